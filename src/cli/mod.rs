@@ -1,0 +1,63 @@
+//! The command line: one file per command.
+
+mod progress;
+mod threads;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::output::file::discard_unfinished;
+use crate::process::interrupt::on_interrupt;
+
+/// Exact, parallel solver and test toolkit for "The Game" (POJ 1101).
+#[derive(Parser)]
+#[command(name = "minlink", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solvers,
+}
+
+/// The exit code of a job that could not be done. A verdict against something is 1.
+const FAILED: u8 = 2;
+
+/// Runs the `minlink` command.
+pub fn run_command_line() -> ExitCode {
+    run(Cli::parse().command).unwrap_or_else(|error| {
+        note(format_args!("error: {error:#}"));
+        ExitCode::from(FAILED)
+    })
+}
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    on_interrupt(discard_unfinished)?;
+    match command {
+        Command::Solvers => Ok(ExitCode::SUCCESS),
+    }
+}
+
+/// Prints a line on standard error. Unlike `eprintln!`, it survives a closed or full one.
+fn note(message: impl std::fmt::Display) {
+    _ = writeln!(std::io::stderr(), "{message}");
+}
+
+/// Whether the reader of our output has gone away, which is no fault of ours.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<std::io::Error>());
+    causes.any(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe)
+}
+
+/// Prints a command's result on standard output. A closed pipe is no error, so a verdict keeps its exit code.
+fn print(text: impl std::fmt::Display) -> anyhow::Result<()> {
+    let mut stdout = std::io::stdout().lock();
+    match write!(stdout, "{text}").and_then(|()| stdout.flush()).map_err(anyhow::Error::from) {
+        Err(error) if !is_closed_pipe(&error) => Err(error.context("cannot write standard output")),
+        _ => Ok(()),
+    }
+}

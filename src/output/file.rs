@@ -1,0 +1,166 @@
+//! Files that appear whole or not at all.
+//!
+//! Bytes go to a hidden file beside the destination, which takes its place on
+//! [`commit`]. Dropping an [`OutputFile`] leaves the earlier file as it was.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result, bail};
+use same_file::Handle;
+use tempfile::TempPath;
+
+/// The hidden files that exist now, for [`discard_unfinished`].
+static UNFINISHED: Mutex<Vec<TempPath>> = Mutex::new(Vec::new());
+
+/// As many links as Linux follows.
+const MAX_LINKS: usize = 40;
+
+pub(crate) struct OutputFile {
+    /// The name as the user gave it, for messages.
+    name: PathBuf,
+    writer: BufWriter<File>,
+    /// Absent for a device or a pipe, which cannot be replaced and is written directly.
+    staging: Option<Staging>,
+}
+
+struct Staging {
+    hidden: PathBuf,
+    destination: PathBuf,
+}
+
+impl OutputFile {
+    pub fn create(path: &Path) -> Result<Self> {
+        let (file, staging) = open(path).with_context(|| cannot_write(path))?;
+        Ok(Self { name: path.into(), writer: BufWriter::new(file), staging })
+    }
+
+    /// Flushes the file and puts it in place.
+    pub fn commit(self) -> Result<()> {
+        commit([self])
+    }
+
+    fn named(&self, error: io::Error) -> io::Error {
+        io::Error::new(error.kind(), format!("{}: {error}", cannot_write(&self.name)))
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes).map_err(|error| self.named(error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush().map_err(|error| self.named(error))
+    }
+}
+
+impl Drop for OutputFile {
+    fn drop(&mut self) {
+        if let Some(staging) = &self.staging {
+            unfinished().retain(|path| **path != *staging.hidden);
+        }
+    }
+}
+
+/// Flushes all of `files`, and only then puts each in place.
+pub(crate) fn commit(files: impl IntoIterator<Item = OutputFile>) -> Result<()> {
+    let mut files = Vec::from_iter(files);
+    files.iter_mut().try_for_each(Write::flush)?;
+    // Held throughout, so that an interrupt comes before all the renames or after them.
+    let mut unfinished = unfinished();
+    for file in &files {
+        let Some(Staging { hidden, destination }) = &file.staging else { continue };
+        let index = unfinished.iter().position(|path| **path == **hidden).expect("still open");
+        let renamed = unfinished.swap_remove(index).persist(destination);
+        renamed.map_err(|failure| failure.error).with_context(|| cannot_write(&file.name))?;
+    }
+    Ok(())
+}
+
+/// Writes one whole file.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut file = OutputFile::create(path)?;
+    file.write_all(bytes)?;
+    file.commit()
+}
+
+/// Removes every hidden file, for a process that is about to end. Any later
+/// attempt to create or commit a file blocks.
+pub(crate) fn discard_unfinished() {
+    let mut unfinished = unfinished();
+    unfinished.clear();
+    std::mem::forget(unfinished);
+}
+
+/// Refuses two outputs with one path, or an output onto an input. An input of `-` is standard input.
+pub(crate) fn refuse_clashes(inputs: &[&Path], outputs: &[&Path]) -> Result<()> {
+    // Inputs are compared by resolved path, so that a folder of them needs no open files.
+    let sources: std::collections::HashSet<_> =
+        inputs.iter().filter_map(|input| fs::canonicalize(input).ok()).collect();
+    let stdin = inputs.contains(&Path::new("-")).then(Handle::stdin).and_then(Result::ok);
+    let mut destinations = std::collections::HashSet::new();
+    for &output in outputs.iter().filter(|output| !is_special(output)) {
+        let destination = resolve(output).with_context(|| cannot_write(output))?;
+        let is_stdin = stdin.is_some() && Handle::from_path(output).ok() == stdin;
+        if is_stdin || sources.contains(&destination) {
+            bail!("{} is an input, and would be overwritten", output.display());
+        }
+        if !destinations.insert(destination) {
+            bail!("two outputs would be written to {}", output.display());
+        }
+    }
+    Ok(())
+}
+
+fn open(path: &Path) -> io::Result<(File, Option<Staging>)> {
+    if is_special(path) {
+        return Ok((File::options().write(true).open(path)?, None));
+    }
+    let destination = resolve(path)?;
+    let folder = destination.parent().expect("a resolved path has a folder");
+    let mut unfinished = unfinished();
+    // Created as any file is, since a temporary file's usual mode would hide it from other users.
+    let (file, hidden) = tempfile::Builder::new()
+        .prefix(".minlink-")
+        .suffix(".tmp")
+        .make_in(folder, |path| File::create_new(path))?
+        .into_parts();
+    if let Ok(earlier) = fs::metadata(&destination) {
+        file.set_permissions(earlier.permissions())?;
+    }
+    let staging = Staging { hidden: hidden.to_path_buf(), destination };
+    unfinished.push(hidden);
+    Ok((file, Some(staging)))
+}
+
+fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
+}
+
+/// The absolute path that a write to `path` would land on, which need not exist yet.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MAX_LINKS {
+        let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+        let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), names_a_folder)
+        else {
+            return Err(io::ErrorKind::IsADirectory.into());
+        };
+        match fs::read_link(&path) {
+            Ok(target) => path = folder.join(target),
+            Err(_) => return Ok(fs::canonicalize(folder)?.join(name)),
+        }
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}
+
+fn unfinished() -> MutexGuard<'static, Vec<TempPath>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}

@@ -1,0 +1,3 @@
+//! Everything that is written: judge text, tables, and files that appear whole.
+
+pub(crate) mod file;

@@ -1,0 +1,41 @@
+//! Cleaning up when the process is told to end.
+
+/// Runs `clean_up` on Ctrl-C, SIGTERM or a hang-up, and then dies of that signal.
+#[cfg(unix)]
+pub(crate) fn on_interrupt(clean_up: fn()) -> std::io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+
+    // Catching SIGXFSZ turns a file-size limit into an ordinary write error.
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
+    if !is_ignored(SIGHUP) {
+        signals.add_signal(SIGHUP)?;
+    }
+    std::thread::Builder::new().spawn(move || {
+        if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
+            clean_up();
+            _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    })?;
+    Ok(())
+}
+
+/// Whether the parent asked us to survive `signal`, as `nohup` does.
+#[cfg(unix)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Runs `clean_up` on Ctrl-C, and then exits.
+#[cfg(not(unix))]
+pub(crate) fn on_interrupt(clean_up: fn()) -> std::io::Result<()> {
+    let handler = move || {
+        clean_up();
+        std::process::exit(130);
+    };
+    ctrlc::set_handler(handler).map_err(std::io::Error::other)
+}

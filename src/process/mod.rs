@@ -1,0 +1,3 @@
+//! Other processes, and the signals that end this one.
+
+pub(crate) mod interrupt;
