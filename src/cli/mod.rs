@@ -29,6 +29,9 @@ const FAILED: u8 = 2;
 
 /// Runs the `minlink` command.
 pub fn run_command_line() -> ExitCode {
+    if let Some(code) = crate::process::serve_if_launcher() {
+        return code;
+    }
     run(Cli::parse().command).unwrap_or_else(|error| {
         note(format_args!("error: {error:#}"));
         ExitCode::from(FAILED)
@@ -36,7 +39,10 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
-    on_interrupt(discard_unfinished)?;
+    on_interrupt(|| {
+        crate::process::kill_running();
+        discard_unfinished();
+    })?;
     match command {
         Command::Solvers => Ok(ExitCode::SUCCESS),
     }

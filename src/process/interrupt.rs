@@ -39,3 +39,12 @@ pub(crate) fn on_interrupt(clean_up: fn()) -> std::io::Result<()> {
     };
     ctrlc::set_handler(handler).map_err(std::io::Error::other)
 }
+
+/// The usual name of `signal`, such as `SIGSEGV`.
+#[cfg(unix)]
+pub(super) use signal_hook::low_level::signal_name;
+
+#[cfg(not(unix))]
+pub(super) fn signal_name(_signal: i32) -> Option<&'static str> {
+    None
+}

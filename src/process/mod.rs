@@ -1,3 +1,46 @@
-//! Other processes, and the signals that end this one.
+//! Running another program under limits and measuring it, and the signals that end this one.
+//!
+//! ```text
+//! minlink ─► launcher ─► program, and whatever it starts
+//! ```
+//!
+//! The launcher is a fresh copy of our binary that watches one run. A program's
+//! peak memory starts at its parent's, so the parent has to be small; and the
+//! launcher outlives us just long enough to kill the program, however we die.
+//!
+//! Standard input and output are files, as at a judge, so no pipe can fill up.
 
+#[cfg(unix)]
+mod census;
 pub(crate) mod interrupt;
+#[cfg(unix)]
+mod launcher;
+mod program;
+mod run;
+#[cfg(unix)]
+mod session;
+
+#[cfg(unix)]
+pub(crate) use launcher::serve_if_launcher;
+pub(crate) use program::{Input, Output, Program};
+pub(crate) use run::{Ending, Limit, Limits, Run, Usage};
+#[cfg(unix)]
+pub(crate) use session::kill_running;
+
+#[cfg(not(unix))]
+pub(crate) fn serve_if_launcher() -> Option<std::process::ExitCode> {
+    None
+}
+
+#[cfg(not(unix))]
+pub(crate) fn kill_running() {}
+
+#[cfg(not(unix))]
+mod session {
+    use super::{Limits, Run};
+    use std::{ffi::OsString, fs::File};
+
+    pub(super) fn launch(_: &[OsString], _: File, _: File, _: &Limits) -> anyhow::Result<Run> {
+        anyhow::bail!("running programs under limits needs Linux, macOS or WSL")
+    }
+}

@@ -1,0 +1,186 @@
+//! The small process that starts one program, holds it to its limits and measures it.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{ChildStderr, Command, ExitCode, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::{Ending, Limit, Limits, Run, Usage, census};
+
+/// The first argument of a launcher. The limits and the program's words follow.
+pub(super) const LAUNCHER_FLAG: &str = "--internal-launcher";
+
+/// A run, or why it could not be started.
+pub(super) type Report = Result<Run, String>;
+
+/// The time between looks at a running program. Its end is seen at once.
+const TICK: Duration = Duration::from_millis(20);
+const STDERR_TAIL_BYTES: usize = 4096;
+/// How long to wait for the end of standard error, which a child that left the group may hold open.
+const STDERR_PATIENCE: Duration = Duration::from_millis(250);
+/// The unit of `ru_maxrss`.
+const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+
+/// Does the whole job of a launcher, if this process is one. Call it before anything else.
+pub(crate) fn serve_if_launcher() -> Option<ExitCode> {
+    let mut arguments = std::env::args_os().skip(1);
+    arguments.next().filter(|flag| flag == LAUNCHER_FLAG)?;
+    let report: Report = supervise(arguments).map_err(|error| format!("{error:#}"));
+    let report = serde_json::to_vec(&report).expect("plain data");
+    Some(io::stderr().write_all(&report).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+}
+
+fn supervise(mut arguments: impl Iterator<Item = OsString>) -> Result<Run> {
+    let limits = arguments.next().context("no limits were given")?;
+    let limits: Limits = serde_json::from_slice(limits.as_encoded_bytes())?;
+    let line = UnixStream::from(io::stderr().as_fd().try_clone_to_owned()?);
+    line.set_read_timeout(Some(TICK))?;
+    let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+
+    let mut command = Command::new(arguments.next().context("the command is empty")?);
+    command.args(arguments).stderr(Stdio::piped()).process_group(0);
+    // A hook also makes `spawn` fork. With vfork, the program's peak memory would start at all of ours.
+    // SAFETY: the hook makes one system call, in the child of a process with one thread.
+    unsafe { command.pre_exec(forbid_core_dumps) };
+    let start = Instant::now();
+    let mut child = command.spawn()?;
+    let watch = Arc::new(Watch {
+        limits,
+        start,
+        stdout,
+        group: Mutex::new(Some(child.id().cast_signed())),
+        stopped_for: Mutex::default(),
+        stderr_tail: Mutex::default(),
+    });
+
+    let (stderr_open, stderr_closed) = mpsc::channel::<()>();
+    let stderr = child.stderr.take().expect("piped");
+    let (draining, patrolling) = (Arc::clone(&watch), Arc::clone(&watch));
+    let wall = thread::Builder::new()
+        .spawn(move || draining.drain(stderr, stderr_open))
+        .and_then(|_| thread::Builder::new().spawn(move || patrolling.patrol(line)))
+        .and_then(|_| wait_without_reaping(child.id()))
+        .map(|()| start.elapsed());
+    watch.kill_group();
+    let (status, used) = reap(child.id())?;
+    _ = stderr_closed.recv_timeout(STDERR_PATIENCE);
+
+    let mut usage = Usage {
+        wall: wall?,
+        user: duration(used.ru_utime),
+        system: duration(used.ru_stime),
+        peak_rss_bytes: used.ru_maxrss as u64 * RSS_UNIT,
+        output_bytes: watch.output_bytes(),
+    };
+    let stopped_for = *locked(&watch.stopped_for);
+    if let Some((_, seen)) = stopped_for {
+        // Children killed along with their parent were never waited for, so the kernel's sums lack them.
+        usage.user = usage.user.max(seen.user);
+        usage.system = usage.system.max(seen.system);
+        usage.peak_rss_bytes = usage.peak_rss_bytes.max(seen.peak_rss_bytes);
+    }
+    let passed = stopped_for.map(|(limit, _)| limit).or_else(|| limits.passed(&usage));
+    let ending = (passed.map(Ending::Passed).or(status.code().map(Ending::Exited)))
+        .unwrap_or_else(|| Ending::Signalled(status.signal().unwrap_or_default()));
+    let stderr_tail = String::from_utf8_lossy(&locked(&watch.stderr_tail)).into_owned();
+    Ok(Run { ending, usage, stdout: Vec::new(), stderr_tail })
+}
+
+/// What the launcher's threads share.
+struct Watch {
+    limits: Limits,
+    start: Instant,
+    stdout: File,
+    /// The program's id, which is also its group's. Taken by the kill, since reaping frees it for reuse.
+    group: Mutex<Option<libc::pid_t>>,
+    stopped_for: Mutex<Option<(Limit, Usage)>>,
+    stderr_tail: Mutex<Vec<u8>>,
+}
+
+impl Watch {
+    /// Kills the program when it passes a limit, or when our parent hangs up or dies.
+    fn patrol(&self, mut line: UnixStream) {
+        use io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
+        let is_silence =
+            |error: io::Error| matches!(error.kind(), Interrupted | TimedOut | WouldBlock);
+        while line.read(&mut [0]).is_err_and(is_silence) {
+            let Some(program) = *locked(&self.group) else { return };
+            let (wall, output_bytes) = (self.start.elapsed(), self.output_bytes());
+            let usage = Usage { wall, output_bytes, ..census::usage_so_far(program) };
+            if let Some(limit) = self.limits.passed(&usage) {
+                *locked(&self.stopped_for) = Some((limit, usage));
+                break;
+            }
+        }
+        self.kill_group();
+    }
+
+    /// Keeps the end of standard error. Dropping `_open` tells that there is no more.
+    fn drain(&self, mut stderr: ChildStderr, _open: mpsc::Sender<()>) {
+        let mut buffer = [0; 1 << 16];
+        while let Ok(count @ 1..) = stderr.read(&mut buffer) {
+            let mut tail = locked(&self.stderr_tail);
+            tail.extend(&buffer[..count]);
+            let excess = tail.len().saturating_sub(STDERR_TAIL_BYTES);
+            tail.drain(..excess);
+        }
+    }
+
+    fn kill_group(&self) {
+        let mut group = locked(&self.group);
+        if let Some(program) = group.take() {
+            // SAFETY: plain system calls. The program is not yet reaped, so the id is still its own.
+            unsafe {
+                libc::kill(-program, libc::SIGKILL);
+                libc::kill(program, libc::SIGKILL);
+            }
+        }
+    }
+
+    fn output_bytes(&self) -> u64 {
+        self.stdout.metadata().map_or(0, |metadata| metadata.len())
+    }
+}
+
+/// Shrinking a crash repeats it hundreds of times.
+fn forbid_core_dumps() -> io::Result<()> {
+    // SAFETY: the pointer is to a live `rlimit`.
+    check(unsafe { libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 }) })
+}
+
+fn wait_without_reaping(id: u32) -> io::Result<()> {
+    // SAFETY: all zeros is a valid `siginfo_t`, which the call only fills in.
+    check(unsafe {
+        let mut info = std::mem::zeroed();
+        libc::waitid(libc::P_PID, id as libc::id_t, &mut info, libc::WEXITED | libc::WNOWAIT)
+    })
+}
+
+fn reap(id: u32) -> io::Result<(ExitStatus, libc::rusage)> {
+    // SAFETY: all zeros is a valid `rusage`, and the call only fills in it and the status.
+    unsafe {
+        let (mut status, mut used) = (0, std::mem::zeroed());
+        check(libc::wait4(id.cast_signed(), &mut status, 0, &mut used))?;
+        Ok((ExitStatus::from_raw(status), used))
+    }
+}
+
+fn check(result: libc::c_int) -> io::Result<()> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+fn duration(time: libc::timeval) -> Duration {
+    Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

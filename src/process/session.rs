@@ -1,0 +1,85 @@
+//! Our end of the line to a launcher.
+//!
+//! The line is a socket, passed as the launcher's standard error. The launcher
+//! writes its report there; we write nothing, and hang up to end the run early.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read};
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+use super::launcher::{LAUNCHER_FLAG, Report};
+use super::{Limits, Run};
+
+/// The lines to the launchers that are running now, for [`kill_running`].
+static LINES: Mutex<Vec<Arc<UnixStream>>> = Mutex::new(Vec::new());
+
+/// How long an interrupt waits for a launcher to confirm its kill.
+const KILL_PATIENCE: Duration = Duration::from_secs(2);
+
+pub(super) fn launch(
+    words: &[OsString],
+    stdin: File,
+    stdout: File,
+    limits: &Limits,
+) -> Result<Run> {
+    let (line, far_end) = UnixStream::pair()?;
+    let line = Arc::new(line);
+    lines().push(Arc::clone(&line));
+    let report = converse(words, [stdin.into(), stdout.into(), far_end.into()], limits, &line);
+    lines().retain(|other| !Arc::ptr_eq(other, &line));
+
+    let report = report?;
+    match serde_json::from_str::<Report>(&report) {
+        Ok(outcome) => outcome.map_err(anyhow::Error::msg),
+        Err(_) => Err(anyhow!("the process that watched it ended early {}", report.trim())),
+    }
+}
+
+fn converse(
+    words: &[OsString],
+    [stdin, stdout, far_end]: [OwnedFd; 3],
+    limits: &Limits,
+    mut line: &UnixStream,
+) -> Result<String> {
+    let mut launcher = Command::new(std::env::current_exe()?)
+        .args([LAUNCHER_FLAG, &serde_json::to_string(limits)?])
+        .args(words)
+        .stdin(stdin)
+        .stdout(stdout)
+        .stderr(far_end)
+        // Out of reach of the terminal's Ctrl-C, which it must survive to do the killing.
+        .process_group(0)
+        .spawn()?;
+    let mut report = String::new();
+    let read = line.read_to_string(&mut report);
+    launcher.wait()?;
+    read?;
+    Ok(report)
+}
+
+/// Kills every running program's process group, for a process that is about to
+/// end. Those runs, and any later ones, never return.
+pub(crate) fn kill_running() {
+    let lines = lines();
+    for line in lines.iter() {
+        _ = line.shutdown(Shutdown::Write);
+    }
+    for line in lines.iter() {
+        _ = line.set_read_timeout(Some(KILL_PATIENCE));
+        _ = io::copy(&mut &**line, &mut io::sink());
+    }
+    std::mem::forget(lines);
+}
+
+fn lines() -> MutexGuard<'static, Vec<Arc<UnixStream>>> {
+    LINES.lock().unwrap_or_else(PoisonError::into_inner)
+}
