@@ -12,12 +12,14 @@
 
 mod board;
 mod cli;
+mod generate;
+mod judge;
 mod output;
 mod pipeline;
 mod process;
 mod solve;
 
-pub use board::{Answer, Board, Error, Pair, Position};
+pub use board::{Answer, Board, Error, Pair, Path, Point, Position};
 pub use solve::Solver;
 
 // For the binary alone; no part of the library's stable interface.

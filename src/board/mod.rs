@@ -3,10 +3,12 @@
 mod error;
 mod grid;
 mod pair;
+mod path;
 
 pub use error::Error;
 pub(crate) use grid::Grid;
 pub use pair::{Answer, Pair, Position};
+pub use path::{Path, Point};
 
 /// The longest side of a board.
 pub(crate) const MAX_SIDE: u64 = u16::MAX as u64;
@@ -84,6 +86,16 @@ impl Board {
     pub(crate) fn put(&mut self, position: Position, piece: bool) {
         let (word, bit) = self.grid().locate(position);
         self.words[word] = self.words[word] & !(1 << bit) | u64::from(piece) << bit;
+    }
+
+    /// Redraws every cell, taking each row 64 cells at a time from `cells`.
+    pub(crate) fn fill_with(&mut self, mut cells: impl FnMut() -> u64) {
+        let stride = self.width().div_ceil(64);
+        let last_word = u64::MAX >> (stride * 64 - self.width());
+        for row in self.words.chunks_exact_mut(stride) {
+            row.fill_with(&mut cells);
+            row[stride - 1] &= last_word;
+        }
     }
 
     pub(crate) fn grid(&self) -> Grid<'_> {

@@ -2,6 +2,7 @@
 
 mod progress;
 mod threads;
+mod units;
 
 use std::io::Write;
 use std::process::ExitCode;

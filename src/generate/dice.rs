@@ -1,0 +1,86 @@
+//! Random choices. All are made here from integers, so that no library's sampling can change them.
+
+use std::ops::RangeInclusive;
+
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+/// The share of cells that hold a piece, in thousandths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Density(u16);
+
+impl Density {
+    pub const fn percent(percent: u16) -> Self {
+        assert!(percent <= 100);
+        Self(percent * 10)
+    }
+
+    pub fn from_thousandths(thousandths: u64) -> Option<Self> {
+        (thousandths <= 1000).then_some(Self(thousandths as u16))
+    }
+}
+
+pub(crate) struct Dice(SplitMix64);
+
+impl Dice {
+    /// One of a seed's independent streams, named by a few numbers.
+    pub fn new(seed: u64, stream: &[u64]) -> Self {
+        let from = |state| Self(SplitMix64::seed_from_u64(state));
+        stream.iter().fold(from(seed), |mut dice, name| {
+            let state = from(dice.word() ^ name).word();
+            from(state)
+        })
+    }
+
+    #[inline]
+    pub fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    #[inline]
+    pub fn coin(&mut self) -> bool {
+        self.word() >> 63 == 1
+    }
+
+    /// A number from 0 to `count - 1`.
+    #[inline]
+    pub fn below(&mut self, count: usize) -> usize {
+        self.between(0..=count as u64 - 1) as usize
+    }
+
+    #[inline]
+    pub fn between(&mut self, range: RangeInclusive<u64>) -> u64 {
+        let count = u128::from(range.end() - range.start()) + 1;
+        range.start() + ((u128::from(self.word()) * count) >> 64) as u64
+    }
+
+    /// [`Self::between`] for a side or a coordinate.
+    #[inline]
+    pub fn side(&mut self, range: RangeInclusive<u16>) -> u16 {
+        self.between((*range.start()).into()..=(*range.end()).into()) as u16
+    }
+
+    pub fn density(&mut self, range: &RangeInclusive<Density>) -> Density {
+        Density(self.side(range.start().0..=range.end().0))
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
+    /// 64 cells at once. Each binary digit of the density, lowest first, ORs or ANDs in a fair word.
+    #[inline]
+    pub(super) fn cells(&mut self, Density(thousandths): Density) -> u64 {
+        const DIGITS: u32 = 10;
+        let share = ((u32::from(thousandths) << DIGITS) + 500) / 1000;
+        if share >> DIGITS == 1 {
+            return u64::MAX;
+        }
+        (0..DIGITS).fold(0, |cells, digit| {
+            let (word, one) = (self.word(), u64::from(share >> digit & 1).wrapping_neg());
+            cells & word | (cells | word) & one
+        })
+    }
+}

@@ -1,0 +1,26 @@
+//! Diagonal corridors joined end to end, inside a wall.
+//!
+//! Every third diagonal is pieces. The two between make a corridor that turns
+//! at each cell, so the path has nearly two segments for every three cells.
+
+use super::Dice;
+use super::canvas::Canvas;
+
+pub(super) fn draw(canvas: &mut Canvas, dice: &mut Dice) {
+    let (width, height) = canvas.size();
+    // Without the wall the ring is a short cut, but a thin board has no room for it.
+    let wall = usize::from(width.min(height) >= 4);
+    let (last_x, last_y) = (width - 1 - 2 * wall, height - 1 - 2 * wall);
+    let phase = dice.below(3);
+    canvas.paint(|(x, y)| {
+        let (x, y) = (x.wrapping_sub(wall), y.wrapping_sub(wall));
+        if x > last_x || y > last_y {
+            return true;
+        }
+        let diagonal = x + y + phase;
+        let is_door =
+            if diagonal / 3 % 2 == 0 { y == 0 || x == last_x } else { x == 0 || y == last_y };
+        diagonal % 3 == 2 && !is_door
+    });
+    canvas.plant((wall, wall), (wall + last_x, wall + last_y));
+}

@@ -1,0 +1,370 @@
+//! A program's output against the right judge text, in one pass and bounded memory.
+//!
+//! Equal bytes are accepted, and are skipped a buffer at a time. From the first
+//! difference on, lines are matched by their board and pair numbers, so one
+//! missing line is one wrong pair. If they then differ only in white space,
+//! blank lines, letter case or a byte order mark, that is a presentation error.
+
+use std::fmt;
+use std::io::{self, BufRead};
+
+use memchr::{memchr_iter, memrchr};
+
+pub(crate) use super::printed::Line;
+use super::printed::Meaning;
+use super::verdict::Verdict;
+use crate::board::Answer;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Comparison {
+    /// The boards and pairs of the right text.
+    pub boards: u64,
+    pub pairs: u64,
+    /// The pairs whose answer is wrong, unreadable or missing.
+    pub wrong_pairs: u64,
+    pub first_wrong_pair: Option<WrongPair>,
+    /// The first line whose bytes differ.
+    pub first_difference: Option<Difference>,
+    /// The first line that differs in more than presentation.
+    pub first_mistake: Option<Difference>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct WrongPair {
+    /// Both count from 1, as in the output.
+    pub board: u64,
+    pub pair: u64,
+    pub right: Answer,
+    /// `None` if the program gave no answer that can be read.
+    pub given: Option<Answer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Difference {
+    /// The line of the program's output, from 1.
+    pub line: u64,
+    /// The board of the right text that it falls in, from 1; 0 if there are none.
+    pub board: u64,
+    pub expected: Line,
+    pub found: Line,
+}
+
+impl Comparison {
+    /// `AC`, `WA` or `PE`.
+    pub fn verdict(&self) -> Verdict {
+        match (&self.first_mistake, &self.first_difference) {
+            (Some(_), _) => Verdict::WrongAnswer,
+            (None, Some(_)) => Verdict::PresentationError,
+            (None, None) => Verdict::Accepted,
+        }
+    }
+
+    /// The line that earned the verdict.
+    pub fn cause(&self) -> Option<&Difference> {
+        self.first_mistake.as_ref().or(self.first_difference.as_ref())
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: expected {}, found {}", self.line, self.expected, self.found)
+    }
+}
+
+/// Compares a program's `output` with `right`, which must be exact judge text.
+pub(crate) fn compare(output: impl BufRead, mut right: impl BufRead) -> io::Result<Comparison> {
+    let mut comparer = Comparer::new(output);
+    let mut split_line = Vec::new();
+    loop {
+        let bytes = right.fill_buf()?;
+        if bytes.is_empty() {
+            return comparer.finish();
+        }
+        if let Some(last) = memrchr(b'\n', bytes) {
+            comparer.expect(&bytes[..=last])?;
+            right.consume(last + 1);
+        } else {
+            split_line.clear();
+            right.read_until(b'\n', &mut split_line)?;
+            comparer.expect(&split_line)?;
+        }
+    }
+}
+
+/// [`compare`] for right text that arrives in pieces.
+pub(crate) struct Comparer<R> {
+    output: R,
+    result: Comparison,
+    /// The output's lines read so far.
+    lines: u64,
+    /// The output's last line, and its meaning while it waits for its match.
+    found: Line,
+    waiting: Option<Meaning>,
+    /// The board whose header the output gave last.
+    output_board: u64,
+    expected: Line,
+}
+
+impl<R: BufRead> Comparer<R> {
+    pub fn new(output: R) -> Self {
+        let (found, expected) = Default::default();
+        Self {
+            output,
+            result: Comparison::default(),
+            lines: 0,
+            found,
+            waiting: None,
+            output_board: 0,
+            expected,
+        }
+    }
+
+    /// Takes the next whole lines of the right text.
+    pub fn expect(&mut self, mut right: &[u8]) -> io::Result<()> {
+        while !right.is_empty() {
+            if self.waiting.is_none() && self.output_board == self.result.boards {
+                right = &right[self.skip_equal_lines(right)?..];
+            }
+            if !right.is_empty() {
+                self.expected.read(&mut right)?;
+                self.match_line()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends the right text.
+    pub fn finish(mut self) -> io::Result<Comparison> {
+        self.expected = Line::default();
+        self.match_line()?;
+        Ok(self.result)
+    }
+
+    /// The comparison so far.
+    pub fn so_far(&self) -> &Comparison {
+        &self.result
+    }
+
+    /// Passes the whole lines that start both `right` and the output's buffer, and returns their length.
+    fn skip_equal_lines(&mut self, right: &[u8]) -> io::Result<usize> {
+        const BLOCK: usize = 128;
+        let output = self.output.fill_buf()?;
+        let blocks = right.chunks_exact(BLOCK).zip(output.chunks_exact(BLOCK));
+        let start = blocks.take_while(|(right, output)| right == output).count() * BLOCK;
+        let rest = right[start..].iter().zip(&output[start..]);
+        let length = start + rest.take_while(|(right, output)| right == output).count();
+        let Some(last) = memrchr(b'\n', &right[..length]) else { return Ok(0) };
+        let equal = &right[..=last];
+        // Of the three kinds of line, each has a byte that the others lack.
+        self.lines += memchr_iter(b'\n', equal).count() as u64;
+        self.result.pairs += memchr_iter(b'P', equal).count() as u64;
+        self.result.boards += memchr_iter(b'#', equal).count() as u64;
+        self.output_board = self.result.boards;
+        self.output.consume(equal.len());
+        Ok(equal.len())
+    }
+
+    /// Finds the output's line for `self.expected`, passing those that belong before it.
+    fn match_line(&mut self) -> io::Result<()> {
+        let expected = self.expected.meaning();
+        match expected {
+            Meaning::Board(_) => self.result.boards += 1,
+            Meaning::Pair(..) => self.result.pairs += 1,
+            _ => {}
+        }
+        let board = self.result.boards;
+        loop {
+            let found = self.peek()?;
+            if self.result.first_difference.is_none() && self.found != self.expected {
+                self.result.first_difference = Some(self.difference());
+            }
+            let in_board = self.output_board == board;
+            match (expected, found) {
+                (Meaning::End, Meaning::End) => return Ok(()),
+                (Meaning::Blank, _) => {
+                    self.waiting.take_if(|found| *found == Meaning::Blank);
+                    return Ok(());
+                }
+                (_, Meaning::Blank) => {}
+                (Meaning::End, _) => {
+                    self.note_mistake();
+                    return Ok(());
+                }
+                (Meaning::Board(_), Meaning::Board(number)) if number == board => {
+                    (self.output_board, self.waiting) = (board, None);
+                    return Ok(());
+                }
+                // The header is missing or misspelt, and its first pair shows where the board starts.
+                (Meaning::Board(_), Meaning::Pair(1, _) | Meaning::GarbledPair(1)) => {
+                    self.note_mistake();
+                    self.output_board = board;
+                    return Ok(());
+                }
+                (
+                    Meaning::Pair(pair, right),
+                    Meaning::Pair(number, _) | Meaning::GarbledPair(number),
+                ) if in_board && number == pair => {
+                    let given =
+                        if let Meaning::Pair(_, given) = found { Some(given) } else { None };
+                    if given != Some(right) {
+                        self.note_wrong_pair(WrongPair { board, pair, right, given });
+                    }
+                    self.waiting = None;
+                    return Ok(());
+                }
+                _ if self.is_ahead(found, expected) => {
+                    self.note_mistake();
+                    if let Meaning::Pair(pair, right) = expected {
+                        self.note_wrong_pair(WrongPair { board, pair, right, given: None });
+                    }
+                    return Ok(());
+                }
+                _ => self.note_mistake(),
+            }
+            self.waiting = None;
+        }
+    }
+
+    /// Whether `found` belongs after `expected`, which the output therefore lacks.
+    fn is_ahead(&self, found: Meaning, expected: Meaning) -> bool {
+        match (found, expected) {
+            (Meaning::End, _) => true,
+            (Meaning::Board(number), _) => number > self.result.boards,
+            (Meaning::Pair(number, _) | Meaning::GarbledPair(number), Meaning::Pair(pair, _)) => {
+                number > pair
+            }
+            _ => false,
+        }
+    }
+
+    fn peek(&mut self) -> io::Result<Meaning> {
+        if let Some(meaning) = self.waiting {
+            return Ok(meaning);
+        }
+        self.found.read(&mut self.output)?;
+        self.lines += 1;
+        Ok(*self.waiting.insert(self.found.meaning()))
+    }
+
+    fn note_wrong_pair(&mut self, wrong: WrongPair) {
+        self.note_mistake();
+        self.result.wrong_pairs += 1;
+        self.result.first_wrong_pair.get_or_insert(wrong);
+    }
+
+    fn note_mistake(&mut self) {
+        if self.result.first_mistake.is_none() {
+            self.result.first_mistake = Some(self.difference());
+        }
+    }
+
+    fn difference(&self) -> Difference {
+        let (expected, found) = (self.expected.clone(), self.found.clone());
+        Difference { line: self.lines, board: self.result.boards, expected, found }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::BufReader;
+
+    use super::*;
+
+    const RIGHT: &str = "Board #1:\nPair 1: 3 segments.\nPair 2: impossible.\n\nBoard #2:\n\nBoard #3:\nPair 1: 12 segments.\n\n";
+
+    /// The comparison, which must not depend on how the bytes arrive.
+    fn judged(output: impl AsRef<[u8]>) -> Comparison {
+        let whole = compare(output.as_ref(), RIGHT.as_bytes()).unwrap();
+        for (a, b) in [(1, 1), (7, 30), (30, 7)] {
+            let pieces = compare(
+                BufReader::with_capacity(a, output.as_ref()),
+                BufReader::with_capacity(b, RIGHT.as_bytes()),
+            );
+            assert_eq!(pieces.unwrap(), whole);
+        }
+        assert_eq!((whole.boards, whole.pairs), (3, 3));
+        whole
+    }
+
+    #[test]
+    fn only_equal_bytes_are_accepted() {
+        assert_eq!(judged(RIGHT).verdict(), Verdict::Accepted);
+        for index in 0..RIGHT.len() {
+            let mut shorter = RIGHT.to_owned();
+            let expected = if shorter.remove(index) == ' ' {
+                Verdict::PresentationError
+            } else {
+                Verdict::WrongAnswer
+            };
+            let verdict = judged(&shorter).verdict();
+            assert!(
+                verdict == expected
+                    || (RIGHT.as_bytes()[index], verdict) == (b'\n', Verdict::PresentationError),
+                "{shorter:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn spacing_and_case_are_presentation() {
+        let padded = RIGHT.replace("3 seg", &format!("3{}seg", " ".repeat(999)));
+        let forms = [
+            RIGHT.replace('\n', "\r\n"),
+            RIGHT.replace("\n\n", "\n"),
+            RIGHT.replace('\n', "\n\n"),
+            RIGHT.trim_end().into(),
+            RIGHT.to_uppercase(),
+            format!("\u{feff}{RIGHT}"),
+            padded,
+        ];
+        for form in forms {
+            let comparison = judged(&form);
+            assert_eq!(
+                (comparison.verdict(), comparison.wrong_pairs),
+                (Verdict::PresentationError, 0),
+                "{form:?}"
+            );
+        }
+        let shown = judged(RIGHT.replace("e.\n", "e. \r\n")).cause().unwrap().to_string();
+        assert_eq!(
+            shown,
+            r#"line 3: expected "Pair 2: impossible.\n", found "Pair 2: impossible. \r\n""#
+        );
+    }
+
+    #[test]
+    fn each_wrong_or_missing_pair_counts_once() {
+        let (three, twelve) = (Answer::Segments(3), Answer::Segments(12));
+        let cases = [
+            (RIGHT.replace("12", "13"), 1, Some((3, 1, twelve, Some(Answer::Segments(13))))),
+            (RIGHT.replace("12", "1 2"), 1, Some((3, 1, twelve, None))),
+            (RIGHT.replace("12", "012"), 1, Some((3, 1, twelve, None))),
+            (RIGHT.replace("Pair 1: 3 segments.\n", ""), 1, Some((1, 1, three, None))),
+            (RIGHT.replace("segments", "segment"), 2, Some((1, 1, three, None))),
+            (RIGHT[RIGHT.find("Board #2").unwrap()..].into(), 2, Some((1, 1, three, None))),
+            (String::new(), 3, Some((1, 1, three, None))),
+            (RIGHT.replace("Pair 2", "debug\nPair 2"), 0, None),
+            (RIGHT.replace("Board #", "Case "), 0, None),
+            (format!("{RIGHT}Board #4:\n"), 0, None),
+        ];
+        for (output, count, first) in cases {
+            let comparison = judged(&output);
+            assert_eq!(comparison.verdict(), Verdict::WrongAnswer, "{output:?}");
+            let found =
+                comparison.first_wrong_pair.map(|it| (it.board, it.pair, it.right, it.given));
+            assert_eq!((comparison.wrong_pairs, found), (count, first), "{output:?}");
+        }
+    }
+
+    #[test]
+    fn a_long_binary_line_is_shown_short_and_escaped() {
+        let comparison = judged([0xff, 0x1b, 0].repeat(5000));
+        let shown = comparison.cause().unwrap().found.to_string();
+        assert!(
+            shown.starts_with(r#""\xff\u{1b}\u{0}"#)
+                && shown.ends_with("\"...")
+                && shown.len() < 1500,
+            "{shown}"
+        );
+    }
+}

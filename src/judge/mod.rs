@@ -1,0 +1,5 @@
+//! Judging: whether an input is in the exact format, and whether an output is right.
+
+pub(crate) mod compare;
+mod printed;
+pub(crate) mod verdict;

@@ -1,0 +1,119 @@
+//! Reading the lines that a program printed, whatever bytes they hold.
+
+use std::fmt::{self, Write};
+use std::io::{self, BufRead};
+
+use crate::board::Answer;
+
+/// What is kept of a line. The longest right one has about 45 bytes.
+const KEPT: usize = 200;
+
+/// A line with its line end, or nothing at the end of the text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Line {
+    /// Its first bytes, to show.
+    start: Vec<u8>,
+    is_cut: bool,
+    /// Its first bytes that are not white space, in lower case, to understand.
+    squeezed: Vec<u8>,
+}
+
+/// What a line says, if spacing and letter case are set aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Meaning {
+    End,
+    Blank,
+    Board(u64),
+    Pair(u64, Answer),
+    /// It starts as this pair's line does, and goes on otherwise.
+    GarbledPair(u64),
+    Other,
+}
+
+impl Line {
+    /// Becomes the next line of `text`.
+    pub(super) fn read(&mut self, text: &mut impl BufRead) -> io::Result<()> {
+        self.start.clear();
+        self.squeezed.clear();
+        self.is_cut = false;
+        loop {
+            let bytes = text.fill_buf()?;
+            let end = memchr::memchr(b'\n', bytes);
+            let bytes = &bytes[..end.map_or(bytes.len(), |end| end + 1)];
+            let room = KEPT - self.start.len();
+            self.is_cut |= bytes.len() > room;
+            self.start.extend_from_slice(&bytes[..bytes.len().min(room)]);
+            let visible = bytes.iter().filter(|byte| !byte.is_ascii_whitespace());
+            self.squeezed
+                .extend(visible.map(u8::to_ascii_lowercase).take(KEPT - self.squeezed.len()));
+            let length = bytes.len();
+            text.consume(length);
+            if end.is_some() || length == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    pub(super) fn meaning(&self) -> Meaning {
+        let text = self.squeezed.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.squeezed);
+        if self.start.is_empty() {
+            Meaning::End
+        } else if text.is_empty() {
+            Meaning::Blank
+        } else if let Some((board, b":")) = text.strip_prefix(b"board#").and_then(number) {
+            Meaning::Board(board)
+        } else if let Some((pair, rest)) = text.strip_prefix(b"pair").and_then(number) {
+            let answer = rest.strip_prefix(b":").and_then(answer);
+            // White space may part words, but not the digits of a number.
+            let answer = answer.filter(|_| !self.splits_a_number());
+            answer.map_or(Meaning::GarbledPair(pair), |answer| Meaning::Pair(pair, answer))
+        } else {
+            Meaning::Other
+        }
+    }
+
+    fn splits_a_number(&self) -> bool {
+        let numbers = |text: &[u8]| {
+            text.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty()).count()
+        };
+        numbers(&self.start) > numbers(&self.squeezed)
+    }
+
+    /// Its first bytes, with the line end if it is among them.
+    pub fn bytes(&self) -> &[u8] {
+        &self.start
+    }
+}
+
+fn answer(text: &[u8]) -> Option<Answer> {
+    match number(text) {
+        Some((segments, b"segments.")) => segments.try_into().ok().map(Answer::Segments),
+        _ => (text == b"impossible.").then_some(Answer::Impossible),
+    }
+}
+
+/// The number that `text` starts with, as `printf` would write it, and the rest.
+fn number(text: &[u8]) -> Option<(u64, &[u8])> {
+    let (digits, rest) =
+        text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    if let [] | [b'0', _, ..] = digits {
+        return None;
+    }
+    let append =
+        |number: u64, digit: &u8| number.checked_mul(10)?.checked_add((digit - b'0').into());
+    Some((digits.iter().try_fold(0, append)?, rest))
+}
+
+/// In quotes, with everything but printable ASCII escaped, so that no difference is invisible.
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.start.is_empty() {
+            return f.write_str("the end of the output");
+        }
+        f.write_char('"')?;
+        for chunk in self.start.utf8_chunks() {
+            write!(f, "{}{}", chunk.valid().escape_default(), chunk.invalid().escape_ascii())?;
+        }
+        f.write_str(if self.is_cut { "\"..." } else { "\"" })
+    }
+}

@@ -1,0 +1,53 @@
+//! What a judge says of a run.
+
+use std::fmt;
+
+/// It displays, and is stored, as the code that judges use.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+pub(crate) enum Verdict {
+    #[serde(rename = "AC")]
+    Accepted,
+    #[serde(rename = "WA")]
+    WrongAnswer,
+    #[serde(rename = "PE")]
+    PresentationError,
+    #[serde(rename = "TLE")]
+    TimeLimit,
+    #[serde(rename = "MLE")]
+    MemoryLimit,
+    #[serde(rename = "OLE")]
+    OutputLimit,
+    #[serde(rename = "RTE")]
+    RuntimeError,
+}
+
+impl Verdict {
+    pub fn code(self) -> &'static str {
+        self.names().0
+    }
+
+    /// The verdict in words, in lower case.
+    pub fn meaning(self) -> &'static str {
+        self.names().1
+    }
+
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Accepted => ("AC", "accepted"),
+            Self::WrongAnswer => ("WA", "wrong answer"),
+            Self::PresentationError => ("PE", "presentation error"),
+            Self::TimeLimit => ("TLE", "time limit exceeded"),
+            Self::MemoryLimit => ("MLE", "memory limit exceeded"),
+            Self::OutputLimit => ("OLE", "output limit exceeded"),
+            Self::RuntimeError => ("RTE", "runtime error"),
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.code())
+    }
+}
