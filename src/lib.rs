@@ -12,6 +12,7 @@
 
 mod board;
 mod cli;
+mod draw;
 mod generate;
 mod judge;
 mod output;

@@ -1,5 +1,6 @@
 //! The command line: one file per command.
 
+mod generate;
 mod progress;
 mod threads;
 mod units;
@@ -23,6 +24,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solvers,
+    Gen(generate::Args),
 }
 
 /// The exit code of a job that could not be done. A verdict against something is 1.
@@ -46,6 +48,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
     })?;
     match command {
         Command::Solvers => Ok(ExitCode::SUCCESS),
+        Command::Gen(args) => generate::run(args),
     }
 }
 
