@@ -2,4 +2,5 @@
 
 pub(crate) mod compare;
 mod printed;
+pub(crate) mod trial;
 pub(crate) mod verdict;
