@@ -15,6 +15,8 @@ mod spiral;
 mod staircase;
 mod stream;
 mod telling;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeInclusive;
 
