@@ -1,6 +1,6 @@
 //! A borrowed board, so that a million small ones can share one allocation.
 
-use super::{Board, Error, Position};
+use super::{Board, Error, Pair, Position};
 
 /// A board's pieces as packed bits. Each row starts a new word; bit 0 is
 /// column 1, and the bits past the last column are zero.
@@ -65,6 +65,16 @@ impl<'a> Grid<'a> {
     pub fn is_piece(self, position: Position) -> bool {
         let (word, bit) = self.locate(position);
         self.words[word] >> bit & 1 == 1
+    }
+
+    /// Whether `pair` is what judges allow: two distinct pieces.
+    #[inline(always)]
+    pub fn has_pieces_at(self, Pair { from, to }: Pair) -> bool {
+        self.contains(from)
+            && self.contains(to)
+            && self.is_piece(from)
+            && self.is_piece(to)
+            && from != to
     }
 
     /// Every piece, row by row.

@@ -1,0 +1,27 @@
+//! Arguments that name files, or folders of them.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+/// `paths`, with each folder replaced by its `*.in` files in order of name.
+pub(super) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let mut found: Vec<_> = fs::read_dir(path)
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        found.retain(|file| {
+            file.extension().is_some_and(|end| end.eq_ignore_ascii_case("in")) && !file.is_dir()
+        });
+        ensure!(!found.is_empty(), "{} holds no *.in files", path.display());
+        found.sort();
+        files.append(&mut found);
+    }
+    Ok(files)
+}

@@ -1,0 +1,82 @@
+//! `minlink solve --dir`: many inputs, each into a file of its own.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+
+use super::{Destinations, answer, report};
+use crate::cli::progress::byte_bar;
+use crate::cli::{inputs, note};
+use crate::engine::{Format, Settings, Summary};
+use crate::input::{CHUNK_BYTES, Source};
+use crate::output::file::refuse_clashes;
+use crate::pipeline::ordered_map;
+
+struct Assignment {
+    input: PathBuf,
+    output: PathBuf,
+    bytes: u64,
+}
+
+pub(super) fn run(paths: &[PathBuf], dir: &Path, settings: &Settings, quiet: bool) -> Result<ExitCode> {
+    let start = Instant::now();
+    let assignments = assign(paths, dir, settings.format)?;
+    fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))?;
+    let (inputs, outputs): (Vec<_>, Vec<_>) =
+        assignments.iter().map(|one| (one.input.as_path(), one.output.as_path())).unzip();
+    refuse_clashes(&inputs, &outputs)?;
+
+    let bar = byte_bar(Some(assignments.iter().map(|one| one.bytes).sum()), quiet);
+    let (mut total, mut failures) = (Summary::default(), 0);
+    let is_small = |one: &Assignment| one.bytes < CHUNK_BYTES as u64;
+    for group in assignments.chunk_by(|one, next| is_small(one) && is_small(next)) {
+        // A small file may be a single job, so a run of them shares the threads out by file.
+        let files_at_once = if group.len() >= 2 * settings.threads { settings.threads } else { 1 };
+        let settings = Settings { threads: settings.threads / files_at_once, ..settings.clone() };
+        let answer_one = |(): &mut (), one: &Assignment| {
+            let destinations = Destinations { answers: Some(&one.output), ..Default::default() };
+            answer(Source::open(&one.input)?, &destinations, &settings, &bar)
+        };
+        ordered_map(files_at_once, group.iter(), || (), answer_one, |answered| {
+            match answered {
+                Ok(summary) => {
+                    summary.warnings.iter().for_each(|warning| bar.suspend(|| note(warning)));
+                    total.boards += summary.boards;
+                    total.pairs += summary.pairs;
+                    total.bytes += summary.bytes;
+                }
+                Err(error) => {
+                    bar.suspend(|| note(format_args!("error: {error:#}")));
+                    failures += 1;
+                }
+            }
+            anyhow::Ok(())
+        })?;
+    }
+    bar.finish_and_clear();
+    report(&total, start, quiet);
+    if failures > 0 {
+        bail!("{failures} of {} inputs could not be answered", assignments.len());
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn assign(paths: &[PathBuf], dir: &Path, format: Option<Format>) -> Result<Vec<Assignment>> {
+    if paths.iter().any(|path| path == Path::new("-")) {
+        bail!("standard input has no name to answer it under in --dir; use -o");
+    }
+    let extension = match format {
+        Some(Format::Csv) => "csv",
+        Some(Format::JsonLines) => "jsonl",
+        Some(Format::Judge) | None => "ans",
+    };
+    let assign_one = |input: PathBuf| Assignment {
+        output: dir.join(input.file_name().unwrap_or("input".as_ref())).with_extension(extension),
+        bytes: fs::metadata(&input).map_or(0, |metadata| metadata.len()),
+        input,
+    };
+    Ok(inputs::expand(paths)?.into_iter().map(assign_one).collect())
+}

@@ -1,0 +1,188 @@
+//! `minlink solve`: the main job.
+
+mod folder;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use indicatif::{HumanBytes, HumanCount, ProgressBar};
+
+use super::progress::byte_bar;
+use super::threads::Threads;
+use super::{is_closed_pipe, note};
+use crate::engine::{self, Format, Settings, Summary};
+use crate::input::Source;
+use crate::output::file::{self, OutputFile};
+use crate::output::{table, timings};
+use crate::solve::Kernel;
+
+/// Answer every pair of an input, in order
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  minlink solve data/sample.in
+  minlink solve huge.in -o huge.ans --timings boards.csv
+  minlink gen --bytes 1G | minlink solve --format csv
+  minlink solve tests/ extra.in --dir answers/")]
+pub(super) struct Args {
+    /// The input; with --dir, any number of files and folders of *.in [default: standard input]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Write the answers to this file, whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Answer each input in DIR/NAME.ans; a bad one is reported and the rest go on
+    #[arg(long, requires = "inputs", conflicts_with_all = ["output", "timings", "pair_timings"])]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    /// The solver; auto, reference, ray and memo are stable, and the others may come and go
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = kernel_parser())]
+    solver: Kernel,
+    /// How to write the answers
+    #[arg(long, default_value = "judge")]
+    format: Format,
+    /// Write a CSV row for each board, with where its time went
+    #[arg(long, value_name = "FILE")]
+    timings: Option<PathBuf>,
+    /// Write a CSV row for each pair, with its time
+    #[arg(long, value_name = "FILE")]
+    pair_timings: Option<PathBuf>,
+    /// Refuse an input that would get a warning
+    #[arg(long)]
+    strict: bool,
+    /// Show no progress bar and no summary
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+pub(super) fn kernel_parser() -> impl TypedValueParser<Value = Kernel> {
+    PossibleValuesParser::new(Kernel::ALL.map(Kernel::name)).try_map(|name| Kernel::named(&name))
+}
+
+impl clap::ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Judge, Self::Csv, Self::JsonLines]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Judge => "judge",
+            Self::Csv => "csv",
+            Self::JsonLines => "jsonl",
+        }))
+    }
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode> {
+    let settings = Settings {
+        kernel: args.solver,
+        strict: args.strict,
+        format: Some(args.format),
+        board_timings: args.timings.is_some(),
+        pair_timings: args.pair_timings.is_some(),
+        ..Settings::new(args.threads.count())
+    };
+    if let Some(dir) = &args.dir {
+        return folder::run(&args.inputs, dir, &settings, args.quiet);
+    }
+    let input = match args.inputs.as_slice() {
+        [] => Path::new("-"),
+        [input] if !input.is_dir() => input,
+        _ => bail!("a folder, or more than one input, needs --dir to hold the answers"),
+    };
+    let destinations = Destinations {
+        answers: args.output.as_deref().filter(|&path| path != Path::new("-")),
+        boards: args.timings.as_deref(),
+        pairs: args.pair_timings.as_deref(),
+    };
+    let files = Vec::from_iter(destinations.paths().into_iter().flatten());
+    file::refuse_clashes(&[input], &files)?;
+
+    let start = Instant::now();
+    let source = Source::open(input)?;
+    // A bar would be torn by answers, or by typing, on the same terminal.
+    let shares_terminal = destinations.answers.is_none() && io::stdout().is_terminal()
+        || input == Path::new("-") && io::stdin().is_terminal();
+    let bar = byte_bar(source.size(), args.quiet || shares_terminal);
+    let answered = answer(source, &destinations, &settings, &bar);
+    bar.finish_and_clear();
+    match answered {
+        Ok(summary) => {
+            summary.warnings.iter().for_each(note);
+            report(&summary, start, args.quiet);
+        }
+        Err(error) if is_closed_pipe(&error) && files.is_empty() => {}
+        Err(error) if is_closed_pipe(&error) => {
+            return Err(error.context("the output was closed early, so no file was written"));
+        }
+        Err(error) => return Err(error),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The files that one input is answered into.
+#[derive(Default)]
+struct Destinations<'a> {
+    /// `None` for standard output.
+    answers: Option<&'a Path>,
+    boards: Option<&'a Path>,
+    pairs: Option<&'a Path>,
+}
+
+impl Destinations<'_> {
+    fn paths(&self) -> [Option<&Path>; 3] {
+        [self.answers, self.boards, self.pairs]
+    }
+}
+
+fn answer(
+    source: Source,
+    destinations: &Destinations,
+    settings: &Settings,
+    bar: &ProgressBar,
+) -> Result<Summary> {
+    let [answers, boards, pairs] =
+        destinations.paths().map(|path| path.map(OutputFile::create).transpose());
+    let (mut answers, mut boards, mut pairs) = (answers?, boards?, pairs?);
+    let mut write_answers = |text: &[u8]| match &mut answers {
+        Some(file) => Ok(file.write_all(text)?),
+        None => io::stdout().write_all(text).context("cannot write standard output"),
+    };
+    if settings.format == Some(Format::Csv) {
+        write_answers(&table::header(&table::COLUMNS))?;
+    }
+    let mut write_timings = |board_rows: &[u8], pair_rows: &[u8]| {
+        boards.as_mut().map_or(Ok(()), |file| file.write_all(board_rows))?;
+        pairs.as_mut().map_or(Ok(()), |file| file.write_all(pair_rows))
+    };
+    write_timings(&table::header(&timings::BOARD_COLUMNS), &table::header(&timings::pair_columns()))?;
+
+    let summary = engine::solve(source, settings, |solved| {
+        write_answers(solved.text())?;
+        write_timings(solved.board_rows(), solved.pair_rows())?;
+        bar.inc(solved.input_bytes());
+        Ok(())
+    })?;
+    file::commit([answers, boards, pairs].into_iter().flatten())?;
+    Ok(summary)
+}
+
+/// The one line that replaces the bar.
+fn report(summary: &Summary, start: Instant, quiet: bool) {
+    if quiet || !io::stderr().is_terminal() {
+        return;
+    }
+    let seconds = start.elapsed().as_secs_f64();
+    let counted = |count, noun| format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" });
+    note(format_args!(
+        "{} on {} in {seconds:.3} s ({}/s)",
+        counted(summary.pairs, "pair"),
+        counted(summary.boards, "board"),
+        HumanBytes((summary.bytes as f64 / seconds) as u64),
+    ));
+}

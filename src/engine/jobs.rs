@@ -1,0 +1,148 @@
+//! Cutting batches into jobs of similar work: a run of whole boards, or a slice of one board's pairs.
+
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Settings;
+use crate::input::{Batch, Part, Scan, Stitcher};
+use crate::pipeline::Stitch;
+use crate::solve::{Indexes, Kernel};
+
+/// The most slices per thread that one batch's pairs on one board are cut into.
+const SLICES_PER_THREAD: usize = 16;
+
+pub(super) struct Job {
+    pub batch: Arc<Batch>,
+    pub parts: Range<usize>,
+    /// Present if the job is only some of the pairs of one board.
+    pub slice: Option<Slice>,
+    pub ends_batch: bool,
+}
+
+pub(super) struct Slice {
+    pub pairs: Range<usize>,
+    /// Shared by all the slices of the board, in every batch.
+    pub indexes: Arc<Indexes>,
+    /// How many pairs the board is thought to have in all.
+    pub expected_pairs: u64,
+}
+
+impl Job {
+    pub fn pair_count(&self) -> usize {
+        let whole_parts = || self.batch.pair_count(self.parts.clone());
+        self.slice.as_ref().map_or_else(whole_parts, |slice| slice.pairs.len())
+    }
+
+    #[inline(always)]
+    pub fn part(&self, index: usize) -> Part<'_> {
+        let part = self.batch.part(index);
+        self.slice.as_ref().map_or(part, |slice| part.slice(slice.pairs.clone()))
+    }
+}
+
+pub(super) struct Jobs {
+    stitcher: Stitcher,
+    kernel: Kernel,
+    threads: usize,
+    batch: Option<Arc<Batch>>,
+    next_part: usize,
+    next_pair: usize,
+    indexes: Arc<Indexes>,
+}
+
+impl Jobs {
+    pub fn new(file: Arc<str>, settings: &Settings) -> Self {
+        Self {
+            stitcher: Stitcher::new(file, settings.strict, settings.board_timings),
+            kernel: settings.kernel,
+            threads: settings.threads,
+            batch: None,
+            next_part: 0,
+            next_pair: 0,
+            indexes: Arc::default(),
+        }
+    }
+
+    /// The [`Part::effort`] of a job that takes some milliseconds at most.
+    fn effort_limit(&self) -> u64 {
+        if self.kernel.is_plain() { 1 << 20 } else { 1 << 26 }
+    }
+
+    fn is_sliced(&self, part: &Part) -> bool {
+        !part.opens || !part.closes || part.effort() > self.effort_limit()
+    }
+
+    fn next_slice(&mut self, part: &Part) -> Slice {
+        if part.opens && self.next_pair == 0 {
+            self.indexes = Arc::default();
+        }
+        let by_effort = (self.effort_limit() / part.grid.cells() as u64).max(1) as usize;
+        let slices = part.pairs.len().div_ceil(by_effort).clamp(1, self.threads * SLICES_PER_THREAD);
+        let end = part.pairs.len().min(self.next_pair + part.pairs.len().div_ceil(slices));
+        let pairs = std::mem::replace(&mut self.next_pair, end)..end;
+        if end == part.pairs.len() {
+            (self.next_part, self.next_pair) = (self.next_part + 1, 0);
+        }
+        // A board that has not ended is as likely as not to go on as long again.
+        let known = part.first_pair - 1 + part.pairs.len() as u64;
+        let expected_pairs = if part.closes { known } else { 2 * known };
+        Slice { pairs, indexes: self.indexes.clone(), expected_pairs }
+    }
+
+    /// Moves past a job's worth of whole boards.
+    fn pass_whole_boards(&mut self, batch: &Batch) {
+        let count = batch.part_count();
+        if batch.effort() <= self.effort_limit() {
+            // No look at each board, since this stage is serial and there may be millions.
+            self.next_part = count - usize::from(!batch.part(count - 1).closes);
+            return;
+        }
+        let mut effort = 0;
+        while self.next_part < count && effort < self.effort_limit() / 2 {
+            let part = batch.part(self.next_part);
+            if self.is_sliced(&part) {
+                break;
+            }
+            effort += part.effort();
+            self.next_part += 1;
+        }
+    }
+}
+
+impl Stitch for Jobs {
+    type Scan = io::Result<Scan>;
+    type Job = Job;
+
+    fn push(&mut self, scan: Option<Self::Scan>) {
+        self.stitcher.push(scan);
+    }
+
+    fn pop(&mut self) -> Option<(Job, usize)> {
+        let batch = self.batch.take().or_else(|| self.stitcher.pop().map(Arc::new))?;
+        let first = self.next_part;
+        let (parts, slice, cells) = match (first < batch.part_count()).then(|| batch.part(first)) {
+            None => (0..0, None, 0),
+            Some(part) if self.is_sliced(&part) => {
+                (first..first + 1, Some(self.next_slice(&part)), part.grid.cells())
+            }
+            Some(_) => {
+                self.pass_whole_boards(&batch);
+                (first..self.next_part, None, batch.most_cells())
+            }
+        };
+        let ends_batch = self.next_part == batch.part_count();
+        let mut weight = self.kernel.scratch_bytes(cells);
+        if ends_batch {
+            weight += batch.weight();
+            self.next_part = 0;
+        } else {
+            self.batch = Some(batch.clone());
+        }
+        Some((Job { batch, parts, slice, ends_batch }, weight))
+    }
+
+    fn is_done(&self) -> bool {
+        self.stitcher.is_done()
+    }
+}

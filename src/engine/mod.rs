@@ -1,0 +1,117 @@
+//! Turning an input into jobs, and their results back into one ordered stream.
+
+mod jobs;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+
+use crate::input::{CHUNK_BYTES, Chunks, Scan, Source, Warnings};
+use crate::output::table::CsvText;
+use crate::output::timings::BoardTiming;
+use crate::pipeline;
+use crate::solve::Kernel;
+use jobs::Jobs;
+pub(crate) use worker::Solved;
+use worker::Worker;
+
+/// How answers are written.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Format {
+    Judge,
+    Csv,
+    JsonLines,
+}
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub threads: usize,
+    pub kernel: Kernel,
+    /// Refuse what would be a warning.
+    pub strict: bool,
+    /// `None` leaves [`Solved::text`] empty.
+    pub format: Option<Format>,
+    pub board_timings: bool,
+    pub pair_timings: bool,
+    pub chunk_bytes: usize,
+}
+
+impl Settings {
+    /// Judge text from the `auto` solver.
+    pub fn new(threads: usize) -> Self {
+        Self {
+            threads,
+            kernel: Kernel::Auto,
+            strict: false,
+            format: Some(Format::Judge),
+            board_timings: false,
+            pair_timings: false,
+            chunk_bytes: CHUNK_BYTES,
+        }
+    }
+}
+
+/// What a whole input held.
+#[derive(Default, Debug)]
+pub(crate) struct Summary {
+    pub boards: u64,
+    pub pairs: u64,
+    pub bytes: u64,
+    pub warnings: Warnings,
+}
+
+/// Answers `source` in parallel, and hands the results to `sink` in input order.
+///
+/// If the input is refused, the error is an [`input::Fault`](crate::input::Fault),
+/// and `sink` has had the answers above that line and no others.
+pub(crate) fn solve(
+    source: Source,
+    settings: &Settings,
+    mut sink: impl FnMut(&Solved) -> Result<()> + Send,
+) -> Result<Summary> {
+    let name = source.name().clone();
+    let spare_buffers = Mutex::new(Vec::new());
+    let mut summary = Summary::default();
+    let mut unfinished_timing: Option<BoardTiming> = None;
+    pipeline::run(
+        settings.threads,
+        Chunks::new(source, settings.chunk_bytes),
+        |chunk| Scan::new(chunk, settings.board_timings),
+        &mut Jobs::new(name.clone(), settings),
+        || Worker::new(settings),
+        |worker, job| {
+            let buffers = spare_buffers.lock().expect("never held in a panic").pop();
+            worker.solve(job, buffers.unwrap_or_default())
+        },
+        |mut solved| -> Result<()> {
+            if let Some((part, closes)) = solved.slice_timing {
+                let whole = unfinished_timing.take().map_or(part, |mut whole| {
+                    whole.add(&part);
+                    whole
+                });
+                if closes {
+                    whole.write(&mut CsvText::new(&mut solved.buffers.board_rows));
+                } else {
+                    unfinished_timing = Some(whole);
+                }
+            }
+            sink(&solved)?;
+            summary.boards = summary.boards.max(solved.last_board);
+            summary.pairs += solved.buffers.answers.len() as u64;
+            summary.bytes += solved.input_bytes();
+            if let Some((board, error)) = solved.unsolved {
+                return Err(error).with_context(|| format!("{name}: board {board}"));
+            }
+            solved.audit.conclude(&solved.job.batch, &mut summary.warnings)?;
+            if solved.job.ends_batch {
+                solved.job.batch.conclude(&mut summary.warnings)?;
+            }
+            spare_buffers.lock().expect("never held in a panic").push(solved.buffers);
+            Ok(())
+        },
+    )?;
+    Ok(summary)
+}

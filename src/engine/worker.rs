@@ -1,0 +1,209 @@
+//! One thread's share: auditing, solving and formatting a job.
+
+use std::time::Instant;
+
+use super::jobs::Job;
+use super::{Format, Settings};
+use crate::board::{Answer, Error};
+use crate::input::{Audit, Part};
+use crate::output::answers::JudgeText;
+use crate::output::table::{CsvText, Row};
+use crate::output::timings::{self, BoardTiming};
+use crate::solve::{Detail, Meter, Solver, Task};
+
+/// A worker gives back scratch above this size, so that few hold that much at once.
+const KEPT_SCRATCH_BYTES: usize = 32 << 20;
+
+/// A job's results. They go round from the sink back to the workers.
+#[derive(Default)]
+pub(super) struct Buffers {
+    pub answers: Vec<Answer>,
+    judge_text: JudgeText,
+    table_text: Vec<u8>,
+    pub board_rows: Vec<u8>,
+    pair_rows: Vec<u8>,
+}
+
+/// A finished job.
+pub(crate) struct Solved {
+    pub(super) job: Job,
+    pub(super) buffers: Buffers,
+    pub(super) audit: Audit,
+    pub(super) last_board: u64,
+    /// The timing of a job that is a slice, and whether it closes its board.
+    pub(super) slice_timing: Option<(BoardTiming, bool)>,
+    /// The board that the solver could not take.
+    pub(super) unsolved: Option<(u64, Error)>,
+}
+
+impl Solved {
+    /// The answers in the chosen format, without a header row.
+    pub fn text(&self) -> &[u8] {
+        let Buffers { judge_text, table_text, .. } = &self.buffers;
+        if table_text.is_empty() { judge_text.bytes() } else { table_text }
+    }
+
+    /// The rows of `--timings` for the boards that end here.
+    pub fn board_rows(&self) -> &[u8] {
+        &self.buffers.board_rows
+    }
+
+    /// The rows of `--pair-timings`.
+    pub fn pair_rows(&self) -> &[u8] {
+        &self.buffers.pair_rows
+    }
+
+    /// How far this job moves through the input.
+    pub fn input_bytes(&self) -> u64 {
+        if self.job.ends_batch { self.job.batch.text_bytes() as u64 } else { 0 }
+    }
+
+    /// Each part that was answered, with its answers.
+    pub fn parts(&self) -> impl Iterator<Item = (Part<'_>, &[Answer])> {
+        let mut answers = self.buffers.answers.as_slice();
+        let parts = self.job.parts.clone().map(|index| self.job.part(index));
+        parts.take_while(|part| part.board <= self.last_board).map(move |part| {
+            let part = part.slice(0..part.pairs.len().min(answers.len()));
+            (part, answers.split_off(..part.pairs.len()).unwrap_or_default())
+        })
+    }
+}
+
+pub(super) struct Worker<'a> {
+    settings: &'a Settings,
+    solver: Solver,
+    meter: Meter,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(settings: &'a Settings) -> Self {
+        let detail = match (settings.board_timings, settings.pair_timings) {
+            (_, true) => Detail::Pairs,
+            (true, false) => Detail::Boards,
+            (false, false) => Detail::None,
+        };
+        Self { settings, solver: Solver::of(settings.kernel), meter: Meter::new(detail) }
+    }
+
+    pub fn solve(&mut self, job: Job, mut buffers: Buffers) -> Solved {
+        let Buffers { answers, judge_text, table_text, board_rows, pair_rows } = &mut buffers;
+        judge_text.clear();
+        for text in [&mut *table_text, board_rows, pair_rows] {
+            text.clear();
+        }
+        // Whatever is left from an earlier job is overwritten.
+        answers.resize(job.pair_count(), Answer::Impossible);
+        let mut text = match self.settings.format {
+            Some(Format::Judge) => Text::Judge(judge_text),
+            Some(Format::Csv) => Text::Csv(Box::new(CsvText::new(table_text))),
+            Some(Format::JsonLines) => Text::JsonLines(table_text),
+            None => Text::None,
+        };
+        let mut board_csv = self.settings.board_timings.then(|| CsvText::new(board_rows));
+        let mut pair_csv = self.settings.pair_timings.then(|| CsvText::new(pair_rows));
+        let mut audit = Audit::new(self.settings.strict);
+        let (mut answered, mut last_board, mut most_cells) = (0, 0, 0);
+        let (mut slice_timing, mut unsolved) = (None, None);
+
+        for index in job.parts.clone() {
+            let part = audit.admit(job.part(index));
+            let answers = &mut answers[answered..][..part.pairs.len()];
+            let task = Task {
+                grid: part.grid,
+                pairs: part.pairs,
+                shared: job.slice.as_ref().map(|slice| (&*slice.indexes, slice.expected_pairs)),
+            };
+            most_cells = most_cells.max(part.grid.cells());
+            self.meter.start();
+            if let Err(error) = self.solver.answer(task, answers, &mut self.meter) {
+                unsolved = Some((part.board, error));
+                break;
+            }
+            let solved_at = self.meter.stop();
+            text.add(&part, answers);
+            if let (Some(csv), Some(solved_at)) = (&mut board_csv, solved_at) {
+                let timing = self.board_timing(&part, answers, solved_at);
+                match job.slice {
+                    Some(_) => slice_timing = Some((timing, part.closes)),
+                    None => timing.write(csv),
+                }
+            }
+            if let Some(csv) = &mut pair_csv {
+                self.write_pair_timings(csv, &part, answers);
+            }
+            (answered, last_board) = (answered + answers.len(), part.board);
+            if audit.has_refused() {
+                break;
+            }
+        }
+
+        drop((text, board_csv, pair_csv));
+        answers.truncate(answered);
+        if self.settings.kernel.scratch_bytes(most_cells) > KEPT_SCRATCH_BYTES {
+            self.solver = Solver::of(self.settings.kernel);
+        }
+        Solved { job, buffers, audit, last_board, slice_timing, unsolved }
+    }
+
+    fn board_timing(&self, part: &Part, answers: &[Answer], solved_at: Instant) -> BoardTiming {
+        let format_ns = solved_at.elapsed().as_nanos() as u64;
+        let (kernel, its_pairs) = self.meter.main_kernel().unwrap_or((self.settings.kernel, 0));
+        BoardTiming {
+            board: part.board,
+            width: part.grid.width() as u64,
+            height: part.grid.height() as u64,
+            pairs: answers.len() as u64,
+            impossible: answers.iter().filter(|&&answer| answer == Answer::Impossible).count() as u64,
+            solver: (kernel.name(), its_pairs as u64),
+            parse_ns: part.parse_ns,
+            prepare_ns: self.meter.prepare_ns(),
+            solve_ns: self.meter.solve_ns(),
+            format_ns,
+        }
+    }
+
+    fn write_pair_timings(&self, csv: &mut CsvText, part: &Part, answers: &[Answer]) {
+        let mut rows = rows(part, answers);
+        for step in self.meter.steps() {
+            for row in rows.by_ref().take(step.pairs) {
+                timings::write_pair(csv, row, step.kernel.name(), step.pairs as u64, step.ns);
+            }
+        }
+    }
+}
+
+/// Where a job's answers are being written.
+enum Text<'a> {
+    None,
+    Judge(&'a mut JudgeText),
+    Csv(Box<CsvText<'a>>),
+    JsonLines(&'a mut Vec<u8>),
+}
+
+impl Text<'_> {
+    #[inline(always)]
+    fn add(&mut self, part: &Part, answers: &[Answer]) {
+        match self {
+            Self::None => {}
+            Self::Judge(text) => {
+                if part.opens {
+                    text.open_board(part.board);
+                }
+                text.add_answers(part.first_pair, answers);
+                if part.closes {
+                    text.close_board();
+                }
+            }
+            Self::Csv(csv) => rows(part, answers).for_each(|row| {
+                row.write_fields(csv);
+                csv.end_record();
+            }),
+            Self::JsonLines(out) => rows(part, answers).for_each(|row| row.write_json(out)),
+        }
+    }
+}
+
+fn rows(part: &Part, answers: &[Answer]) -> impl Iterator<Item = Row> {
+    let numbered = (part.first_pair..).zip(part.pairs).zip(answers);
+    numbered.map(|((number, &pair), &answer)| Row { board: part.board, number, pair, answer })
+}

@@ -1,0 +1,87 @@
+//! Cutting the input at line ends where the parser's state can be guessed.
+//!
+//! Only a pair has four numbers, so after such a line come more pairs, or after
+//! `0 0 0 0` a header.
+
+use std::io;
+
+use memchr::{memchr, memchr_iter};
+
+use super::MAX_LINE;
+use super::parser::State;
+use super::source::{Source, Text};
+use super::tolerant::{self, Numbers};
+
+/// Small enough that a chunk, its pairs and its answers stay in a core's cache.
+pub(crate) const CHUNK_BYTES: usize = 128 << 10;
+/// How many times its size a chunk may grow, in search of a pair to end on.
+const MAX_GROWTH: usize = 40;
+
+pub(crate) struct Chunk {
+    pub(super) text: Text,
+    pub(super) guess: Option<State>,
+}
+
+pub(crate) struct Chunks {
+    source: Source,
+    size: usize,
+    guess: Option<State>,
+    failed: bool,
+}
+
+impl Chunks {
+    /// Chunks of a little over `size` bytes.
+    pub fn new(source: Source, size: usize) -> Self {
+        Self { source, size, guess: Some(State::Preamble), failed: false }
+    }
+
+    /// The length of the next chunk, and the guess for the one after it.
+    fn find_cut(&mut self) -> io::Result<(usize, Option<State>)> {
+        let mut wanted = self.size + self.size / 8 + 1;
+        let mut line_start = None;
+        loop {
+            let ahead = self.source.peek(wanted)?;
+            let from = self.size.min(ahead.len());
+            line_start = line_start.or_else(|| Some(from + memchr(b'\n', &ahead[from..])? + 1));
+            if let Some(start) = &mut line_start {
+                let searched = *start;
+                for end in memchr_iter(b'\n', &ahead[searched..]).map(|end| searched + end) {
+                    let line = tolerant::strip_return(&ahead[*start..end]);
+                    *start = end + 1;
+                    match tolerant::numbers(line) {
+                        Some(Numbers::Four([0, 0, 0, 0])) => return Ok((*start, Some(State::Header))),
+                        Some(Numbers::Four(_)) => return Ok((*start, Some(State::Pairs))),
+                        _ if *start > self.size * MAX_GROWTH => return Ok((*start, None)),
+                        _ => {}
+                    }
+                }
+            }
+            // A line that is too long is handed on unfinished, for the parser to refuse.
+            if ahead.len() < wanted || ahead.len() - line_start.unwrap_or(from) > MAX_LINE + 1 {
+                return Ok((ahead.len(), None));
+            }
+            wanted *= 2;
+        }
+    }
+}
+
+impl Iterator for Chunks {
+    type Item = io::Result<Chunk>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.failed {
+            return None;
+        }
+        match self.find_cut() {
+            Ok((0, _)) => None,
+            Ok((length, next_guess)) => {
+                let guess = std::mem::replace(&mut self.guess, next_guess);
+                Some(Ok(Chunk { text: self.source.take(length), guess }))
+            }
+            Err(error) => {
+                self.failed = true;
+                Some(Err(error))
+            }
+        }
+    }
+}

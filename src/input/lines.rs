@@ -1,0 +1,124 @@
+//! Splitting text into lines.
+//!
+//! Line ends are found a few thousand bytes ahead, so that parsing a line does not
+//! wait on the length of the one before. That keeps ragged files as fast as clean ones.
+
+use crate::simd::{Simd, vectorized};
+
+const BLOCK_BYTES: usize = 4096;
+/// Line ends are stored this many at a time, whether or not there are as many.
+const BURST: usize = 8;
+
+/// Where the line ends of one block are.
+pub(super) struct LineEnds {
+    level: crate::simd::Level,
+    /// Offsets from `base`.
+    offsets: [u16; BLOCK_BYTES + BURST],
+    base: usize,
+    searched: usize,
+}
+
+impl LineEnds {
+    pub fn new(level: crate::simd::Level) -> Self {
+        Self { level, offsets: [0; _], base: 0, searched: 0 }
+    }
+
+    /// Moves to the next block that has line ends, and counts them. The end of the text is one too.
+    #[inline(never)]
+    fn advance(&mut self, text: &[u8]) -> usize {
+        while self.searched < text.len() {
+            self.base = self.searched;
+            self.searched = text.len().min(self.base + BLOCK_BYTES);
+            let block = &text[self.base..self.searched];
+            let count = vectorized!(self.level, |simd| find_ends(simd, block, &mut self.offsets));
+            if count > 0 {
+                return count;
+            }
+        }
+        (self.base, self.offsets[0]) = (text.len(), 0);
+        1
+    }
+}
+
+#[inline(always)]
+fn find_ends(simd: impl Simd, block: &[u8], offsets: &mut [u16; BLOCK_BYTES + BURST]) -> usize {
+    let mut count = 0;
+    let (halves, _) = block.as_chunks::<32>();
+    let (wholes, _) = halves.as_chunks::<2>();
+    for (index, [first, second]) in wholes.iter().enumerate() {
+        let mut ends =
+            u64::from(simd.find(first, [b'\n'])) | u64::from(simd.find(second, [b'\n'])) << 32;
+        let (mut at, base) = (count, (index * 64) as u16);
+        count += ends.count_ones() as usize;
+        if count <= at + 1 {
+            offsets[at] = base + ends.trailing_zeros() as u16;
+            continue;
+        }
+        while at < count {
+            for offset in &mut offsets[at..at + BURST] {
+                *offset = base + ends.trailing_zeros() as u16;
+                ends &= ends.wrapping_sub(1);
+            }
+            at += BURST;
+        }
+    }
+    for (offset, &byte) in block.iter().enumerate().skip(wholes.len() * 64) {
+        offsets[count] = offset as u16;
+        count += usize::from(byte == b'\n');
+    }
+    count
+}
+
+/// A line without its line end, and the text that runs on from its start.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub onward: &'a [u8],
+    pub length: usize,
+}
+
+impl<'a> Line<'a> {
+    #[inline(always)]
+    pub fn bytes(self) -> &'a [u8] {
+        &self.onward[..self.length]
+    }
+}
+
+/// A cursor over the lines of a text. It is apart from its [`LineEnds`] so as to live in registers.
+pub(super) struct Lines<'a, 'b> {
+    text: &'a [u8],
+    ends: &'b mut LineEnds,
+    start: usize,
+    next_end: usize,
+    end_count: usize,
+    in_earlier_blocks: u64,
+}
+
+impl<'a, 'b> Lines<'a, 'b> {
+    #[inline(always)]
+    pub fn new(text: &'a [u8], ends: &'b mut LineEnds) -> Self {
+        Self { text, ends, start: 0, next_end: 0, end_count: 0, in_earlier_blocks: 0 }
+    }
+
+    /// How many lines have been returned.
+    #[inline(always)]
+    pub fn returned(&self) -> u64 {
+        self.in_earlier_blocks + self.next_end as u64
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self) -> Option<Line<'a>> {
+        if self.start >= self.text.len() {
+            return None;
+        }
+        if self.next_end == self.end_count {
+            self.in_earlier_blocks += self.end_count as u64;
+            (self.next_end, self.end_count) = (0, self.ends.advance(self.text));
+        }
+        let end = self.ends.base + usize::from(self.ends.offsets[self.next_end % BLOCK_BYTES]);
+        self.next_end += 1;
+        let (onward, length) = (&self.text[self.start..], end - self.start);
+        self.start = end + 1;
+        let has_return = onward.get(length.wrapping_sub(1)) == Some(&b'\r');
+        Some(Line { onward, length: length - usize::from(has_return) })
+    }
+}

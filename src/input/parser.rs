@@ -1,0 +1,283 @@
+//! The input's grammar, as a state machine that can start and stop at any line.
+//!
+//! It knows nothing of what came before its text except a [`State`], so it counts
+//! lines from its own start, and leaves pairs to be checked by [`super::Audit`].
+
+use std::io;
+use std::time::Instant;
+
+use super::batch::{Entry, Parsed};
+use super::chunks::Chunk;
+use super::fault::Complaint;
+use super::lines::{Line, LineEnds, Lines};
+use super::source::Text;
+use super::tolerant::{self, Numbers};
+use super::{MAX_LINE, clean};
+use crate::board::{Grid, Pair, checked_size};
+use crate::simd::{Level, Simd, vectorized};
+
+/// A stripped board is far smaller as text than as bits. So a scan stops before
+/// its boards outgrow its text by more than this many words.
+const SPARE_WORDS: usize = 1 << 17;
+
+/// What the next line must be.
+#[derive(Clone, PartialEq)]
+pub(super) enum State {
+    /// A title, or the first header.
+    Preamble,
+    Header,
+    Rows(Box<Unfinished>),
+    Pairs,
+    /// Nothing: `0 0` has been read.
+    Ended,
+}
+
+/// A board that the text ended in.
+#[derive(Clone, PartialEq)]
+pub(super) struct Unfinished {
+    pub entry: Entry,
+    pub rows_read: u16,
+    words: Vec<u64>,
+}
+
+/// Why a scan stopped before the end of its text.
+pub(super) enum Stop {
+    /// At the last line counted.
+    Fault(Complaint),
+    /// At the last line counted.
+    TextAfterEnd(Vec<u8>),
+    /// Before a header, with this many bytes unread.
+    Full { unread: usize },
+}
+
+/// All that one pass over a text found.
+pub(super) struct Outcome {
+    pub parsed: Parsed,
+    pub lines: u64,
+    pub titles: Option<Titles>,
+    pub stop: Option<Stop>,
+    pub state: State,
+}
+
+pub(super) struct Titles {
+    pub count: u64,
+    pub first_line: u64,
+    pub first: Vec<u8>,
+}
+
+/// A chunk, and what it holds if the guess at its first state is right.
+pub(crate) struct Scan {
+    pub(super) text: Text,
+    pub(super) guessed: Option<(State, Outcome)>,
+}
+
+impl Scan {
+    /// With `timed`, each board is told how long it took to parse.
+    pub fn new(chunk: io::Result<Chunk>, timed: bool) -> io::Result<Self> {
+        let Chunk { text, guess } = chunk?;
+        let guessed = guess.map(|state| (state.clone(), parse(&text, state, false, timed)));
+        Ok(Self { text, guessed })
+    }
+}
+
+/// Parses `text` from `state`. With `must_advance`, its first board is taken whatever its size.
+pub(super) fn parse(text: &[u8], state: State, must_advance: bool, timed: bool) -> Outcome {
+    let level = Level::detect();
+    let mut ends = LineEnds::new(level);
+    vectorized!(level, |simd| {
+        let mut parser = Parser {
+            simd,
+            lines: Lines::new(text, &mut ends),
+            parsed: Parsed::for_text(text.len()),
+            titles: None,
+            word_limit: text.len() + SPARE_WORDS,
+            must_advance,
+            clock: timed.then(Instant::now),
+        };
+        let (state, stop) = match parser.run(state) {
+            Ok(state) => (state, None),
+            Err(stop) => (State::Header, Some(stop)),
+        };
+        let unread_header = matches!(stop, Some(Stop::Full { .. }));
+        let lines = parser.lines.returned() - u64::from(unread_header);
+        Outcome { parsed: parser.parsed, lines, titles: parser.titles, stop, state }
+    })
+}
+
+struct Parser<'a, 'b, S> {
+    simd: S,
+    lines: Lines<'a, 'b>,
+    parsed: Parsed,
+    titles: Option<Titles>,
+    word_limit: usize,
+    must_advance: bool,
+    clock: Option<Instant>,
+}
+
+impl<S: Simd> Parser<'_, '_, S> {
+    #[inline(always)]
+    fn run(&mut self, state: State) -> Result<State, Stop> {
+        let mut is_first = state == State::Preamble;
+        let mut resumed = match state {
+            State::Preamble | State::Header => None,
+            State::Rows(unfinished) => {
+                self.parsed.words = unfinished.words;
+                Some((unfinished.entry, unfinished.rows_read))
+            }
+            State::Pairs => Some((Entry::CONTINUED, 0)),
+            State::Ended => return self.nothing(),
+        };
+        loop {
+            let (mut entry, rows_read) = match resumed.take() {
+                Some(resumed) => resumed,
+                None => match self.header(is_first)? {
+                    Some((0, 0)) => return self.nothing(),
+                    Some((width, height)) => (self.parsed.begin(width, height), 0),
+                    None => return Ok(if is_first { State::Preamble } else { State::Header }),
+                },
+            };
+            is_first = false;
+            let rows_read = self.rows(&mut entry, rows_read)?;
+            if rows_read < entry.height {
+                self.lap(&mut entry);
+                let words = self.parsed.take_words_of(&mut entry);
+                return Ok(State::Rows(Box::new(Unfinished { entry, rows_read, words })));
+            }
+            let read = self.pairs(&mut entry);
+            self.lap(&mut entry);
+            entry.pairs_end = self.parsed.pairs.len() as u32;
+            self.parsed.add(entry);
+            read?;
+            if !entry.closes {
+                return Ok(State::Pairs);
+            }
+        }
+    }
+
+    /// The next board's size, `(0, 0)` for the closing line, or `None` at the end of the text.
+    #[inline(always)]
+    fn header(&mut self, is_first: bool) -> Result<Option<(u16, u16)>, Stop> {
+        while let Some(line) = self.lines.next() {
+            let [width, height] = match clean::numbers::<2>(self.simd, line) {
+                Some([width, height, ..]) => [width.into(), height.into()],
+                None => match tolerant::numbers(within_limit(line)?) {
+                    Some(Numbers::Two(size)) => size,
+                    Some(Numbers::Blank) => continue,
+                    None if is_first && tolerant::is_title(line.bytes()) => {
+                        let (first_line, first) = (self.lines.returned(), line.bytes().to_vec());
+                        self.titles.get_or_insert(Titles { count: 0, first_line, first }).count += 1;
+                        continue;
+                    }
+                    _ => return Err(Stop::Fault(Complaint::bad_header(line.bytes(), is_first))),
+                },
+            };
+            if (width, height) == (0, 0) {
+                return Ok(Some((0, 0)));
+            }
+            let Ok((width, height)) = checked_size(width, height) else {
+                return Err(Stop::Fault(Complaint::bad_size(line.bytes())));
+            };
+            let held = self.parsed.words.len();
+            if held + Grid::words_for(width, height) > self.word_limit
+                && (held > 0 || !self.must_advance)
+            {
+                return Err(Stop::Full { unread: line.onward.len() });
+            }
+            return Ok(Some((width, height)));
+        }
+        Ok(None)
+    }
+
+    /// Reads on from `rows_read` rows, and returns how many there are then.
+    #[inline(always)]
+    fn rows(&mut self, entry: &mut Entry, rows_read: u16) -> Result<u16, Stop> {
+        let (width, words) = (usize::from(entry.width), &mut self.parsed.words);
+        let stride = width.div_ceil(64);
+        if stride > 1 {
+            words.resize(entry.first_word as usize + stride * usize::from(entry.height), 0);
+        }
+        for row in rows_read..entry.height {
+            let Some(line) = self.lines.next() else { return Ok(row) };
+            let mut length = line.length;
+            if length <= width
+                && width <= 32
+                && let Some(pieces) = clean::cells(self.simd, line.onward, length)
+            {
+                words.push(pieces);
+            } else {
+                if stride == 1 {
+                    words.push(0);
+                }
+                let start = entry.first_word as usize + stride * usize::from(row);
+                let row_words = &mut words[start..][..stride];
+                if clean::row(self.simd, line, width, row_words).is_none() {
+                    length = tolerant_row(line, (entry.width, entry.height), row, row_words)?;
+                }
+            }
+            entry.short_row |= length < width;
+        }
+        Ok(entry.height)
+    }
+
+    #[inline(always)]
+    fn pairs(&mut self, entry: &mut Entry) -> Result<(), Stop> {
+        let Parsed { words, pairs, .. } = &mut self.parsed;
+        let grid = entry.grid(words);
+        while let Some(line) = self.lines.next() {
+            let [x1, y1, x2, y2] = match clean::numbers::<4>(self.simd, line) {
+                Some([0, 0, 0, 0]) => return Ok(entry.closes = true),
+                Some(values) => values,
+                None => match tolerant::numbers(within_limit(line)?) {
+                    Some(Numbers::Four([0, 0, 0, 0])) => return Ok(entry.closes = true),
+                    // Zero is as far off the board as any number that does not fit.
+                    Some(Numbers::Four(values)) => values.map(|value| value.try_into().unwrap_or(0)),
+                    Some(Numbers::Blank) => continue,
+                    _ => return Err(Stop::Fault(Complaint::bad_pair(line.bytes()))),
+                },
+            };
+            let pair = Pair::new((x1, y1), (x2, y2));
+            // Checked here while the board is at hand, to spare small boards a loop of their own.
+            if !entry.needs_audit && !grid.has_pieces_at(pair) {
+                entry.needs_audit = true;
+            }
+            pairs.push(pair);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn nothing(&mut self) -> Result<State, Stop> {
+        while let Some(line) = self.lines.next() {
+            if !tolerant::skip_separators(line.bytes()).is_empty() {
+                return Err(Stop::TextAfterEnd(line.bytes().to_vec()));
+            }
+        }
+        Ok(State::Ended)
+    }
+
+    #[inline(always)]
+    fn lap(&mut self, entry: &mut Entry) {
+        if let Some(start) = &mut self.clock {
+            let now = Instant::now();
+            entry.parse_ns += (now - std::mem::replace(start, now)).as_nanos() as u64;
+        }
+    }
+}
+
+fn within_limit(line: Line<'_>) -> Result<&[u8], Stop> {
+    if line.length > MAX_LINE {
+        return Err(Stop::Fault(Complaint::line_too_long(line.bytes())));
+    }
+    Ok(line.bytes())
+}
+
+#[inline(never)]
+fn tolerant_row(
+    line: Line,
+    (width, height): (u16, u16),
+    row: u16,
+    words: &mut [u64],
+) -> Result<usize, Stop> {
+    tolerant::row(within_limit(line)?, width.into(), words)
+        .map_err(|bad| Stop::Fault(Complaint::bad_row(line.bytes(), bad, row + 1, width, height)))
+}

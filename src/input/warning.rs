@@ -1,0 +1,107 @@
+//! Forms that are read, but may not be what the author meant.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::fault::Complaint;
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(super) enum Oddity {
+    Title,
+    CutShort,
+    TextAfterEnd,
+    /// `short_row`: on a board that also has a row shorter than its width.
+    EmptyEnd { short_row: bool },
+    SameCell,
+}
+
+impl Oddity {
+    /// What was found, what is made of it, and what is counted.
+    fn words(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::Title => ("text stands above the first header", "skipped", "line"),
+            Self::CutShort => (
+                "the input ends without its closing `0 0`, and may be cut short",
+                "answered as far as it goes",
+                "time",
+            ),
+            Self::TextAfterEnd => (
+                "text follows the closing `0 0`, as when two files are joined",
+                "ignored from here on, as judges do",
+                "time",
+            ),
+            Self::EmptyEnd { short_row: false } => {
+                ("a pair ends on an empty cell", "answered as if both ends were pieces", "pair")
+            }
+            Self::EmptyEnd { short_row: true } => (
+                "a pair ends on an empty cell, and its board has a short row, so spaces may have been collapsed",
+                "answered as if both ends were pieces",
+                "pair",
+            ),
+            Self::SameCell => ("both ends of a pair are one cell", "answered with 0 segments", "pair"),
+        }
+    }
+
+    /// The refusal that `--strict` makes of it.
+    pub fn refuse(self, line: Option<&[u8]>) -> Complaint {
+        Complaint::new(self.words().0, line).because(Some("without --strict this is only a warning"))
+    }
+}
+
+/// One kind of oddity in one input.
+#[derive(Clone, Debug)]
+pub(crate) struct Warning {
+    pub(super) file: Arc<str>,
+    pub(super) oddity: Oddity,
+    pub(super) first_line: u64,
+    pub(super) count: u64,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, oddity, first_line, count } = self;
+        let (found, outcome, unit) = oddity.words();
+        write!(f, "warning: {file}:{first_line}: {found}; {outcome} ({count} {unit}")?;
+        f.write_str(if *count == 1 { ")" } else { "s, first here)" })
+    }
+}
+
+/// An input's warnings, one per kind.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Warnings(Vec<Warning>);
+
+impl Warnings {
+    /// In the order of their first lines.
+    pub fn iter(&self) -> impl Iterator<Item = &Warning> {
+        self.0.iter()
+    }
+
+    /// Counts an oddity. `first_line` is asked only for the first of its kind, as it can be slow.
+    pub(super) fn add(
+        &mut self,
+        file: &Arc<str>,
+        oddity: Oddity,
+        count: u64,
+        first_line: impl FnOnce() -> u64,
+    ) {
+        let kind = std::mem::discriminant(&oddity);
+        match self.0.iter_mut().find(|known| std::mem::discriminant(&known.oddity) == kind) {
+            Some(known) => {
+                known.count += count;
+                if oddity == (Oddity::EmptyEnd { short_row: true }) {
+                    known.oddity = oddity;
+                }
+            }
+            None => {
+                self.0.push(Warning { file: file.clone(), oddity, first_line: first_line(), count });
+                self.0.sort_by_key(|warning| warning.first_line);
+            }
+        }
+    }
+
+    pub(super) fn extend(&mut self, later: &Self) {
+        for Warning { file, oddity, first_line, count } in &later.0 {
+            self.add(file, *oddity, *count, || *first_line);
+        }
+    }
+}

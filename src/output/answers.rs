@@ -1,0 +1,186 @@
+//! Answers as the judge prints them.
+
+use crate::board::Answer;
+
+/// A short text in a block of fixed size, since a copy of known length is one instruction.
+#[derive(Clone, Copy)]
+struct Padded<const N: usize> {
+    bytes: [u8; N],
+    length: u8,
+}
+
+impl<const N: usize> Padded<N> {
+    const EMPTY: Self = Self { bytes: [0; N], length: 0 };
+
+    const fn text(mut self, text: &[u8]) -> Self {
+        self.bytes.split_at_mut(self.length as usize).1.split_at_mut(text.len()).0.copy_from_slice(text);
+        self.length += text.len() as u8;
+        self
+    }
+
+    const fn number(self, number: u64) -> Self {
+        let with_tens = if number >= 10 { self.number(number / 10) } else { self };
+        with_tens.text(&[b'0' + (number % 10) as u8])
+    }
+}
+
+/// What follows `Pair N: `, for answers below 1000. The last is for an impossible pair.
+static ENDINGS: [Padded<16>; 1001] = {
+    let mut endings = [Padded::EMPTY.text(b"impossible.\n"); _];
+    let mut segments = 0;
+    while segments < endings.len() - 1 {
+        endings[segments] = Padded::EMPTY.number(segments as u64).text(b" segments.\n");
+        segments += 1;
+    }
+    endings
+};
+
+/// Room for any line, and for the padding that is copied with it.
+const LINE_ROOM: usize = 64;
+
+/// A number between two words, that counts up without dividing.
+#[derive(Clone, Copy)]
+struct Counter {
+    before: &'static [u8],
+    after: &'static [u8],
+    /// The text for `tens * 10`.
+    round: Padded<32>,
+    tens: u64,
+}
+
+impl Counter {
+    const fn new(before: &'static [u8], after: &'static [u8]) -> Self {
+        Self { before, after, round: Padded::EMPTY.text(before).number(0).text(after), tens: 0 }
+    }
+
+    /// Writes the text for `number` at the start of `room`, and returns its length.
+    #[inline(always)]
+    fn write(&mut self, number: u64, room: &mut [u8; LINE_ROOM]) -> usize {
+        if number.wrapping_sub(self.tens * 10) >= 10 {
+            self.move_to(number / 10);
+        }
+        let length = usize::from(self.round.length) % 32;
+        room[..32].copy_from_slice(&self.round.bytes);
+        room[(length - self.after.len() - 1) % 32] = b'0' + (number - self.tens * 10) as u8;
+        length
+    }
+
+    #[inline(never)]
+    fn move_to(&mut self, tens: u64) {
+        if tens == self.tens + 1 && !tens.is_multiple_of(10) && tens > 1 {
+            self.round.bytes[usize::from(self.round.length) - self.after.len() - 2] += 1;
+        } else {
+            let mut digits = itoa::Buffer::new();
+            let digits = digits.format(tens * 10).as_bytes();
+            self.round = Padded::EMPTY.text(self.before).text(digits).text(self.after);
+        }
+        self.tens = tens;
+    }
+}
+
+/// Judge text, built up in a buffer that is used again.
+pub(crate) struct JudgeText {
+    /// Longer than the text, so that lines are written with no checks of capacity between their parts.
+    buffer: Vec<u8>,
+    length: usize,
+    boards: Counter,
+    pairs: Counter,
+}
+
+impl Default for JudgeText {
+    fn default() -> Self {
+        Self {
+            buffer: Vec::new(),
+            length: 0,
+            boards: Counter::new(b"Board #", b":\n"),
+            pairs: Counter::new(b"Pair ", b": "),
+        }
+    }
+}
+
+impl JudgeText {
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer[..self.length]
+    }
+
+    pub fn clear(&mut self) {
+        self.length = 0;
+    }
+
+    #[inline]
+    pub fn open_board(&mut self, board: u64) {
+        self.length += self.boards.write(board, room_at(&mut self.buffer, self.length));
+    }
+
+    /// Adds the lines of `answers`, the first of which is for pair `first_pair`.
+    #[inline]
+    pub fn add_answers(&mut self, first_pair: u64, answers: &[Answer]) {
+        let mut length = self.length;
+        for (pair, &answer) in (first_pair..).zip(answers) {
+            let room = room_at(&mut self.buffer, length);
+            let start = self.pairs.write(pair, room);
+            length += start + write_ending(answer, &mut room[start..][..32]);
+        }
+        self.length = length;
+    }
+
+    #[inline]
+    pub fn close_board(&mut self) {
+        room_at(&mut self.buffer, self.length)[0] = b'\n';
+        self.length += 1;
+    }
+}
+
+#[inline(always)]
+fn room_at(buffer: &mut Vec<u8>, start: usize) -> &mut [u8; LINE_ROOM] {
+    #[cold]
+    fn grow(buffer: &mut Vec<u8>) {
+        buffer.resize(buffer.len() + (buffer.len() / 4).max(16 * LINE_ROOM), 0);
+    }
+    if buffer.len() < start + LINE_ROOM {
+        grow(buffer);
+    }
+    buffer[start..].first_chunk_mut().expect("just grown")
+}
+
+#[inline(always)]
+fn write_ending(answer: Answer, room: &mut [u8]) -> usize {
+    let impossible = ENDINGS.len() - 1;
+    // Shifted so that one comparison finds the answers past the table, and none tests for impossible.
+    let rank = answer.segments().map_or(0, |segments| segments as usize + 1);
+    if rank > impossible {
+        return write_long_ending(rank - 1, room);
+    }
+    let ending = &ENDINGS[rank.wrapping_sub(1).min(impossible)];
+    room[..16].copy_from_slice(&ending.bytes);
+    ending.length.into()
+}
+
+#[inline(never)]
+fn write_long_ending(segments: usize, room: &mut [u8]) -> usize {
+    let mut digits = itoa::Buffer::new();
+    let ending = Padded::<32>::EMPTY.text(digits.format(segments).as_bytes()).text(b" segments.\n");
+    room.copy_from_slice(&ending.bytes);
+    ending.length.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_width_of_number_reads_as_format_would_write_it() {
+        let segments = (0..1200).chain([65_536, u32::MAX]).map(Answer::Segments);
+        let answers = Vec::from_iter(segments.chain([Answer::Impossible]));
+        let (mut text, mut expected) = (JudgeText::default(), String::new());
+        for first in [1, 7, 99_500, 10, 9_999_999_990, 1 << 60, 1] {
+            text.open_board(first);
+            text.add_answers(first, &answers);
+            text.close_board();
+            expected += &format!("Board #{first}:\n");
+            expected.extend((first..).zip(&answers).map(|(n, answer)| format!("Pair {n}: {answer}\n")));
+            expected += "\n";
+        }
+        assert_eq!(str::from_utf8(text.bytes()).unwrap(), expected);
+    }
+}

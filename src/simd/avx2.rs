@@ -1,0 +1,195 @@
+//! The vector interface on x86-64 processors with AVX2.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use super::{Lanes, Simd, Vector};
+
+/// Made only by [`Simd::detect`].
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2(());
+
+/// Made only from an [`Avx2`] or from another register.
+#[derive(Clone, Copy)]
+pub(crate) struct Register(__m256i);
+
+/// Evaluates intrinsics, in a method of [`Avx2`] or [`Register`].
+macro_rules! avx2 {
+    ($intrinsics:expr) => {
+        // SAFETY: `self` exists, so the features were detected. No pointer is involved, and
+        // each transmute is between plain integer arrays and vectors of one size.
+        unsafe { $intrinsics }
+    };
+}
+
+impl Simd for Avx2 {
+    type Vector = Register;
+    const NAME: &'static str = "avx2";
+
+    fn detect() -> Option<Self> {
+        let detected = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        detected.then_some(Self(()))
+    }
+
+    #[inline(always)]
+    fn enter<R>(self, routine: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn with_features<R>(routine: impl FnOnce() -> R) -> R {
+            routine()
+        }
+        avx2!(with_features(routine))
+    }
+
+    #[inline(always)]
+    fn load(self, lanes: &Lanes) -> Register {
+        Register(avx2!(transmute::<Lanes, __m256i>(*lanes)))
+    }
+
+    #[inline(always)]
+    fn splat(self, lane: u16) -> Register {
+        Register(avx2!(_mm256_set1_epi16(lane as i16)))
+    }
+
+    #[inline(always)]
+    fn find<const N: usize>(self, bytes: &[u8; 32], wanted: [u8; N]) -> u32 {
+        avx2!({
+            let bytes = transmute::<[u8; 32], __m256i>(*bytes);
+            let mut hits = _mm256_setzero_si256();
+            for one in wanted {
+                hits = _mm256_or_si256(hits, _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(one as i8)));
+            }
+            _mm256_movemask_epi8(hits) as u32
+        })
+    }
+
+    #[inline(always)]
+    fn find_digits(self, bytes: &[u8; 32]) -> u32 {
+        avx2!({
+            // Moves the digits to the top of the signed range, where one comparison finds them.
+            let bytes = transmute::<[u8; 32], __m256i>(*bytes);
+            let raised = _mm256_add_epi8(bytes, _mm256_set1_epi8(i8::MAX - b'9' as i8));
+            _mm256_movemask_epi8(_mm256_cmpgt_epi8(raised, _mm256_set1_epi8(i8::MAX - 10))) as u32
+        })
+    }
+
+    #[inline(always)]
+    fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> [u16; 4] {
+        avx2!({
+            let bytes = _mm256_castsi256_si128(transmute::<[u8; 32], __m256i>(*bytes));
+            let picked = _mm_shuffle_epi8(bytes, _mm_cvtsi64_si128(i64::from_le_bytes(places)));
+            let digits = _mm_and_si128(picked, _mm_set1_epi8(0xf));
+            let numbers = _mm_maddubs_epi16(digits, _mm_set1_epi16(i16::from_le_bytes([10, 1])));
+            transmute::<i64, [u16; 4]>(_mm_cvtsi128_si64(numbers))
+        })
+    }
+}
+
+macro_rules! operator {
+    ($name:ident, $method:ident, $intrinsic:ident) => {
+        impl $name for Register {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(avx2!($intrinsic(self.0, other.0)))
+            }
+        }
+    };
+}
+operator!(BitAnd, bitand, _mm256_and_si256);
+operator!(BitOr, bitor, _mm256_or_si256);
+operator!(BitXor, bitxor, _mm256_xor_si256);
+
+/// Selectors for `_mm256_permute2x128_si256` that move one half across and zero the other.
+const FIRST_HALF_TO_SECOND: i32 = 0x08;
+const SECOND_HALF_TO_FIRST: i32 = 0x81;
+
+impl Vector for Register {
+    #[inline(always)]
+    fn lanes(self) -> Lanes {
+        avx2!(transmute::<__m256i, Lanes>(self.0))
+    }
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        !self.overlaps(self)
+    }
+    #[inline(always)]
+    fn overlaps(self, other: Self) -> bool {
+        avx2!(_mm256_testz_si256(self.0, other.0)) == 0
+    }
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        Self(avx2!(_mm256_andnot_si256(other.0, self.0)))
+    }
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        Self(avx2!(_mm256_add_epi16(self.0, other.0)))
+    }
+    #[inline(always)]
+    fn saturating_add(self, other: Self) -> Self {
+        Self(avx2!(_mm256_adds_epu16(self.0, other.0)))
+    }
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self(avx2!(_mm256_min_epu16(self.0, other.0)))
+    }
+    #[inline(always)]
+    fn least_lane(self) -> u16 {
+        avx2!({
+            let second = _mm256_extracti128_si256::<1>(self.0);
+            let least = _mm_minpos_epu16(_mm_min_epu16(_mm256_castsi256_si128(self.0), second));
+            _mm_cvtsi128_si32(least) as u16
+        })
+    }
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        Self(avx2!(_mm256_cmpeq_epi16(self.0, other.0)))
+    }
+    #[inline(always)]
+    fn shift_left<const BITS: i32>(self) -> Self {
+        Self(avx2!(_mm256_slli_epi16::<BITS>(self.0)))
+    }
+    #[inline(always)]
+    fn shift_right<const BITS: i32>(self) -> Self {
+        Self(avx2!(_mm256_srli_epi16::<BITS>(self.0)))
+    }
+    #[inline(always)]
+    fn to_next_lane(self) -> Self {
+        Self(avx2!({
+            let crossed = _mm256_permute2x128_si256::<FIRST_HALF_TO_SECOND>(self.0, self.0);
+            _mm256_alignr_epi8::<14>(self.0, crossed)
+        }))
+    }
+    #[inline(always)]
+    fn to_previous_lane(self) -> Self {
+        Self(avx2!({
+            let crossed = _mm256_permute2x128_si256::<SECOND_HALF_TO_FIRST>(self.0, self.0);
+            _mm256_alignr_epi8::<2>(crossed, self.0)
+        }))
+    }
+    #[inline(always)]
+    fn forward_in_halves<const BYTES: i32>(self) -> Self {
+        Self(avx2!(_mm256_slli_si256::<BYTES>(self.0)))
+    }
+    #[inline(always)]
+    fn back_in_halves<const BYTES: i32>(self) -> Self {
+        Self(avx2!(_mm256_srli_si256::<BYTES>(self.0)))
+    }
+    #[inline(always)]
+    fn spread_into_second_half(self) -> Self {
+        Self(avx2!({
+            let crossed = _mm256_permute2x128_si256::<FIRST_HALF_TO_SECOND>(self.0, self.0);
+            _mm256_shuffle_epi8(crossed, _mm256_set1_epi16(i16::from_le_bytes([14, 15])))
+        }))
+    }
+    #[inline(always)]
+    fn spread_into_first_half(self) -> Self {
+        Self(avx2!({
+            let crossed = _mm256_permute2x128_si256::<SECOND_HALF_TO_FIRST>(self.0, self.0);
+            _mm256_shuffle_epi8(crossed, _mm256_set1_epi16(i16::from_le_bytes([0, 1])))
+        }))
+    }
+}

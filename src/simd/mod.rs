@@ -1,0 +1,135 @@
+//! The small vector interface that the parser and the kernels are written over.
+//!
+//! A routine is generic over [`Simd`], marked `#[inline(always)]`, and entered
+//! through [`vectorized!`], which compiles it once per instruction set.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+
+use std::ops::{BitAnd, BitOr, BitXor};
+use std::sync::LazyLock;
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2::Avx2 as Native;
+pub(crate) use portable::Portable;
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) use portable::Portable as Native;
+
+/// Calls `routine(simd, arguments…)` with the instruction set of a [`Level`].
+macro_rules! vectorized {
+    ($level:expr, |$simd:ident| $call:expr) => {
+        match $level.native() {
+            Some($simd) => $crate::simd::Simd::enter(
+                $simd,
+                #[inline(always)]
+                || $call,
+            ),
+            None => {
+                let $simd = $crate::simd::Portable;
+                $call
+            }
+        }
+    };
+}
+pub(crate) use vectorized;
+
+/// The instruction set in use.
+#[derive(Clone, Copy)]
+pub(crate) struct Level(Option<Native>);
+
+impl Level {
+    pub const PORTABLE: Self = Self(None);
+
+    /// The best that this processor has, unless `MINLINK_VECTOR` is `portable`.
+    pub fn detect() -> Self {
+        static DETECTED: LazyLock<Level> = LazyLock::new(|| {
+            if std::env::var_os("MINLINK_VECTOR").is_some_and(|name| name == "portable") {
+                return Level::PORTABLE;
+            }
+            Level(Native::detect())
+        });
+        *DETECTED
+    }
+
+    pub fn name(self) -> &'static str {
+        self.0.map_or(Portable::NAME, |_| Native::NAME)
+    }
+
+    #[inline]
+    pub fn native(self) -> Option<Native> {
+        self.0
+    }
+}
+
+impl Default for Level {
+    fn default() -> Self {
+        Self::detect()
+    }
+}
+
+/// 256 bits in memory: sixteen lanes of sixteen bits.
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
+#[repr(align(32))]
+pub(crate) struct Lanes(pub [u16; 16]);
+
+impl Lanes {
+    pub const ZERO: Self = Self([0; 16]);
+    pub const FULL: Self = Self([u16::MAX; 16]);
+}
+
+/// Proof that an instruction set is there, and the way to make its vectors.
+pub(crate) trait Simd: Copy {
+    type Vector: Vector;
+    const NAME: &'static str;
+
+    fn detect() -> Option<Self>;
+    /// Runs `routine` with the instruction set switched on.
+    fn enter<R>(self, routine: impl FnOnce() -> R) -> R;
+    fn load(self, lanes: &Lanes) -> Self::Vector;
+    fn splat(self, lane: u16) -> Self::Vector;
+
+    /// Bit `i` says whether `bytes[i]` is one of `wanted`.
+    fn find<const N: usize>(self, bytes: &[u8; 32], wanted: [u8; N]) -> u32;
+    /// Bit `i` says whether `bytes[i]` is a digit.
+    fn find_digits(self, bytes: &[u8; 32]) -> u32;
+    /// Four numbers, each from the two digits of `bytes` that `places` points to,
+    /// tens first. Places are below 16, or [`NO_DIGIT`].
+    fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> [u16; 4];
+}
+
+/// A place for [`Simd::read_numbers`] that reads as zero.
+pub(crate) const NO_DIGIT: u8 = 0x80;
+
+/// [`Lanes`] in a register. Its halves are lanes 0 to 7 and lanes 8 to 15.
+pub(crate) trait Vector:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    fn lanes(self) -> Lanes;
+    fn is_zero(self) -> bool;
+    fn overlaps(self, other: Self) -> bool;
+    /// `self & !other`.
+    fn without(self, other: Self) -> Self;
+
+    fn wrapping_add(self, other: Self) -> Self;
+    fn saturating_add(self, other: Self) -> Self;
+    fn min(self, other: Self) -> Self;
+    fn least_lane(self) -> u16;
+    /// All ones in the lanes that are equal.
+    fn equals(self, other: Self) -> Self;
+    fn shift_left<const BITS: i32>(self) -> Self;
+    fn shift_right<const BITS: i32>(self) -> Self;
+
+    /// Moves every lane to the next one; lane 0 becomes zero.
+    fn to_next_lane(self) -> Self;
+    /// Moves every lane to the one before; lane 15 becomes zero.
+    fn to_previous_lane(self) -> Self;
+    /// Moves lanes forward within each half, by `BYTES / 2` places.
+    fn forward_in_halves<const BYTES: i32>(self) -> Self;
+    /// Moves lanes back within each half, by `BYTES / 2` places.
+    fn back_in_halves<const BYTES: i32>(self) -> Self;
+    /// Lane 7 in all of the second half, and zero in the first.
+    fn spread_into_second_half(self) -> Self;
+    /// Lane 8 in all of the first half, and zero in the second.
+    fn spread_into_first_half(self) -> Self;
+}
