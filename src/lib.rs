@@ -13,11 +13,14 @@
 mod board;
 mod cli;
 mod draw;
+mod engine;
 mod generate;
+mod input;
 mod judge;
 mod output;
 mod pipeline;
 mod process;
+mod simd;
 mod solve;
 
 pub use board::{Answer, Board, Error, Pair, Path, Point, Position};

@@ -50,6 +50,15 @@ impl<'a> Grid<'a> {
         &self.words[(y - 1) * stride..][..stride]
     }
 
+    /// The pieces in 64 columns of the ringed board, from column `64 * index`. Row 0 and
+    /// column 0 are the ring's, and there are no pieces beyond the board.
+    #[inline]
+    pub fn ringed_word(self, y: usize, index: usize) -> u64 {
+        let row = if (1..=self.height()).contains(&y) { self.row(y) } else { &[] };
+        let word = |index: usize| row.get(index).copied().unwrap_or(0);
+        word(index) << 1 | word(index.wrapping_sub(1)) >> 63
+    }
+
     #[inline]
     pub fn contains(self, Position { x, y }: Position) -> bool {
         (x.wrapping_sub(1) < self.width) & (y.wrapping_sub(1) < self.height)

@@ -1,7 +1,10 @@
 //! The command line: one file per command.
 
 mod generate;
+mod inputs;
 mod progress;
+mod solve;
+mod solvers;
 mod threads;
 mod units;
 
@@ -23,7 +26,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Solvers,
+    Solve(solve::Args),
+    Solvers(solvers::Args),
     Gen(generate::Args),
 }
 
@@ -47,7 +51,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         discard_unfinished();
     })?;
     match command {
-        Command::Solvers => Ok(ExitCode::SUCCESS),
+        Command::Solve(args) => solve::run(args),
+        Command::Solvers(args) => solvers::run(args),
         Command::Gen(args) => generate::run(args),
     }
 }

@@ -78,7 +78,8 @@ impl Jobs {
             self.indexes = Arc::default();
         }
         let by_effort = (self.effort_limit() / part.grid.cells() as u64).max(1) as usize;
-        let slices = part.pairs.len().div_ceil(by_effort).clamp(1, self.threads * SLICES_PER_THREAD);
+        let slices =
+            part.pairs.len().div_ceil(by_effort).clamp(1, self.threads * SLICES_PER_THREAD);
         let end = part.pairs.len().min(self.next_pair + part.pairs.len().div_ceil(slices));
         let pairs = std::mem::replace(&mut self.next_pair, end)..end;
         if end == part.pairs.len() {

@@ -153,7 +153,8 @@ impl<'a> Worker<'a> {
             width: part.grid.width() as u64,
             height: part.grid.height() as u64,
             pairs: answers.len() as u64,
-            impossible: answers.iter().filter(|&&answer| answer == Answer::Impossible).count() as u64,
+            impossible: answers.iter().filter(|&&answer| answer == Answer::Impossible).count()
+                as u64,
             solver: (kernel.name(), its_pairs as u64),
             parse_ns: part.parse_ns,
             prepare_ns: self.meter.prepare_ns(),

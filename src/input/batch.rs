@@ -234,8 +234,7 @@ impl Batch {
 
     /// The number and text of the line that holds pair `offset`. Slow, and needed only for messages.
     pub(super) fn line_of_pair(&self, offset: usize) -> (u64, &[u8]) {
-        let is_pair =
-            |line| matches!(tolerant::numbers(line), Some(Numbers::Four(values)) if values != [0; 4]);
+        let is_pair = |line| matches!(tolerant::numbers(line), Some(Numbers::Four(values)) if values != [0; 4]);
         let lines = self.text.split(|&byte| byte == b'\n').map(tolerant::strip_return);
         let mut pairs = (self.lines_before + 1..).zip(lines).filter(|&(_, line)| is_pair(line));
         // Only a file that changes while it is mapped can lose a line that was parsed.

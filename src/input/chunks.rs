@@ -49,7 +49,9 @@ impl Chunks {
                     let line = tolerant::strip_return(&ahead[*start..end]);
                     *start = end + 1;
                     match tolerant::numbers(line) {
-                        Some(Numbers::Four([0, 0, 0, 0])) => return Ok((*start, Some(State::Header))),
+                        Some(Numbers::Four([0, 0, 0, 0])) => {
+                            return Ok((*start, Some(State::Header)));
+                        }
                         Some(Numbers::Four(_)) => return Ok((*start, Some(State::Pairs))),
                         _ if *start > self.size * MAX_GROWTH => return Ok((*start, None)),
                         _ => {}

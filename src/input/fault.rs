@@ -94,7 +94,10 @@ impl Complaint {
             ),
             BadRow::NotACell { column, offset } => {
                 let found = String::from_utf8_lossy(&line[offset..]).chars().next().unwrap_or('?');
-                (format!("{found:?} in column {column}"), "a piece is `X`, and an empty cell a space")
+                (
+                    format!("{found:?} in column {column}"),
+                    "a piece is `X`, and an empty cell a space",
+                )
             }
         };
         Self::unreadable(format!("{expected}, found {found}"), line, Some(cause))
@@ -118,7 +121,9 @@ impl Complaint {
         let (width, height) = (grid.width() as u64, grid.height() as u64);
         let cause = match tolerant::numbers(line) {
             Some(Numbers::Four(values)) if values.contains(&0) => Some("coordinates count from 1"),
-            Some(Numbers::Four([x1, y1, x2, y2])) if x1.max(x2) <= height && y1.max(y2) <= width => {
+            Some(Numbers::Four([x1, y1, x2, y2]))
+                if x1.max(x2) <= height && y1.max(y2) <= width =>
+            {
                 Some("the column comes first, then the row")
             }
             _ => None,
@@ -136,7 +141,9 @@ impl Complaint {
     pub(super) fn no_header(first_title: Option<&[u8]>) -> Self {
         let expected = "expected a header `WIDTH HEIGHT`";
         match first_title {
-            Some(line) => Self::unreadable(format!("{expected}, and the input has none"), line, None),
+            Some(line) => {
+                Self::unreadable(format!("{expected}, and the input has none"), line, None)
+            }
             None => Self::new(format!("{expected}, but the input is empty"), None),
         }
     }

@@ -165,7 +165,8 @@ impl<S: Simd> Parser<'_, '_, S> {
                     Some(Numbers::Blank) => continue,
                     None if is_first && tolerant::is_title(line.bytes()) => {
                         let (first_line, first) = (self.lines.returned(), line.bytes().to_vec());
-                        self.titles.get_or_insert(Titles { count: 0, first_line, first }).count += 1;
+                        self.titles.get_or_insert(Titles { count: 0, first_line, first }).count +=
+                            1;
                         continue;
                     }
                     _ => return Err(Stop::Fault(Complaint::bad_header(line.bytes(), is_first))),
@@ -230,7 +231,9 @@ impl<S: Simd> Parser<'_, '_, S> {
                 None => match tolerant::numbers(within_limit(line)?) {
                     Some(Numbers::Four([0, 0, 0, 0])) => return Ok(entry.closes = true),
                     // Zero is as far off the board as any number that does not fit.
-                    Some(Numbers::Four(values)) => values.map(|value| value.try_into().unwrap_or(0)),
+                    Some(Numbers::Four(values)) => {
+                        values.map(|value| value.try_into().unwrap_or(0))
+                    }
                     Some(Numbers::Blank) => continue,
                     _ => return Err(Stop::Fault(Complaint::bad_pair(line.bytes()))),
                 },

@@ -25,7 +25,11 @@ pub(crate) struct Source {
 
 enum Origin {
     /// `next` is the offset of the first byte not yet fetched.
-    Mapped { file: File, next: u64, end: u64 },
+    Mapped {
+        file: File,
+        next: u64,
+        end: u64,
+    },
     Streamed(Box<dyn Read + Send>),
 }
 

@@ -11,7 +11,9 @@ pub(super) enum Oddity {
     CutShort,
     TextAfterEnd,
     /// `short_row`: on a board that also has a row shorter than its width.
-    EmptyEnd { short_row: bool },
+    EmptyEnd {
+        short_row: bool,
+    },
     SameCell,
 }
 
@@ -38,13 +40,16 @@ impl Oddity {
                 "answered as if both ends were pieces",
                 "pair",
             ),
-            Self::SameCell => ("both ends of a pair are one cell", "answered with 0 segments", "pair"),
+            Self::SameCell => {
+                ("both ends of a pair are one cell", "answered with 0 segments", "pair")
+            }
         }
     }
 
     /// The refusal that `--strict` makes of it.
     pub fn refuse(self, line: Option<&[u8]>) -> Complaint {
-        Complaint::new(self.words().0, line).because(Some("without --strict this is only a warning"))
+        Complaint::new(self.words().0, line)
+            .because(Some("without --strict this is only a warning"))
     }
 }
 
@@ -93,7 +98,12 @@ impl Warnings {
                 }
             }
             None => {
-                self.0.push(Warning { file: file.clone(), oddity, first_line: first_line(), count });
+                self.0.push(Warning {
+                    file: file.clone(),
+                    oddity,
+                    first_line: first_line(),
+                    count,
+                });
                 self.0.sort_by_key(|warning| warning.first_line);
             }
         }

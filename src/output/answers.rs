@@ -13,7 +13,12 @@ impl<const N: usize> Padded<N> {
     const EMPTY: Self = Self { bytes: [0; N], length: 0 };
 
     const fn text(mut self, text: &[u8]) -> Self {
-        self.bytes.split_at_mut(self.length as usize).1.split_at_mut(text.len()).0.copy_from_slice(text);
+        self.bytes
+            .split_at_mut(self.length as usize)
+            .1
+            .split_at_mut(text.len())
+            .0
+            .copy_from_slice(text);
         self.length += text.len() as u8;
         self
     }
@@ -178,7 +183,8 @@ mod tests {
             text.add_answers(first, &answers);
             text.close_board();
             expected += &format!("Board #{first}:\n");
-            expected.extend((first..).zip(&answers).map(|(n, answer)| format!("Pair {n}: {answer}\n")));
+            expected
+                .extend((first..).zip(&answers).map(|(n, answer)| format!("Pair {n}: {answer}\n")));
             expected += "\n";
         }
         assert_eq!(str::from_utf8(text.bytes()).unwrap(), expected);

@@ -125,8 +125,8 @@ impl Vector for Register {
         Self(avx2!(_mm256_andnot_si256(other.0, self.0)))
     }
     #[inline(always)]
-    fn wrapping_add(self, other: Self) -> Self {
-        Self(avx2!(_mm256_add_epi16(self.0, other.0)))
+    fn wrapping_sub(self, other: Self) -> Self {
+        Self(avx2!(_mm256_sub_epi16(self.0, other.0)))
     }
     #[inline(always)]
     fn saturating_add(self, other: Self) -> Self {
@@ -169,6 +169,16 @@ impl Vector for Register {
             let crossed = _mm256_permute2x128_si256::<SECOND_HALF_TO_FIRST>(self.0, self.0);
             _mm256_alignr_epi8::<2>(crossed, self.0)
         }))
+    }
+    #[inline(always)]
+    fn last_lane_to_first(self) -> Self {
+        Self(avx2!(_mm256_permute2x128_si256::<SECOND_HALF_TO_FIRST>(self.0, self.0)))
+            .back_in_halves::<14>()
+    }
+    #[inline(always)]
+    fn first_lane_to_last(self) -> Self {
+        Self(avx2!(_mm256_permute2x128_si256::<FIRST_HALF_TO_SECOND>(self.0, self.0)))
+            .forward_in_halves::<14>()
     }
     #[inline(always)]
     fn forward_in_halves<const BYTES: i32>(self) -> Self {

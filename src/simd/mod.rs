@@ -111,7 +111,7 @@ pub(crate) trait Vector:
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
 
-    fn wrapping_add(self, other: Self) -> Self;
+    fn wrapping_sub(self, other: Self) -> Self;
     fn saturating_add(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
     fn least_lane(self) -> u16;
@@ -124,6 +124,10 @@ pub(crate) trait Vector:
     fn to_next_lane(self) -> Self;
     /// Moves every lane to the one before; lane 15 becomes zero.
     fn to_previous_lane(self) -> Self;
+    /// Lane 15 in lane 0, and zero in the rest.
+    fn last_lane_to_first(self) -> Self;
+    /// Lane 0 in lane 15, and zero in the rest.
+    fn first_lane_to_last(self) -> Self;
     /// Moves lanes forward within each half, by `BYTES / 2` places.
     fn forward_in_halves<const BYTES: i32>(self) -> Self;
     /// Moves lanes back within each half, by `BYTES / 2` places.

@@ -52,7 +52,8 @@ impl Simd for Portable {
 #[inline]
 fn pack(flags: [u8; 32]) -> u32 {
     let (eights, _) = flags.as_chunks::<8>();
-    let gather = |eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    let gather =
+        |eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
     u32::from_le_bytes(from_fn(|index| gather(eights[index])))
 }
 
@@ -102,8 +103,8 @@ impl Vector for Lanes {
         self.zip(other, |ours, theirs| ours & !theirs)
     }
     #[inline]
-    fn wrapping_add(self, other: Self) -> Self {
-        self.zip(other, u16::wrapping_add)
+    fn wrapping_sub(self, other: Self) -> Self {
+        self.zip(other, u16::wrapping_sub)
     }
     #[inline]
     fn saturating_add(self, other: Self) -> Self {
@@ -136,6 +137,14 @@ impl Vector for Lanes {
     #[inline]
     fn to_previous_lane(self) -> Self {
         self.pick(|lane| (lane < 15).then_some(lane + 1))
+    }
+    #[inline]
+    fn last_lane_to_first(self) -> Self {
+        self.pick(|lane| (lane == 0).then_some(15))
+    }
+    #[inline]
+    fn first_lane_to_last(self) -> Self {
+        self.pick(|lane| (lane == 15).then_some(0))
     }
     #[inline]
     fn forward_in_halves<const BYTES: i32>(self) -> Self {

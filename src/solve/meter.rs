@@ -32,7 +32,14 @@ pub(crate) struct Meter {
 
 impl Meter {
     pub fn new(detail: Detail) -> Self {
-        Self { detail, lap_start: None, prepare_ns: 0, solve_ns: 0, stepped_ns: 0, steps: Vec::new() }
+        Self {
+            detail,
+            lap_start: None,
+            prepare_ns: 0,
+            solve_ns: 0,
+            stepped_ns: 0,
+            steps: Vec::new(),
+        }
     }
 
     #[inline]
@@ -76,7 +83,9 @@ impl Meter {
     #[inline(never)]
     fn record(&mut self, kernel: Kernel, pairs: usize) {
         match self.steps.last_mut() {
-            Some(last) if self.detail == Detail::Boards && last.kernel == kernel => last.pairs += pairs,
+            Some(last) if self.detail == Detail::Boards && last.kernel == kernel => {
+                last.pairs += pairs
+            }
             _ => {
                 if self.detail == Detail::Pairs {
                     self.solve_ns += self.lap();

@@ -1,39 +1,147 @@
-//! The solvers. No input, output or threads.
+//! The solvers: one file per kernel, and a planner that chooses among them. No input, output or threads.
 
+mod bitboard;
+mod climb;
+mod flood;
+mod graph;
+mod indexes;
+mod kernel;
+mod kernels;
+mod labels;
+mod many_source;
+mod meeting;
+mod memo;
+mod meter;
+mod planner;
+mod ray;
 mod reference;
+mod register;
 pub(crate) mod route;
+mod search;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tiles;
 
-use crate::board::{Answer, Board, Error, Pair, Path};
+pub(crate) use indexes::Indexes;
+pub(crate) use kernel::Kernel;
+pub(crate) use meter::{Detail, Meter};
+
+use crate::board::{Answer, Board, Error, Grid, Pair, Path};
+use crate::simd::Level;
+use indexes::Indexed;
+use kernels::{Kernels, Work};
+
+/// An estimate of work, from counted steps, in units of about a nanosecond.
+type Cost = u64;
+
+/// Some pairs, all on their board.
+#[derive(Clone, Copy)]
+pub(crate) struct Task<'a> {
+    pub grid: Grid<'a>,
+    pub pairs: &'a [Pair],
+    /// If the board has other pairs too: what is shared with them, and how many are expected in all.
+    pub shared: Option<(&'a Indexes, u64)>,
+}
 
 /// Answers pairs, and keeps its buffers from one call to the next.
 #[derive(Default)]
 pub struct Solver {
-    reference: reference::Reference,
+    kernel: Kernel,
+    level: Level,
+    kernels: Kernels,
     router: route::Router,
 }
 
+impl std::fmt::Debug for Solver {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Solver").field(&self.kernel.name()).finish()
+    }
+}
+
 impl Solver {
-    /// A solver.
+    /// The `auto` solver, which takes the fastest method for each board.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A solver that `minlink solvers` lists. The names `auto`, `reference`, `ray` and
+    /// `memo` are stable; others may come and go between releases.
+    ///
+    /// # Errors
+    /// If no solver has that name.
+    pub fn named(name: &str) -> Result<Self, Error> {
+        Kernel::named(name).map(Self::of)
+    }
+
+    pub(crate) fn of(kernel: Kernel) -> Self {
+        Self { kernel, ..Self::default() }
     }
 
     /// The fewest segments that join `pair`.
     ///
     /// # Errors
-    /// If an end is off the board.
+    /// If an end is off the board, or a named solver cannot take the board.
     pub fn solve(&mut self, board: &Board, pair: Pair) -> Result<Answer, Error> {
-        board.grid().require(pair.from)?;
-        board.grid().require(pair.to)?;
-        Ok(self.reference.solve(board.grid(), pair))
+        let mut answer = [Answer::Impossible];
+        self.solve_into(board.grid(), &[pair], &mut answer)?;
+        Ok(answer[0])
     }
 
-    /// The answers to `pairs`, in order.
+    /// The answers to `pairs`, in order. With many pairs this is far faster than solving each alone.
     ///
     /// # Errors
-    /// If an end is off the board.
+    /// If an end is off the board, or a named solver cannot take the board.
     pub fn solve_all(&mut self, board: &Board, pairs: &[Pair]) -> Result<Vec<Answer>, Error> {
-        pairs.iter().map(|&pair| self.solve(board, pair)).collect()
+        let mut answers = vec![Answer::Impossible; pairs.len()];
+        self.solve_into(board.grid(), pairs, &mut answers)?;
+        Ok(answers)
+    }
+
+    fn solve_into(
+        &mut self,
+        grid: Grid,
+        pairs: &[Pair],
+        answers: &mut [Answer],
+    ) -> Result<(), Error> {
+        pairs.iter().try_for_each(|pair| grid.require(pair.from).and(grid.require(pair.to)))?;
+        self.answer(Task { grid, pairs, shared: None }, answers, &mut Meter::new(Detail::None))
+    }
+
+    /// Fills `answers`, which is as long as the task's pairs.
+    #[inline(always)]
+    pub(crate) fn answer(
+        &mut self,
+        task: Task,
+        answers: &mut [Answer],
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        let expected_pairs = task.shared.map_or(task.pairs.len() as u64, |(_, expected)| expected);
+        if self.kernel == Kernel::Auto && planner::is_for_register(task.grid, expected_pairs) {
+            register::solve(self.level, task.grid, task.pairs, answers, meter);
+            return Ok(());
+        }
+        self.answer_with_indexes(task, expected_pairs, answers, meter)
+    }
+
+    #[inline(never)]
+    fn answer_with_indexes(
+        &mut self,
+        Task { grid, pairs, shared }: Task,
+        expected_pairs: u64,
+        answers: &mut [Answer],
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        let own_indexes = Indexes::default();
+        let indexes = shared.map_or(&own_indexes, |(indexes, _)| indexes);
+        let work =
+            Work { board: Indexed { level: self.level, grid, indexes }, pairs, answers, meter };
+        match self.kernel {
+            _ if pairs.is_empty() => {}
+            Kernel::Auto => planner::run(&mut self.kernels, work, expected_pairs),
+            kernel => self.kernels.run(kernel, work)?,
+        }
+        Ok(())
     }
 
     /// A path with the fewest segments, or `None` if the pair is impossible.

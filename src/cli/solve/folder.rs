@@ -21,7 +21,12 @@ struct Assignment {
     bytes: u64,
 }
 
-pub(super) fn run(paths: &[PathBuf], dir: &Path, settings: &Settings, quiet: bool) -> Result<ExitCode> {
+pub(super) fn run(
+    paths: &[PathBuf],
+    dir: &Path,
+    settings: &Settings,
+    quiet: bool,
+) -> Result<ExitCode> {
     let start = Instant::now();
     let assignments = assign(paths, dir, settings.format)?;
     fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))?;
@@ -40,21 +45,27 @@ pub(super) fn run(paths: &[PathBuf], dir: &Path, settings: &Settings, quiet: boo
             let destinations = Destinations { answers: Some(&one.output), ..Default::default() };
             answer(Source::open(&one.input)?, &destinations, &settings, &bar)
         };
-        ordered_map(files_at_once, group.iter(), || (), answer_one, |answered| {
-            match answered {
-                Ok(summary) => {
-                    summary.warnings.iter().for_each(|warning| bar.suspend(|| note(warning)));
-                    total.boards += summary.boards;
-                    total.pairs += summary.pairs;
-                    total.bytes += summary.bytes;
+        ordered_map(
+            files_at_once,
+            group.iter(),
+            || (),
+            answer_one,
+            |answered| {
+                match answered {
+                    Ok(summary) => {
+                        summary.warnings.iter().for_each(|warning| bar.suspend(|| note(warning)));
+                        total.boards += summary.boards;
+                        total.pairs += summary.pairs;
+                        total.bytes += summary.bytes;
+                    }
+                    Err(error) => {
+                        bar.suspend(|| note(format_args!("error: {error:#}")));
+                        failures += 1;
+                    }
                 }
-                Err(error) => {
-                    bar.suspend(|| note(format_args!("error: {error:#}")));
-                    failures += 1;
-                }
-            }
-            anyhow::Ok(())
-        })?;
+                anyhow::Ok(())
+            },
+        )?;
     }
     bar.finish_and_clear();
     report(&total, start, quiet);

@@ -160,7 +160,10 @@ fn answer(
         boards.as_mut().map_or(Ok(()), |file| file.write_all(board_rows))?;
         pairs.as_mut().map_or(Ok(()), |file| file.write_all(pair_rows))
     };
-    write_timings(&table::header(&timings::BOARD_COLUMNS), &table::header(&timings::pair_columns()))?;
+    write_timings(
+        &table::header(&timings::BOARD_COLUMNS),
+        &table::header(&timings::pair_columns()),
+    )?;
 
     let summary = engine::solve(source, settings, |solved| {
         write_answers(solved.text())?;
@@ -178,7 +181,8 @@ fn report(summary: &Summary, start: Instant, quiet: bool) {
         return;
     }
     let seconds = start.elapsed().as_secs_f64();
-    let counted = |count, noun| format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" });
+    let counted =
+        |count, noun| format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" });
     note(format_args!(
         "{} on {} in {seconds:.3} s ({}/s)",
         counted(summary.pairs, "pair"),

@@ -1,0 +1,87 @@
+//! The free cells of the ringed board as one string of bits, in which runs are found 64 cells at a time.
+
+use crate::board::Grid;
+
+pub(in crate::solve) struct FreeCells {
+    /// Row by row, inside a blocked border.
+    bits: Vec<u64>,
+    stride: usize,
+    rows: usize,
+}
+
+/// Which of 64 cells lie in runs of two cells or more, and which start them.
+pub(super) struct Word {
+    pub in_across: u64,
+    pub in_down: u64,
+    pub starts_across: u64,
+    pub starts_down: u64,
+}
+
+/// The size of a board's run graph, known without building it.
+#[derive(Clone, Copy, Default, Debug)]
+pub(in crate::solve) struct Shape {
+    pub runs: u64,
+    pub crossings: u64,
+    pub pieces: u64,
+}
+
+impl FreeCells {
+    #[inline(always)]
+    pub fn new(grid: Grid) -> Self {
+        let (columns, rows) = (grid.width() + 2, grid.height() + 2);
+        let stride = columns + 1;
+        let mut bits = vec![0; (rows + 2) * stride / 64 + 4];
+        for y in 0..rows {
+            for index in 0..columns.div_ceil(64) {
+                let in_row = u64::MAX >> (64 * (index + 1)).saturating_sub(columns);
+                let at = (y + 1) * stride + 64 * index;
+                let free = u128::from(!grid.ringed_word(y, index) & in_row) << (at % 64);
+                bits[at / 64] |= free as u64;
+                bits[at / 64 + 1] |= (free >> 64) as u64;
+            }
+        }
+        Self { bits, stride, rows }
+    }
+
+    pub(super) fn stride(&self) -> usize {
+        self.stride
+    }
+
+    /// The cells up to the end of the last row of the ring.
+    pub(super) fn len(&self) -> usize {
+        (self.rows + 1) * self.stride
+    }
+
+    /// Each [`Word`], after the number of its first cell.
+    #[inline(always)]
+    pub(super) fn words(&self) -> impl Iterator<Item = (usize, Word)> {
+        (self.stride..self.len()).step_by(64).map(|base| {
+            let (free, left, above) =
+                (self.at(base), self.at(base - 1), self.at(base - self.stride));
+            let in_across = free & (left | self.at(base + 1));
+            let in_down = free & (above | self.at(base + self.stride));
+            let (starts_across, starts_down) = (in_across & !left, in_down & !above);
+            (base, Word { in_across, in_down, starts_across, starts_down })
+        })
+    }
+
+    #[inline(always)]
+    pub fn shape(&self, grid: Grid) -> Shape {
+        let mut shape = Shape::default();
+        for (_, word) in self.words() {
+            shape.runs +=
+                u64::from(word.starts_across.count_ones() + word.starts_down.count_ones());
+            shape.crossings += u64::from((word.in_across & word.in_down).count_ones());
+        }
+        for word in grid.words() {
+            shape.pieces += u64::from(word.count_ones());
+        }
+        shape
+    }
+
+    #[inline(always)]
+    fn at(&self, cell: usize) -> u64 {
+        let (low, high) = (self.bits[cell / 64], self.bits[cell / 64 + 1]);
+        ((u128::from(high) << 64 | u128::from(low)) >> (cell % 64)) as u64
+    }
+}

@@ -1,0 +1,99 @@
+//! What is prepared once for a board, and shared by the workers on its slices.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use super::Cost;
+use super::graph::{Adjacency, Elimination, FreeCells, RunGraph, Shape};
+use super::labels::Labels;
+use super::search::Budget;
+use super::table::Table;
+use crate::board::Grid;
+use crate::simd::{Level, vectorized};
+
+/// The memory budget of the run graph, which takes up to 16 bytes a cell.
+pub(super) const MAX_GRAPH_CELLS: usize = 1 << 24;
+/// The memory budget of waves, which take up to 64 bytes a cell in each worker.
+pub(super) const MAX_WAVE_CELLS: usize = 1 << 20;
+
+/// Each is built by the first worker that asks for it.
+#[derive(Default)]
+pub(crate) struct Indexes {
+    free_cells: OnceLock<(FreeCells, Shape)>,
+    graph: OnceLock<RunGraph>,
+    adjacency: OnceLock<Adjacency>,
+    table: OnceLock<Table>,
+    elimination: OnceLock<Elimination>,
+    /// The largest allowance with which elimination has failed.
+    failed_allowance: Mutex<Cost>,
+    labels: OnceLock<Labels>,
+}
+
+/// A board with its indexes.
+#[derive(Clone, Copy)]
+pub(super) struct Indexed<'a> {
+    pub level: Level,
+    pub grid: Grid<'a>,
+    pub indexes: &'a Indexes,
+}
+
+impl<'a> Indexed<'a> {
+    fn free_cells(self) -> &'a (FreeCells, Shape) {
+        self.indexes.free_cells.get_or_init(|| {
+            vectorized!(self.level, |_simd| {
+                let free = FreeCells::new(self.grid);
+                let shape = free.shape(self.grid);
+                (free, shape)
+            })
+        })
+    }
+
+    pub fn shape(self) -> Shape {
+        self.free_cells().1
+    }
+
+    pub fn graph(self) -> &'a RunGraph {
+        let build = || vectorized!(self.level, |_simd| RunGraph::new(&self.free_cells().0));
+        self.indexes.graph.get_or_init(build)
+    }
+
+    pub fn has_graph(self) -> bool {
+        self.indexes.graph.get().is_some()
+    }
+
+    pub fn adjacency(self) -> &'a Adjacency {
+        self.indexes.adjacency.get_or_init(|| Adjacency::new(self.graph()))
+    }
+
+    pub fn table(self) -> &'a Table {
+        self.indexes.table.get_or_init(|| Table::new(self.grid, self.graph(), self.adjacency()))
+    }
+
+    pub fn has_table(self) -> bool {
+        self.indexes.table.get().is_some()
+    }
+
+    /// The elimination, if it can be had for `allowance`. After a failure it is tried again only
+    /// with several times as much, so that all the failures cost little more than the last.
+    pub fn elimination(self, allowance: Cost) -> Option<&'a Elimination> {
+        let Indexes { elimination, failed_allowance, .. } = self.indexes;
+        let mut failed = failed_allowance.lock().unwrap_or_else(PoisonError::into_inner);
+        if elimination.get().is_none() && allowance / 4 > *failed {
+            let mut budget = Budget::of(allowance);
+            match Elimination::new(self.graph(), &mut budget) {
+                Some(tree) => _ = elimination.set(tree),
+                None if budget.spent <= allowance => *failed = Cost::MAX,
+                None => *failed = allowance,
+            }
+        }
+        elimination.get()
+    }
+
+    pub fn finished_elimination(self) -> Option<&'a Elimination> {
+        self.indexes.elimination.get()
+    }
+
+    /// The labels of this board's `tree`, which they must [`fit`](Labels::fit).
+    pub fn labels(self, tree: &Elimination) -> &'a Labels {
+        self.indexes.labels.get_or_init(|| Labels::new(self.level, tree))
+    }
+}

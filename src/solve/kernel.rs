@@ -1,0 +1,82 @@
+//! The solvers by name.
+
+use crate::board::Error;
+
+#[derive(Clone, Copy, PartialEq, Debug, Default)]
+pub(crate) enum Kernel {
+    #[default]
+    Auto,
+    Reference,
+    Ray,
+    Memo,
+    Register,
+    Bitboard,
+    Tiles,
+    ManySource,
+    Table,
+    Labels,
+    Climb,
+}
+
+impl Kernel {
+    pub const ALL: [Self; 11] = [
+        Self::Auto,
+        Self::Reference,
+        Self::Ray,
+        Self::Memo,
+        Self::Register,
+        Self::Bitboard,
+        Self::Tiles,
+        Self::ManySource,
+        Self::Table,
+        Self::Labels,
+        Self::Climb,
+    ];
+
+    pub fn named(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.into_iter().find(|kernel| kernel.name() == name);
+        found.ok_or_else(|| Error::UnknownSolver { name: name.into() })
+    }
+
+    pub fn name(self) -> &'static str {
+        self.words().0
+    }
+
+    pub fn summary(self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Auto => ("auto", "the fastest of the others for each board (the default)"),
+            Self::Reference => ("reference", "plain 0-1 BFS over (cell, heading); the oracle"),
+            Self::Ray => ("ray", "BFS whose step is a whole straight ray"),
+            Self::Memo => ("memo", "the memoised recurrence over (cell, heading)"),
+            Self::Register => ("register", "flood fill in one vector; boards up to 14x14"),
+            Self::Bitboard => ("bitboard", "flood fill of the whole board; boards up to 126x126"),
+            Self::Tiles => ("tiles", "flood fill of the frontier's 16x16 tiles; large boards"),
+            Self::ManySource => ("many-source", "256 searches at once; hundreds of pairs a board"),
+            Self::Table => ("table", "all answers in advance; far more pairs than pieces"),
+            Self::Labels => ("labels", "distances to ancestors in an elimination tree; mazes"),
+            Self::Climb => ("climb", "a climb up an elimination tree; large mazes"),
+        }
+    }
+
+    /// Whether it goes cell by cell, and so is orders of magnitude slower than the rest.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Reference | Self::Ray | Self::Memo)
+    }
+
+    /// Roughly the memory that one worker needs for a board of `cells`, apart from shared indexes.
+    pub fn scratch_bytes(self, cells: usize) -> usize {
+        match self {
+            Self::Memo => 18 * cells,
+            Self::Reference | Self::Ray => 3 * cells,
+            _ => cells,
+        }
+    }
+
+    pub(super) fn cannot(self, limit: &'static str) -> Error {
+        Error::Unsuited { solver: self.name(), limit }
+    }
+}

@@ -1,0 +1,151 @@
+//! One worker's buffers for every kernel, and how each is run.
+
+use super::bitboard::{self, Bitboard};
+use super::climb::Climb;
+use super::graph::{Elimination, Wave};
+use super::indexes::{Indexed, MAX_GRAPH_CELLS, MAX_WAVE_CELLS};
+use super::labels::Labels;
+use super::many_source::ManySource;
+use super::memo::Memo;
+use super::ray::Ray;
+use super::reference::Reference;
+use super::search::{Budget, Search};
+use super::table::{MAX_PIECES, Planes};
+use super::tiles::Tiles;
+use super::{Cost, Kernel, Meter, register};
+use crate::board::{Answer, Error, Pair};
+
+#[derive(Default)]
+pub(super) struct Kernels {
+    reference: Reference,
+    ray: Ray,
+    memo: Memo,
+    bitboard: Box<Bitboard>,
+    tiles: Tiles,
+    wave: Wave,
+    many_source: ManySource,
+    planes: Planes,
+    climb: Climb,
+}
+
+/// The pairs of a board that are still to be answered.
+pub(super) struct Work<'a> {
+    pub board: Indexed<'a>,
+    pub pairs: &'a [Pair],
+    pub answers: &'a mut [Answer],
+    pub meter: &'a mut Meter,
+}
+
+impl Work<'_> {
+    pub fn advance(&mut self, answered: usize) {
+        self.pairs = &self.pairs[answered..];
+        self.answers = &mut std::mem::take(&mut self.answers)[answered..];
+    }
+
+    pub fn load(&mut self, search: &mut dyn Search) {
+        self.meter.prepare(|| search.load(self.board.level, self.board.grid));
+    }
+
+    /// Answers the next pair, unless `budget` runs out first.
+    #[inline]
+    pub fn search_next(&mut self, search: &mut dyn Search, budget: &mut Budget) -> Option<()> {
+        self.answers[0] = search.search(self.board.level, self.pairs[0], budget)?;
+        self.meter.solved(search.kernel(), 1);
+        self.advance(1);
+        Some(())
+    }
+}
+
+impl Kernels {
+    /// Finishes `work` with `kernel`, which is not [`Kernel::Auto`].
+    pub fn run(&mut self, kernel: Kernel, mut work: Work) -> Result<(), Error> {
+        check(kernel, work.board)?;
+        let Indexed { level, grid, .. } = work.board;
+        match kernel {
+            Kernel::Reference => {
+                for (&pair, answer) in work.pairs.iter().zip(work.answers) {
+                    *answer = self.reference.solve(grid, pair);
+                    work.meter.solved(kernel, 1);
+                }
+            }
+            Kernel::Register => register::solve(level, grid, work.pairs, work.answers, work.meter),
+            Kernel::ManySource => self.run_waves(work),
+            Kernel::Table => self.run_table(work),
+            Kernel::Labels | Kernel::Climb => {
+                let tree = work.meter.prepare(|| work.board.elimination(Cost::MAX));
+                let tree = tree.ok_or(kernel.cannot("needs narrow passages, as a maze has"))?;
+                if kernel == Kernel::Labels && !Labels::fit(tree) {
+                    return Err(kernel.cannot("takes up to 65,000 runs and 32 MiB of labels"));
+                }
+                self.run_on_tree(kernel, tree, work);
+            }
+            _ => {
+                let search = self.search(kernel);
+                work.load(search);
+                while !work.pairs.is_empty() {
+                    work.search_next(search, &mut Budget::of(Cost::MAX)).expect("no limit is set");
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn search(&mut self, kernel: Kernel) -> &mut dyn Search {
+        match kernel {
+            Kernel::Ray => &mut self.ray,
+            Kernel::Memo => &mut self.memo,
+            Kernel::Bitboard => &mut *self.bitboard,
+            Kernel::Tiles => &mut self.tiles,
+            _ => unreachable!("{kernel:?} is not a search"),
+        }
+    }
+
+    pub fn run_waves(&mut self, Work { board, pairs, answers, meter }: Work) {
+        let prepared = meter.prepare(|| (board.grid, board.graph(), board.adjacency()));
+        self.many_source.solve(board.level, prepared, &mut self.wave, pairs, answers);
+        meter.solved(Kernel::ManySource, pairs.len());
+    }
+
+    /// The table covers only pieces, so waves take over from the first end on an empty cell.
+    pub fn run_table(&mut self, mut work: Work) {
+        let board = work.board;
+        work.meter.prepare(|| {
+            board.table().fill(board.level, board.adjacency(), &mut self.wave, &mut self.planes);
+        });
+        let answered = board.table().look_up(board.grid, board.graph(), work.pairs, work.answers);
+        work.meter.solved(Kernel::Table, answered);
+        work.advance(answered);
+        if !work.pairs.is_empty() {
+            self.run_waves(work);
+        }
+    }
+
+    pub fn run_on_tree(&mut self, kernel: Kernel, tree: &Elimination, work: Work) {
+        let Work { board, pairs, answers, meter } = work;
+        let prepared = (board.grid, board.graph(), tree);
+        if kernel == Kernel::Labels {
+            meter.prepare(|| board.labels(tree)).solve(
+                board.level,
+                prepared,
+                pairs,
+                answers,
+                meter,
+            );
+        } else {
+            self.climb.solve(prepared, pairs, answers, meter);
+        }
+    }
+}
+
+/// Whether the size of `board` is within the limits of `kernel`.
+pub(super) fn check(kernel: Kernel, board: Indexed) -> Result<(), Error> {
+    let cells = board.grid.cells();
+    Err(kernel.cannot(match kernel {
+        Kernel::Register if !register::fits(board.grid) => "takes sides up to 14",
+        Kernel::Bitboard if !bitboard::fits(board.grid) => "takes sides up to 126",
+        Kernel::ManySource | Kernel::Table if cells > MAX_WAVE_CELLS => "takes up to 2^20 cells",
+        Kernel::Table if board.shape().pieces > MAX_PIECES => "takes up to 8,192 pieces",
+        Kernel::Labels | Kernel::Climb if cells > MAX_GRAPH_CELLS => "takes up to 2^24 cells",
+        _ => return Ok(()),
+    }))
+}

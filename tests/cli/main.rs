@@ -1,0 +1,3 @@
+//! The commands, tested from outside.
+
+mod run;
