@@ -44,8 +44,7 @@ impl Climb {
         }
         let mut best = UNREACHED;
         // The lowest climber moves, so a rank is visited once, after all that lead to it.
-        while let rank @ ..Elimination::ROOT =
-            climbers.into_iter().fold(Elimination::ROOT, u32::min)
+        while let Some(rank) = climbers.into_iter().min().filter(|&rank| rank != Elimination::ROOT)
         {
             let [from, to] = std::mem::replace(&mut self.distances[rank as usize], [UNREACHED; 2]);
             best = best.min(from + to);
