@@ -1,7 +1,8 @@
 //! Arguments that name files, or folders of them.
 
 use std::fs;
-use std::path::PathBuf;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -24,4 +25,18 @@ pub(super) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         files.append(&mut found);
     }
     Ok(files)
+}
+
+/// What messages call a file, or standard input for `-`, and its bytes as they are.
+pub(super) fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>)> {
+    if path == "-" {
+        return Ok(("<stdin>".into(), Box::new(io::stdin())));
+    }
+    let file = fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok((path.display().to_string(), Box::new(file)))
+}
+
+/// Whether `path` is a terminal's keyboard, whose echo a progress bar would tear.
+pub(super) fn is_typed(path: &Path) -> bool {
+    path == "-" && io::stdin().is_terminal()
 }

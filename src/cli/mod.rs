@@ -1,12 +1,17 @@
 //! The command line: one file per command.
 
+mod check;
 mod generate;
 mod inputs;
+mod picture;
 mod progress;
+mod protocol;
+mod show;
 mod solve;
 mod solvers;
 mod threads;
 mod units;
+mod validate;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -29,6 +34,9 @@ enum Command {
     Solve(solve::Args),
     Solvers(solvers::Args),
     Gen(generate::Args),
+    Validate(validate::Args),
+    Check(check::Args),
+    Show(show::Args),
 }
 
 /// The exit code of a job that could not be done. A verdict against something is 1.
@@ -54,6 +62,9 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Solve(args) => solve::run(args),
         Command::Solvers(args) => solvers::run(args),
         Command::Gen(args) => generate::run(args),
+        Command::Validate(args) => validate::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Show(args) => show::run(args),
     }
 }
 

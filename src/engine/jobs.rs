@@ -11,6 +11,8 @@ use crate::solve::{Indexes, Kernel};
 
 /// The most slices per thread that one batch's pairs on one board are cut into.
 const SLICES_PER_THREAD: usize = 16;
+/// The search for a path, and the points and text of the longest.
+const PATH_BYTES_PER_CELL: usize = 24;
 
 pub(super) struct Job {
     pub batch: Arc<Batch>,
@@ -44,6 +46,7 @@ impl Job {
 pub(super) struct Jobs {
     stitcher: Stitcher,
     kernel: Kernel,
+    paths: bool,
     threads: usize,
     batch: Option<Arc<Batch>>,
     next_part: usize,
@@ -56,6 +59,7 @@ impl Jobs {
         Self {
             stitcher: Stitcher::new(file, settings.strict, settings.board_timings),
             kernel: settings.kernel,
+            paths: settings.paths,
             threads: settings.threads,
             batch: None,
             next_part: 0,
@@ -66,7 +70,7 @@ impl Jobs {
 
     /// The [`Part::effort`] of a job that takes some milliseconds at most.
     fn effort_limit(&self) -> u64 {
-        if self.kernel.is_plain() { 1 << 20 } else { 1 << 26 }
+        if self.kernel.is_plain() || self.paths { 1 << 20 } else { 1 << 26 }
     }
 
     fn is_sliced(&self, part: &Part) -> bool {
@@ -78,8 +82,9 @@ impl Jobs {
             self.indexes = Arc::default();
         }
         let by_effort = (self.effort_limit() / part.grid.cells() as u64).max(1) as usize;
-        let slices =
-            part.pairs.len().div_ceil(by_effort).clamp(1, self.threads * SLICES_PER_THREAD);
+        // The text of paths grows with the effort, so their slices must stay small.
+        let most = if self.paths { usize::MAX } else { self.threads * SLICES_PER_THREAD };
+        let slices = part.pairs.len().div_ceil(by_effort).clamp(1, most);
         let end = part.pairs.len().min(self.next_pair + part.pairs.len().div_ceil(slices));
         let pairs = std::mem::replace(&mut self.next_pair, end)..end;
         if end == part.pairs.len() {
@@ -134,6 +139,9 @@ impl Stitch for Jobs {
         };
         let ends_batch = self.next_part == batch.part_count();
         let mut weight = self.kernel.scratch_bytes(cells);
+        if self.paths {
+            weight += cells * PATH_BYTES_PER_CELL;
+        }
         if ends_batch {
             weight += batch.weight();
             self.next_part = 0;

@@ -34,6 +34,8 @@ pub(crate) struct Settings {
     pub strict: bool,
     /// `None` leaves [`Solved::text`] empty.
     pub format: Option<Format>,
+    /// Add each pair's path to a table.
+    pub paths: bool,
     pub board_timings: bool,
     pub pair_timings: bool,
     pub chunk_bytes: usize,
@@ -47,6 +49,7 @@ impl Settings {
             kernel: Kernel::Auto,
             strict: false,
             format: Some(Format::Judge),
+            paths: false,
             board_timings: false,
             pair_timings: false,
             chunk_bytes: CHUNK_BYTES,

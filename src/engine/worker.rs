@@ -4,11 +4,12 @@ use std::time::Instant;
 
 use super::jobs::Job;
 use super::{Format, Settings};
-use crate::board::{Answer, Error};
+use crate::board::{Answer, Error, Path, Point};
 use crate::input::{Audit, Part};
 use crate::output::answers::JudgeText;
 use crate::output::table::{CsvText, Row};
 use crate::output::timings::{self, BoardTiming};
+use crate::solve::route::Router;
 use crate::solve::{Detail, Meter, Solver, Task};
 
 /// A worker gives back scratch above this size, so that few hold that much at once.
@@ -101,6 +102,7 @@ impl<'a> Worker<'a> {
         };
         let mut board_csv = self.settings.board_timings.then(|| CsvText::new(board_rows));
         let mut pair_csv = self.settings.pair_timings.then(|| CsvText::new(pair_rows));
+        let mut router = self.settings.paths.then(Router::default);
         let mut audit = Audit::new(self.settings.strict);
         let (mut answered, mut last_board, mut most_cells) = (0, 0, 0);
         let (mut slice_timing, mut unsolved) = (None, None);
@@ -120,7 +122,7 @@ impl<'a> Worker<'a> {
                 break;
             }
             let solved_at = self.meter.stop();
-            text.add(&part, answers);
+            text.add(&part, answers, router.as_mut());
             if let (Some(csv), Some(solved_at)) = (&mut board_csv, solved_at) {
                 let timing = self.board_timing(&part, answers, solved_at);
                 match job.slice {
@@ -182,8 +184,9 @@ enum Text<'a> {
 }
 
 impl Text<'_> {
+    /// With a `router`, a table's rows get their paths.
     #[inline(always)]
-    fn add(&mut self, part: &Part, answers: &[Answer]) {
+    fn add(&mut self, part: &Part, answers: &[Answer], router: Option<&mut Router>) {
         match self {
             Self::None => {}
             Self::Judge(text) => {
@@ -195,12 +198,27 @@ impl Text<'_> {
                     text.close_board();
                 }
             }
-            Self::Csv(csv) => rows(part, answers).for_each(|row| {
-                row.write_fields(csv);
-                csv.end_record();
-            }),
-            Self::JsonLines(out) => rows(part, answers).for_each(|row| row.write_json(out)),
+            Self::Csv(csv) => {
+                write_rows(part, answers, router, |row, path| row.write_csv(csv, path))
+            }
+            Self::JsonLines(out) => {
+                write_rows(part, answers, router, |row, path| row.write_json(out, path))
+            }
         }
+    }
+}
+
+fn write_rows(
+    part: &Part,
+    answers: &[Answer],
+    router: Option<&mut Router>,
+    mut write: impl FnMut(Row, Option<&[Point]>),
+) {
+    let Some(router) = router else { return rows(part, answers).for_each(|row| write(row, None)) };
+    router.load(part.grid);
+    for row in rows(part, answers) {
+        let path = row.answer.segments().and_then(|_| router.path(row.pair));
+        write(row, Some(path.as_ref().map_or(&[], Path::points)));
     }
 }
 

@@ -31,6 +31,11 @@ impl Reader {
     /// The next part, whose pairs are all on its board. A refusal is a [`Fault`](super::Fault),
     /// and comes after the pairs above it.
     pub fn next_part(&mut self) -> Result<Option<Part<'_>>> {
+        self.next_part_showing(|_| {})
+    }
+
+    /// [`Self::next_part`], which shows each stretch of whole lines before it gives their parts or refuses one.
+    pub fn next_part_showing(&mut self, mut show: impl FnMut(&[u8])) -> Result<Option<Part<'_>>> {
         while self.audit.has_refused()
             || self.batch.as_ref().is_none_or(|batch| self.next_part == batch.part_count())
         {
@@ -40,7 +45,9 @@ impl Reader {
                 batch.conclude(&mut self.warnings)?;
             }
             (self.batch, self.next_part) = (self.stitcher.pop(), 0);
-            if self.batch.is_none() {
+            if let Some(batch) = &self.batch {
+                show(&batch.text);
+            } else {
                 if self.stitcher.is_done() {
                     return Ok(None);
                 }

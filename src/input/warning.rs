@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::fault::Complaint;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub(super) enum Oddity {
+pub(crate) enum Oddity {
     Title,
     CutShort,
     TextAfterEnd,
@@ -46,10 +46,13 @@ impl Oddity {
         }
     }
 
+    pub fn found(self) -> &'static str {
+        self.words().0
+    }
+
     /// The refusal that `--strict` makes of it.
     pub fn refuse(self, line: Option<&[u8]>) -> Complaint {
-        Complaint::new(self.words().0, line)
-            .because(Some("without --strict this is only a warning"))
+        Complaint::new(self.found(), line).because(Some("without --strict this is only a warning"))
     }
 }
 
@@ -57,9 +60,9 @@ impl Oddity {
 #[derive(Clone, Debug)]
 pub(crate) struct Warning {
     pub(super) file: Arc<str>,
-    pub(super) oddity: Oddity,
-    pub(super) first_line: u64,
-    pub(super) count: u64,
+    pub oddity: Oddity,
+    pub first_line: u64,
+    pub count: u64,
 }
 
 impl fmt::Display for Warning {

@@ -1,6 +1,8 @@
 //! Judging: whether an input is in the exact format, and whether an output is right.
 
+pub(crate) mod check;
 pub(crate) mod compare;
 mod printed;
 pub(crate) mod trial;
+pub(crate) mod validate;
 pub(crate) mod verdict;

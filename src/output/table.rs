@@ -1,8 +1,13 @@
 //! Answers as rows, for data tools.
 
-use crate::board::{Answer, Pair};
+use crate::board::{Answer, Pair, Point};
 
 pub(crate) const COLUMNS: [&str; 7] = ["board", "pair", "x1", "y1", "x2", "y2", "segments"];
+
+/// The columns of a table of answers.
+pub(crate) fn columns(with_path: bool) -> Vec<&'static str> {
+    COLUMNS.into_iter().chain(with_path.then_some("path")).collect()
+}
 
 /// One answered pair.
 #[derive(Clone, Copy)]
@@ -31,7 +36,17 @@ impl Row {
         }
     }
 
-    pub fn write_json(self, out: &mut Vec<u8>) {
+    /// `path` is `None` if the table has no such column, and empty for an impossible pair.
+    pub fn write_csv(self, csv: &mut CsvText, path: Option<&[Point]>) {
+        self.write_fields(csv);
+        if let Some(points) = path {
+            csv.text(&points_json(points).unwrap_or_default());
+        }
+        csv.end_record();
+    }
+
+    /// `path` is as for [`Self::write_csv`].
+    pub fn write_json(self, out: &mut Vec<u8>, path: Option<&[Point]>) {
         let mut digits = itoa::Buffer::new();
         for (index, (column, value)) in COLUMNS.iter().zip(self.values()).enumerate() {
             let value = value.map_or("null", |value| digits.format(value));
@@ -39,8 +54,18 @@ impl Row {
                 out.extend_from_slice(text.as_bytes());
             }
         }
+        if let Some(points) = path {
+            out.extend_from_slice(b",\"path\":");
+            out.extend_from_slice(points_json(points).as_deref().unwrap_or("null").as_bytes());
+        }
         out.extend_from_slice(b"}\n");
     }
+}
+
+/// `[[1,1],[1,0]]`, unless there are no points.
+fn points_json(points: &[Point]) -> Option<String> {
+    let pairs = Vec::from_iter(points.iter().map(|point| [point.x, point.y]));
+    (!pairs.is_empty()).then(|| serde_json::to_string(&pairs).expect("numbers always serialise"))
 }
 
 /// CSV records added to a buffer, which has them all once this is dropped.

@@ -1,3 +1,7 @@
 //! The commands, tested from outside.
 
+mod check;
+mod generate;
 mod run;
+mod show;
+mod validate;

@@ -9,10 +9,11 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use indicatif::{HumanBytes, HumanCount, ProgressBar};
+use indicatif::{HumanBytes, ProgressBar};
 
 use super::progress::byte_bar;
 use super::threads::Threads;
+use super::units::counted;
 use super::{is_closed_pipe, note};
 use crate::engine::{self, Format, Settings, Summary};
 use crate::input::Source;
@@ -46,6 +47,9 @@ pub(super) struct Args {
     /// How to write the answers
     #[arg(long, default_value = "judge")]
     format: Format,
+    /// Add an optimal path to each row of csv or jsonl, as its corner points
+    #[arg(long)]
+    paths: bool,
     /// Write a CSV row for each board, with where its time went
     #[arg(long, value_name = "FILE")]
     timings: Option<PathBuf>,
@@ -79,10 +83,14 @@ impl clap::ValueEnum for Format {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
+    if args.paths && args.format == Format::Judge {
+        bail!("the judge's format has no place for --paths; add --format csv or --format jsonl");
+    }
     let settings = Settings {
         kernel: args.solver,
         strict: args.strict,
         format: Some(args.format),
+        paths: args.paths,
         board_timings: args.timings.is_some(),
         pair_timings: args.pair_timings.is_some(),
         ..Settings::new(args.threads.count())
@@ -107,7 +115,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let source = Source::open(input)?;
     // A bar would be torn by answers, or by typing, on the same terminal.
     let shares_terminal = destinations.answers.is_none() && io::stdout().is_terminal()
-        || input == Path::new("-") && io::stdin().is_terminal();
+        || super::inputs::is_typed(input);
     let bar = byte_bar(source.size(), args.quiet || shares_terminal);
     let answered = answer(source, &destinations, &settings, &bar);
     bar.finish_and_clear();
@@ -154,7 +162,7 @@ fn answer(
         None => io::stdout().write_all(text).context("cannot write standard output"),
     };
     if settings.format == Some(Format::Csv) {
-        write_answers(&table::header(&table::COLUMNS))?;
+        write_answers(&table::header(&table::columns(settings.paths)))?;
     }
     let mut write_timings = |board_rows: &[u8], pair_rows: &[u8]| {
         boards.as_mut().map_or(Ok(()), |file| file.write_all(board_rows))?;
@@ -181,8 +189,6 @@ fn report(summary: &Summary, start: Instant, quiet: bool) {
         return;
     }
     let seconds = start.elapsed().as_secs_f64();
-    let counted =
-        |count, noun| format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" });
     note(format_args!(
         "{} on {} in {seconds:.3} s ({}/s)",
         counted(summary.pairs, "pair"),

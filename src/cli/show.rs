@@ -1,0 +1,93 @@
+//! `minlink show`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::value_parser;
+
+use super::picture::{Picture, terminal_style};
+use super::print;
+use super::units::counted;
+use crate::draw::text::Style;
+use crate::input::{Reader, Source};
+use crate::output::file::{refuse_clashes, write_whole};
+
+/// Draw a board, and an optimal path for one of its pairs
+#[derive(clap::Args)]
+#[command(after_help = "\
+A board that does not fit is cropped to the path. Set NO_COLOR for no colour.
+
+Examples:
+  minlink show data/sample.in --pair 2
+  minlink show huge.in --board 70000 --pair 3 --svg path.svg
+  minlink gen --family maze --size 31x15 | minlink show")]
+pub(super) struct Args {
+    /// The input, or - for standard input
+    #[arg(default_value = "-")]
+    input: PathBuf,
+    /// The board's number, as in the answers
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+    board: u64,
+    /// The pair's number on that board [default: 1, if it has any]
+    #[arg(long, value_name = "M", value_parser = value_parser!(u64).range(1..))]
+    pair: Option<u64>,
+    /// Write an SVG picture to this file, or to standard output for -
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// The characters that a line of the drawing may take [default: the terminal's width, or 80]
+    #[arg(long, value_name = "N", conflicts_with = "svg", value_parser = value_parser!(u16).range(10..))]
+    columns: Option<u16>,
+    /// The rows that the drawing may show, the ring's included [default: 77]
+    #[arg(long, value_name = "N", conflicts_with = "svg", value_parser = value_parser!(u16).range(1..))]
+    rows: Option<u16>,
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode> {
+    refuse_clashes(&[&args.input], args.svg.as_deref().filter(|&path| path != "-").as_slice())?;
+    let source = Source::open(&args.input)?;
+    let name = source.name().clone();
+    let (mut reader, mut boards) = (Reader::new(source, false), 0);
+    let number = args.pair.unwrap_or(1);
+    let (mut pairs, mut empty_board) = (0, None);
+    while let Some(part) = reader.next_part()? {
+        if part.board > args.board {
+            break;
+        }
+        boards = part.board;
+        if part.board == args.board {
+            if let Some(&pair) = usize::try_from(number - part.first_pair)
+                .ok()
+                .and_then(|index| part.pairs.get(index))
+            {
+                return show(&Picture::new(part.grid, args.board, Some((number, pair))), &args);
+            }
+            // Not concluded here: a refused pair also ends a part, and the next call reports it.
+            pairs += part.pairs.len() as u64;
+            empty_board = args.pair.is_none().then(|| part.grid.to_board());
+        }
+    }
+    match empty_board {
+        Some(board) => show(&Picture::new(board.grid(), args.board, None), &args),
+        None if boards < args.board => {
+            bail!("{name} has {}, so no board {}", counted(boards, "board"), args.board)
+        }
+        None => {
+            bail!("board {boards} of {name} has {}, so no pair {number}", counted(pairs, "pair"))
+        }
+    }
+}
+
+fn show(picture: &Picture, args: &Args) -> Result<ExitCode> {
+    match &args.svg {
+        Some(path) if path == "-" => print(picture.svg())?,
+        Some(path) => write_whole(path, picture.svg().as_bytes())?,
+        None => {
+            let style = terminal_style();
+            let columns = args.columns.map_or(style.columns, usize::from);
+            let rows = args.rows.map_or(style.rows, usize::from);
+            print(picture.text(Style { columns, rows, ..style }))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

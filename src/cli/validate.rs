@@ -1,0 +1,159 @@
+//! `minlink validate`
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail, ensure};
+
+use super::protocol::{self, KATTIS_ACCEPTED, KATTIS_REJECTED, Protocol, TESTLIB_FAIL};
+use super::units::counted;
+use super::{inputs, note, print, progress};
+use crate::judge::validate::{Finding, JUDGE_SIDE, Validation, validate};
+use crate::output::file::{OutputFile, refuse_clashes};
+
+/// Hold inputs to the judge's exact format
+#[derive(clap::Args)]
+#[command(after_help = "\
+Exit 0 if every input is valid, and 1 if not.
+
+Examples:
+  minlink validate tests/
+  minlink validate pasted.txt --fix -o 1.in
+  minlink validate --protocol kattis < 1.in")]
+pub(super) struct Args {
+    /// Files, and folders of *.in [default: standard input]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The longest side that a board may have
+    #[arg(long, value_name = "N", default_value_t = JUDGE_SIDE, value_parser = clap::value_parser!(u16).range(1..))]
+    max_side: u16,
+    /// Write the input's canonical form to -o; exit 1 if that is still not valid
+    #[arg(long, requires = "output", conflicts_with = "protocol")]
+    fix: bool,
+    /// Where --fix writes
+    #[arg(short, long, value_name = "FILE", requires = "fix")]
+    output: Option<PathBuf>,
+    /// Act as an input validator: exit 0 or 3 for testlib, and 42 or 43 for kattis
+    #[arg(long, value_name = "NAME", hide_possible_values = true)]
+    protocol: Option<Protocol>,
+    /// What Polygon tells a validator. The format is the same for every test.
+    #[arg(long = "testset", aliases = ["group", "testOverviewLogFileName"], hide = true, requires = "protocol")]
+    _test_labels: Vec<String>,
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode> {
+    protocol::conclude(args.protocol, exit_code(&args))
+}
+
+fn exit_code(args: &Args) -> Result<u8> {
+    let inputs =
+        if args.inputs.is_empty() { vec!["-".into()] } else { inputs::expand(&args.inputs)? };
+    if let Some(output) = &args.output {
+        let [input] = &inputs[..] else { bail!("--fix takes one input, not {}", inputs.len()) };
+        return Ok(u8::from(!fix(input, output, args.max_side)?));
+    }
+    let (mut invalid, mut unreadable) = (0, 0);
+    for input in &inputs {
+        let (name, validation) = match examine(input, args.max_side, None) {
+            Err(error) if inputs.len() > 1 => {
+                note(format_args!("error: {error:#}"));
+                unreadable += 1;
+                continue;
+            }
+            examined => examined?,
+        };
+        invalid += u64::from(!validation.is_valid());
+        let report = faults(&name, &validation, false) + &verdict(&name, &validation);
+        match args.protocol {
+            None => print(format_args!("{report}\n"))?,
+            Some(_) if validation.is_valid() => {}
+            Some(Protocol::Testlib) => note(format_args!("FAIL {report}")),
+            Some(Protocol::Kattis) => note(report),
+        }
+    }
+    ensure!(unreadable == 0, "{unreadable} of {} inputs could not be read", inputs.len());
+    if inputs.len() > 1 && args.protocol.is_none() {
+        print(format_args!(
+            "{} of {} inputs are valid\n",
+            inputs.len() as u64 - invalid,
+            inputs.len()
+        ))?;
+    }
+    Ok(match (args.protocol, invalid) {
+        (None | Some(Protocol::Testlib), 0) => 0,
+        (None, _) => 1,
+        (Some(Protocol::Testlib), _) => TESTLIB_FAIL,
+        (Some(Protocol::Kattis), 0) => KATTIS_ACCEPTED,
+        (Some(Protocol::Kattis), _) => KATTIS_REJECTED,
+    })
+}
+
+/// Whether `output` has been written and is valid.
+fn fix(input: &Path, output: &Path, max_side: u16) -> Result<bool> {
+    ensure!(output != "-", "standard output carries the report, so -o needs a file");
+    refuse_clashes(&[input], &[output])?;
+    let mut file = OutputFile::create(output)?;
+    let (name, validation) = examine(input, max_side, Some(&mut file))?;
+    let is_readable = validation.refusal.is_none();
+    let is_valid =
+        is_readable && validation.findings.iter().all(|found| found.defect.remedy().is_some());
+    if is_readable {
+        file.commit()?;
+    }
+    let outcome = match (is_readable, is_valid) {
+        (_, true) => "written, and valid",
+        (true, false) => "written, but still not valid",
+        (false, _) => "not written, since the input cannot be read",
+    };
+    print(format_args!(
+        "{}{}: {outcome}\n",
+        faults(&name, &validation, is_readable),
+        output.display()
+    ))?;
+    Ok(is_valid)
+}
+
+fn examine(
+    path: &Path,
+    max_side: u16,
+    canonical: Option<&mut dyn std::io::Write>,
+) -> Result<(String, Validation)> {
+    let (name, input) = inputs::open(path)?;
+    let size = std::fs::metadata(path).ok().filter(|file| file.is_file()).map(|file| file.len());
+    let bar = progress::byte_bar(size, inputs::is_typed(path));
+    let validation = validate(&name, bar.wrap_read(input), max_side, canonical)?;
+    Ok((name, validation))
+}
+
+/// A line for each kind of fault.
+fn faults(name: &str, validation: &Validation, with_remedies: bool) -> String {
+    let mut text = String::new();
+    for Finding { defect, first_line, count } in &validation.findings {
+        let first = if *count > 1 { ", first here" } else { "" };
+        _ = write!(text, "{name}:{first_line}: {defect} ({}{first})", counted(*count, "line"));
+        if with_remedies {
+            _ = write!(text, ": {}", defect.remedy().unwrap_or("cannot be fixed"));
+        }
+        text.push('\n');
+    }
+    if let Some(refusal) = &validation.refusal {
+        _ = writeln!(text, "{refusal}");
+    }
+    text
+}
+
+fn verdict(name: &str, validation: &Validation) -> String {
+    let Validation { boards, pairs, findings, refusal } = validation;
+    let fixable = findings.iter().filter(|found| found.defect.remedy().is_some()).count();
+    let verdict = match refusal {
+        Some(refusal) => format!("not valid, and not examined past line {}", refusal.line),
+        None if findings.is_empty() => {
+            format!("valid, {} on {}", counted(*pairs, "pair"), counted(*boards, "board"))
+        }
+        None if fixable == 0 => "not valid".into(),
+        None if fixable == findings.len() => "not valid; --fix -o FILE writes a valid copy".into(),
+        None => "not valid; --fix -o FILE mends some of this".into(),
+    };
+    format!("{name}: {verdict}")
+}

@@ -1,0 +1,65 @@
+//! Checking outputs against the answers to an input, which are computed as the outputs are read.
+
+use std::io::BufRead;
+
+use anyhow::{Context, Result};
+
+use super::compare::{Comparer, Comparison};
+use crate::board::{Board, Pair};
+use crate::engine::{self, Settings, Solved};
+use crate::input::{Source, Warnings};
+
+/// A text to check, and what messages call it.
+pub(crate) struct Output {
+    pub name: String,
+    pub text: Box<dyn BufRead + Send>,
+}
+
+pub(crate) struct Checked {
+    pub name: String,
+    pub comparison: Comparison,
+    /// The first wrong pair, on its board.
+    pub exhibit: Option<(Board, Pair)>,
+}
+
+struct Checking {
+    name: String,
+    comparer: Comparer<Box<dyn BufRead + Send>>,
+    exhibit: Option<(Board, Pair)>,
+}
+
+/// Solves `input` once for all of `outputs`. `progress` gets the bytes of input that each step covers.
+pub(crate) fn check(
+    input: Source,
+    outputs: Vec<Output>,
+    threads: usize,
+    progress: impl Fn(u64) + Sync,
+) -> Result<(Vec<Checked>, Warnings)> {
+    let start =
+        |Output { name, text }| Checking { name, comparer: Comparer::new(text), exhibit: None };
+    let mut checks = Vec::from_iter(outputs.into_iter().map(start));
+    let summary = engine::solve(input, &Settings::new(threads), |solved| {
+        progress(solved.input_bytes());
+        checks.iter_mut().try_for_each(|check| check.advance(solved))
+    })?;
+    let finish = |Checking { name, comparer, exhibit }| {
+        let comparison = comparer.finish().with_context(|| format!("cannot read {name}"))?;
+        Ok(Checked { name, comparison, exhibit })
+    };
+    Ok((checks.into_iter().map(finish).collect::<Result<_>>()?, summary.warnings))
+}
+
+impl Checking {
+    fn advance(&mut self, solved: &Solved) -> Result<()> {
+        self.comparer
+            .expect(solved.text())
+            .with_context(|| format!("cannot read {}", self.name))?;
+        if let (None, Some(wrong)) = (&self.exhibit, &self.comparer.so_far().first_wrong_pair) {
+            let part = solved.parts().map(|(part, _)| part).find(|part| part.board == wrong.board);
+            self.exhibit = part.map(|part| {
+                (part.grid.to_board(), part.pairs[(wrong.pair - part.first_pair) as usize])
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+use std::fs;
+
+use tempfile::{TempDir, tempdir};
+
+use crate::run::shell;
+
+const RIGHT: &str = "Board #1:\nPair 1: 1 segments.\nPair 2: 3 segments.\n\n";
+
+fn folder() -> TempDir {
+    let dir = tempdir().unwrap();
+    let utf16 = format!("\u{feff}{RIGHT}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let files: [(_, Vec<u8>); _] = [
+        ("a.in", "3 2\nXXX\nX X\n1 2 3 2\n1 1 3 1\n0 0 0 0\n0 0\n".into()),
+        ("bad.in", "3 2\nXXX\n".into()),
+        ("right", RIGHT.into()),
+        ("wrong", RIGHT.replace("3 seg", "4 seg").into()),
+        ("spaced", RIGHT.replace(".\n", ". \n").into()),
+        ("utf16", utf16),
+    ];
+    files.iter().for_each(|(name, bytes)| fs::write(dir.path().join(name), bytes).unwrap());
+    dir
+}
+
+#[test]
+fn a_wrong_answer_is_counted_and_disproved() {
+    let dir = folder();
+    let ran = shell(&dir, "minlink check a.in - < wrong");
+    let expected = r#"<stdin>: wrong answer: 1 of 2 pairs wrong, first board 1 pair 2: expected "3 segments.", found "4 segments."
+line 3: expected "Pair 2: 3 segments.\n", found "Pair 2: 4 segments.\n"
+
+Board 1 (3x2), pair 2, A (1, 1) to B (3, 1): 3 segments
+    1 2 3
+    ┌───┐
+1   A ■ B
+2   ■ · ■
+
+Path: (1, 1) (1, 0) (3, 0) (3, 1)
+"#;
+    assert_eq!((ran.code, &*ran.stdout), (Some(1), expected));
+}
+
+#[test]
+fn each_outcome_has_its_exit_code_and_message() {
+    let dir = folder();
+    let calls = [
+        ("a.in right", 0, "right: accepted: 2 pairs on 1 board"),
+        ("a.in utf16", 0, "utf16: accepted"),
+        (
+            "a.in spaced",
+            1,
+            r#"spaced: presentation error: no pair is wrong, but at line 2: expected "Pair 1: 1 segments.\n", found "Pair 1: 1 segments. \n""#,
+        ),
+        ("a.in spaced --lenient", 0, "spaced: accepted"),
+        ("a.in wrong --lenient", 1, "wrong: wrong answer"),
+        ("a.in /dev/null", 1, "found the end of the output"),
+        ("a.in right wrong", 1, "The answer file wrong: wrong answer"),
+        ("a.in right spaced", 0, "The answer file spaced: presentation error"),
+        ("a.in right ''", 0, "accepted"),
+        ("a.in absent", 2, "cannot read absent"),
+        ("bad.in right", 2, "bad.in:3:"),
+        ("- -", 2, "only one file"),
+    ];
+    for (call, code, message) in calls {
+        let ran = shell(&dir, &format!("minlink check {call} 2>&1"));
+        assert!(ran.code == Some(code) && ran.stdout.contains(message), "{call}: {ran:?}");
+    }
+}
+
+#[test]
+fn it_is_a_testlib_checker() {
+    let dir = folder();
+    let calls = [
+        ("a.in right right", 0, "ok "),
+        ("a.in wrong right", 1, "wrong answer "),
+        ("a.in utf16 right", 1, "wrong answer "),
+        ("a.in spaced right", 2, "wrong output format "),
+        ("a.in absent right", 2, "wrong output format "),
+        ("a.in wrong wrong", 3, "FAIL "),
+        ("bad.in right right", 3, "FAIL "),
+        ("a.in", 3, "FAIL "),
+        ("a.in right right report && cat report >&2", 0, "ok "),
+    ];
+    for (call, code, start) in calls {
+        let ran = shell(&dir, &format!("minlink check --protocol testlib {call}"));
+        assert!(ran.code == Some(code) && ran.stderr.starts_with(start), "{call}: {ran:?}");
+    }
+}
+
+#[test]
+fn it_is_a_kattis_output_validator() {
+    let dir = folder();
+    let calls = [
+        ("right ./ < right", 42, "accepted"),
+        ("right . < wrong", 43, "A ■ B"),
+        ("right . case_sensitive < spaced", 43, "presentation error"),
+        ("wrong . < wrong", 2, "the answer file is wrong"),
+    ];
+    for (call, code, message) in calls {
+        let ran = shell(&dir, &format!("minlink check --protocol kattis a.in {call}"));
+        let written = fs::read_to_string(dir.path().join("judgemessage.txt")).unwrap();
+        assert!(ran.code == Some(code) && written.contains(message), "{call}: {ran:?} {written}");
+    }
+}
+
+#[test]
+fn a_wrong_pair_is_found_deep_in_a_long_board() {
+    let dir = tempdir().unwrap();
+    shell(&dir, "minlink gen --size 6x6 --boards 2 --pairs 40000 --seed 1 -o a.in");
+    let right = shell(&dir, "minlink solve a.in").stdout;
+    let (before, after) = right.split_at(right.rfind("Pair 39000: ").unwrap());
+    let rest = after.split_once('\n').unwrap().1;
+    fs::write(dir.path().join("out"), format!("{before}Pair 39000: 99 segments.\n{rest}")).unwrap();
+    let picture = shell(&dir, "minlink show a.in --board 2 --pair 39000").stdout;
+    for threads in [1, 3] {
+        let report = shell(&dir, &format!("minlink check a.in out -j {threads}")).stdout;
+        assert!(report.contains("1 of 80,000 pairs wrong, first board 2 pair 39000:"), "{report}");
+        assert!(picture.starts_with("Board 2") && report.ends_with(&picture), "{report}");
+    }
+}
