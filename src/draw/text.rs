@@ -41,9 +41,7 @@ const END: Ink = "0;1;7;33";
 pub(crate) fn draw(scene: Scene, style: Style) -> String {
     let gutter = scene.grid.height().to_string().len();
     let room = style.columns.saturating_sub(gutter + 1);
-    // Two characters make a cell about square. One shows twice as much.
-    let cell_width =
-        if 2 * (scene.grid.width() + 2) <= room || scene.grid.width() + 2 > room { 2 } else { 1 };
+    let cell_width = cell_width(scene, room);
     let window = scene.window(room / cell_width, style.rows);
     let strokes = strokes(scene, &window);
     let mut page = Page { text: String::new(), colour: style.colour, ink: PLAIN };
@@ -80,6 +78,14 @@ pub(crate) fn draw(scene: Scene, style: Style) -> String {
         page.end_line();
     }
     page.text
+}
+
+/// Two characters make a cell about square. One is for a board, or else a path, that needs the room.
+fn cell_width(scene: Scene, room: usize) -> usize {
+    let ringed = scene.grid.width() + 2;
+    let Window { columns, .. } = scene.window(room / 2, 1);
+    let holds_path = scene.corners().iter().all(|corner| columns.contains(&corner.x));
+    if 2 * ringed <= room || (ringed > room && holds_path) { 2 } else { 1 }
 }
 
 /// Each number starts above its column.

@@ -18,8 +18,11 @@ pub(super) fn draw(canvas: &mut Canvas, dice: &mut Dice) {
             return true;
         }
         let diagonal = x + y + phase;
-        let is_door =
-            if diagonal / 3 % 2 == 0 { y == 0 || x == last_x } else { x == 0 || y == last_y };
+        let is_door = if (diagonal / 3).is_multiple_of(2) {
+            y == 0 || x == last_x
+        } else {
+            x == 0 || y == last_y
+        };
         diagonal % 3 == 2 && !is_door
     });
     canvas.plant((wall, wall), (wall + last_x, wall + last_y));

@@ -78,11 +78,6 @@ impl Line {
         };
         numbers(&self.start) > numbers(&self.squeezed)
     }
-
-    /// Its first bytes, with the line end if it is among them.
-    pub fn bytes(&self) -> &[u8] {
-        &self.start
-    }
 }
 
 fn answer(text: &[u8]) -> Option<Answer> {

@@ -89,19 +89,22 @@ pub(crate) fn validate(
             canonical.write_all(&text)?;
         }
     }
-    spelling.check(&unchecked, validation.refusal.as_ref().map_or(u64::MAX, |fault| fault.line));
+    let stop = validation.refusal.as_ref().map_or(u64::MAX, |fault| fault.line);
+    spelling.check(&unchecked, stop);
     if let (Some(canonical), None) = (canonical, &validation.refusal) {
         canonical.write_all(END_OF_INPUT)?;
     }
 
     let findings = &mut validation.findings;
-    findings.extend(encoding.map(|defect| Finding { defect, first_line: 1, count: 1 }));
     findings.extend(spelling.findings);
     findings.extend(reader.warnings().iter().map(|warning| Finding {
         defect: Defect::Odd(warning.oddity),
         first_line: warning.first_line,
         count: warning.count,
     }));
+    // An input without a header is refused at its first title, but only once all of it has been read.
+    findings.retain(|finding| finding.first_line < stop);
+    findings.splice(..0, encoding.map(|defect| Finding { defect, first_line: 1, count: 1 }));
     findings.sort_by_key(|finding| finding.first_line);
     Ok(validation)
 }

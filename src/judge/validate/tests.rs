@@ -92,6 +92,12 @@ fn counts_span_a_long_file_and_stop_at_a_refusal() {
 }
 
 #[test]
+fn a_file_without_a_header_gets_only_its_refusal() {
+    let (validation, _) = examined("some\r\nprose");
+    assert_eq!((listed(&validation), validation.refusal.unwrap().line), (vec![], 1));
+}
+
+#[test]
 fn a_damaged_file_is_free_of_fixable_defects_exactly_when_it_is_canonical() {
     let scraps = [
         "", " ", "\n", "\r", "\t", ",", "0", "1", "X", "x", ".", "\u{a0}", "\u{feff}", "a", "0 0\n",
