@@ -22,6 +22,7 @@ mod pipeline;
 mod process;
 mod simd;
 mod solve;
+mod stress;
 
 pub use board::{Answer, Board, Error, Pair, Path, Point, Position};
 pub use solve::Solver;

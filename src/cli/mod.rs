@@ -1,6 +1,7 @@
 //! The command line: one file per command.
 
 mod check;
+mod flaw;
 mod generate;
 mod inputs;
 mod picture;
@@ -9,6 +10,8 @@ mod protocol;
 mod show;
 mod solve;
 mod solvers;
+mod stress;
+mod suite;
 mod threads;
 mod units;
 mod validate;
@@ -37,6 +40,9 @@ enum Command {
     Validate(validate::Args),
     Check(check::Args),
     Show(show::Args),
+    Stress(stress::Args),
+    Flaw(flaw::Args),
+    Suite(suite::Args),
 }
 
 /// The exit code of a job that could not be done. A verdict against something is 1.
@@ -65,6 +71,9 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Validate(args) => validate::run(args),
         Command::Check(args) => check::run(args),
         Command::Show(args) => show::run(args),
+        Command::Stress(args) => stress::run(args),
+        Command::Flaw(args) => flaw::run(args),
+        Command::Suite(args) => suite::run(args),
     }
 }
 

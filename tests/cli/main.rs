@@ -4,4 +4,6 @@ mod check;
 mod generate;
 mod run;
 mod show;
+mod stress;
+mod suite;
 mod validate;

@@ -1,0 +1,124 @@
+//! `minlink flaw`
+
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::threads::Threads;
+use super::{inputs, is_closed_pipe, note, print};
+use crate::input::Source;
+use crate::output::answers::JudgeText;
+use crate::stress::audit::{Audit, Catch, Finding};
+use crate::stress::cases;
+use crate::stress::flaw::{CATALOGUE, Flaw};
+
+const EXAMPLES: &str = "\
+Examples:
+  minlink flaw list
+  minlink flaw run memo-dfs < 1.in
+  minlink flaw audit --all-orientations tests/";
+
+/// List known wrong methods, run one, or see which of them your tests catch
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Print the flaws, one a line, the name first
+    List,
+    /// Answer an input wrongly, as a submission with this flaw would
+    Run {
+        /// One of the names that `flaw list` prints
+        #[arg(value_name = "NAME", value_parser = flaw_named)]
+        flaw: &'static Flaw,
+        /// The file to answer; - is standard input
+        #[arg(default_value = "-")]
+        input: PathBuf,
+    },
+    /// Say which flaws a test set catches; exit 1 if any survives
+    Audit {
+        /// Files, or folders of *.in files; - is standard input
+        #[arg(value_name = "INPUT", default_value = "-")]
+        inputs: Vec<PathBuf>,
+        /// Count a flaw as caught only if its eight turns and mirror images all are
+        #[arg(long)]
+        all_orientations: bool,
+        #[command(flatten)]
+        threads: Threads,
+    },
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode> {
+    match args.action {
+        Action::List => {
+            print(String::from_iter(CATALOGUE.iter().map(|flaw| line(flaw, flaw.summary))))?
+        }
+        Action::Run { flaw, input } => match submit(flaw, &input) {
+            Err(error) if !is_closed_pipe(&error) => return Err(error),
+            _ => {}
+        },
+        Action::Audit { inputs, all_orientations, threads } => {
+            return audit(&inputs::expand(&inputs)?, Audit::new(all_orientations), threads.count());
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn flaw_named(name: &str) -> Result<&'static Flaw, &'static str> {
+    Flaw::named(name).ok_or("no flaw has this name; `minlink flaw list` prints them")
+}
+
+fn submit(flaw: &Flaw, input: &Path) -> Result<()> {
+    const CANNOT_WRITE: &str = "cannot write standard output";
+    let mut stdout = BufWriter::new(std::io::stdout().lock());
+    let (mut submission, mut text, mut board) = (flaw.start(), JudgeText::default(), 0);
+    let warnings = cases::for_each(Source::open(input)?, |case| {
+        board += 1;
+        text.clear();
+        text.open_board(board);
+        text.add_answers(1, &Vec::from_iter(submission.answers(&case)));
+        text.close_board();
+        stdout.write_all(text.bytes()).context(CANNOT_WRITE)
+    })?;
+    warnings.iter().for_each(note);
+    stdout.flush().context(CANNOT_WRITE)
+}
+
+fn audit(files: &[PathBuf], mut audit: Audit, threads: usize) -> Result<ExitCode> {
+    let mut names = Vec::new();
+    for file in files {
+        let source = Source::open(file)?;
+        names.push(source.name().clone());
+        let (cases, warnings) = cases::read(source)?;
+        warnings.iter().for_each(note);
+        audit.examine(&cases, threads);
+    }
+    let fate = |finding: &Finding| match (finding.survivals(), finding.catches[0]) {
+        (0, Some(Catch { file, board, pair, right, given })) => {
+            let [right, given] = [right, given].map(|answer| {
+                answer.segments().map_or("impossible".into(), |count| count.to_string())
+            });
+            format!("caught    {}, board {board}, pair {pair}: {given} for {right}", names[file])
+        }
+        (survivals, _) if survivals == finding.catches.len() => "SURVIVES".into(),
+        (survivals, _) => {
+            format!("SURVIVES  in {survivals} of {} orientations", finding.catches.len())
+        }
+    };
+    let lines =
+        String::from_iter(audit.findings.iter().map(|finding| line(finding.flaw, &fate(finding))));
+    let caught = audit.findings.iter().filter(|finding| finding.survivals() == 0).count();
+    print(format_args!("{lines}\nCaught {caught} of {} flaws.\n", CATALOGUE.len()))?;
+    Ok(if caught == CATALOGUE.len() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn line(flaw: &Flaw, text: &str) -> String {
+    let width = CATALOGUE.iter().map(|flaw| flaw.name.len()).max().unwrap_or(0);
+    format!("{:width$}  {text}\n", flaw.name)
+}

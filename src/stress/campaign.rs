@@ -1,0 +1,209 @@
+//! Runs a program on batch after batch, until one fails or the budget ends.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::exam::{Candidate, Failure, Paper};
+use super::judge_size::judge_sized_files;
+use super::schedule::{self, Batch};
+use super::theme::{Theme, Themes};
+use crate::generate::{Case, Generator};
+use crate::judge::verdict::Verdict;
+use crate::pipeline::ordered_map;
+use crate::solve::Solver;
+
+/// A file that may have failed for its size is run again in this many parts, and so on down.
+const PARTS: usize = 8;
+
+pub(crate) struct Plan {
+    pub seed: u64,
+    /// At least two cells.
+    pub max_size: (u16, u16),
+    pub boards: Option<u64>,
+    pub duration: Option<Duration>,
+    pub threads: usize,
+}
+
+/// What the program answered rightly.
+#[derive(Default)]
+pub(crate) struct Coverage {
+    pub boards: BTreeMap<Theme, u64>,
+    pub pairs: u64,
+    pub impossible_pairs: u64,
+    pub longest_sides: (usize, usize),
+    pub most_segments: u32,
+    pub most_pairs_on_a_board: usize,
+    pub most_boards_in_a_file: usize,
+    /// Every board of up to this many cells was among them.
+    pub exhausted_cells: Option<usize>,
+    /// The verdicts of batches that then passed in smaller files.
+    pub excused: BTreeMap<Verdict, u64>,
+    /// The verdict of a batch that time did not allow to run again in smaller files.
+    pub unsettled: Option<Verdict>,
+}
+
+impl Coverage {
+    pub fn total_boards(&self) -> u64 {
+        self.boards.values().sum()
+    }
+
+    fn of(theme: Theme, paper: &Paper) -> Self {
+        let most = |measure: fn(&Case) -> usize| paper.cases.iter().map(measure).max().unwrap_or(0);
+        Self {
+            boards: [(theme, paper.cases.len() as u64)].into(),
+            pairs: paper.pairs(),
+            impossible_pairs: paper.impossible_pairs,
+            longest_sides: (most(|case| case.board.width()), most(|case| case.board.height())),
+            most_segments: paper.most_segments,
+            most_pairs_on_a_board: most(|case| case.pairs.len()),
+            most_boards_in_a_file: paper.cases.len(),
+            ..Self::default()
+        }
+    }
+
+    fn add(&mut self, other: Self) {
+        for (theme, count) in other.boards {
+            *self.boards.entry(theme).or_default() += count;
+        }
+        for (verdict, count) in other.excused {
+            *self.excused.entry(verdict).or_default() += count;
+        }
+        self.pairs += other.pairs;
+        self.impossible_pairs += other.impossible_pairs;
+        self.longest_sides.0 = self.longest_sides.0.max(other.longest_sides.0);
+        self.longest_sides.1 = self.longest_sides.1.max(other.longest_sides.1);
+        self.most_segments = self.most_segments.max(other.most_segments);
+        self.most_pairs_on_a_board = self.most_pairs_on_a_board.max(other.most_pairs_on_a_board);
+        self.most_boards_in_a_file = self.most_boards_in_a_file.max(other.most_boards_in_a_file);
+    }
+}
+
+/// The earliest failing batch's failure, and its theme.
+pub(crate) type Finding = (Box<Failure>, Theme);
+
+/// Why a batch ends the campaign.
+enum Stop {
+    Found(Finding),
+    /// With the verdict that was still being looked into.
+    OutOfTime(Option<Verdict>),
+    Error(anyhow::Error),
+}
+
+/// Runs the campaign, and tells `progress` of each batch that passes.
+pub(crate) fn run(
+    candidate: &Candidate,
+    plan: &Plan,
+    progress: impl Fn(&Coverage) + Sync,
+) -> Result<(Coverage, Option<Finding>)> {
+    let campaign = Campaign {
+        candidate,
+        themes: Themes::new(plan.seed, plan.max_size),
+        deadline: plan.duration.and_then(|duration| Instant::now().checked_add(duration)),
+        earliest_stop: AtomicUsize::new(usize::MAX),
+    };
+    let mut coverage = Coverage::default();
+    let end = ordered_map(
+        plan.threads,
+        schedule::batches(&campaign.themes, plan.boards.unwrap_or(u64::MAX)).enumerate(),
+        || (Generator::default(), Solver::new()),
+        |(generator, solver), (number, batch)| {
+            campaign.try_batch(generator, solver, number, batch).inspect_err(|_| {
+                campaign.earliest_stop.fetch_min(number, Ordering::Relaxed);
+            })
+        },
+        |covered| {
+            coverage.add(covered?);
+            progress(&coverage);
+            Ok(())
+        },
+    );
+    let smallest = coverage.boards.get(&Theme::Smallest).copied().unwrap_or(0);
+    coverage.exhausted_cells = campaign.themes.exhaustive.cells_covered_by(smallest);
+    match end {
+        Ok(()) => Ok((coverage, None)),
+        Err(Stop::OutOfTime(unsettled)) => Ok((Coverage { unsettled, ..coverage }, None)),
+        Err(Stop::Found(finding)) => Ok((coverage, Some(finding))),
+        Err(Stop::Error(error)) => Err(error),
+    }
+}
+
+struct Campaign<'a> {
+    candidate: &'a Candidate,
+    themes: Themes,
+    deadline: Option<Instant>,
+    /// No later batch can matter.
+    earliest_stop: AtomicUsize,
+}
+
+impl Campaign<'_> {
+    fn try_batch(
+        &self,
+        generator: &mut Generator,
+        solver: &mut Solver,
+        number: usize,
+        Batch { theme, boards }: Batch,
+    ) -> Result<Coverage, Stop> {
+        if self.is_overtaken(number) || number > 0 && self.is_overdue() {
+            return Err(Stop::OutOfTime(None));
+        }
+        let cases = boards.map(|index| self.themes.case(generator, theme, index));
+        let paper = Paper::new(solver, cases.collect());
+        let mut coverage = Coverage::of(theme, &paper);
+        let Some(failure) = self.candidate.sit(&paper).map_err(Stop::Error)? else {
+            return Ok(coverage);
+        };
+        let verdict = failure.verdict;
+        self.confirm(solver, number, theme, failure)?;
+        coverage.excused.insert(verdict, 1);
+        (coverage.most_pairs_on_a_board, coverage.most_boards_in_a_file) = (0, 0);
+        Ok(coverage)
+    }
+
+    /// Stops the campaign for `failure`, unless it is due to the size of its file alone.
+    fn confirm(
+        &self,
+        solver: &mut Solver,
+        number: usize,
+        theme: Theme,
+        failure: Failure,
+    ) -> Result<(), Stop> {
+        let files = judge_sized_files(&failure.paper.cases);
+        if !failure.may_be_due_to_size() || files.len() == 1 {
+            return Err(Stop::Found((failure.into(), theme)));
+        }
+        // A program that hangs on one board passes the other parts quickly, and is followed to that
+        // board even after the deadline. One that is slow on all of them soon uses this up.
+        let mut overtime = self.candidate.time_limit;
+        let mut pending = Vec::from_iter(parts(&files).rev());
+        while let Some(part) = pending.pop() {
+            if self.is_overtaken(number) || overtime.is_zero() {
+                return Err(Stop::OutOfTime(Some(failure.verdict)));
+            }
+            let start = Instant::now();
+            match self.candidate.sit(&Paper::new(solver, part.concat())).map_err(Stop::Error)? {
+                Some(again) if again.may_be_due_to_size() && part.len() > 1 => {
+                    pending.extend(parts(part).rev())
+                }
+                Some(again) => return Err(Stop::Found((again.into(), theme))),
+                None if self.is_overdue() => overtime = overtime.saturating_sub(start.elapsed()),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn is_overtaken(&self, number: usize) -> bool {
+        self.earliest_stop.load(Ordering::Relaxed) < number
+    }
+
+    fn is_overdue(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+fn parts(files: &[Vec<Case>]) -> std::slice::Chunks<'_, Vec<Case>> {
+    files.chunks(files.len().div_ceil(PARTS))
+}

@@ -1,0 +1,76 @@
+//! A board inside its ring, as the plain array that a contestant would search.
+
+use crate::board::{Grid, Position};
+
+/// A cell of a [`Field`], as an index into any array of [`Field::cells`] entries.
+pub(super) type Cell = usize;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Heading {
+    Up,
+    Right,
+    Down,
+    Left,
+}
+
+pub(super) const CLOCKWISE: [Heading; 4] =
+    [Heading::Up, Heading::Right, Heading::Down, Heading::Left];
+
+/// Columns 0 and `width + 1`, and rows 0 and `height + 1`, are the ring.
+pub(super) struct Field {
+    pub width: usize,
+    pub height: usize,
+    blocked: Vec<bool>,
+}
+
+impl Field {
+    pub fn new(grid: Grid) -> Self {
+        let (width, height) = (grid.width(), grid.height());
+        let mut field = Self { width, height, blocked: vec![false; (width + 2) * (height + 2)] };
+        grid.pieces().for_each(|piece| field.set(field.cell(piece), true));
+        field
+    }
+
+    pub fn cells(&self) -> usize {
+        self.blocked.len()
+    }
+
+    pub fn at(&self, x: usize, y: usize) -> Cell {
+        y * (self.width + 2) + x
+    }
+
+    pub fn cell(&self, Position { x, y }: Position) -> Cell {
+        self.at(x.into(), y.into())
+    }
+
+    pub fn place(&self, cell: Cell) -> (usize, usize) {
+        (cell % (self.width + 2), cell / (self.width + 2))
+    }
+
+    pub fn is_free(&self, cell: Cell) -> bool {
+        !self.blocked[cell]
+    }
+
+    pub fn set(&mut self, cell: Cell, blocked: bool) {
+        self.blocked[cell] = blocked;
+    }
+
+    /// Blocks every cell whose column and row meet `condition`.
+    pub fn block(&mut self, condition: impl Fn(usize, usize) -> bool) {
+        for cell in 0..self.cells() {
+            let (x, y) = self.place(cell);
+            self.blocked[cell] |= condition(x, y);
+        }
+    }
+
+    /// The next cell, unless that is beyond the ring.
+    pub fn step(&self, cell: Cell, heading: Heading) -> Option<Cell> {
+        let stride = self.width + 2;
+        match heading {
+            Heading::Up => cell.checked_sub(stride),
+            Heading::Down => Some(cell + stride).filter(|&next| next < self.cells()),
+            Heading::Left => (!cell.is_multiple_of(stride)).then(|| cell - 1),
+            Heading::Right => Some(cell + 1).filter(|next| !next.is_multiple_of(stride)),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Known wrong methods, for trying out tests. Nothing here may serve as a solver.
+
+mod catalogue;
+mod cell_bfs;
+mod field;
+mod memo_dfs;
+mod misreading;
+mod ray_bfs;
+mod state_bfs;
+
+pub(crate) use catalogue::CATALOGUE;
+use field::{Cell, Field};
+use misreading::{Leftovers, right_answer};
+use state_bfs::Slip;
+
+use crate::board::Answer;
+use crate::generate::Case;
+
+pub(crate) struct Flaw {
+    pub name: &'static str,
+    pub summary: &'static str,
+    method: Method,
+}
+
+/// Where a method goes wrong.
+enum Method {
+    /// In a search of its own, from one cell to another.
+    Search(fn(&Field, Cell, Cell) -> Answer),
+    /// In one detail of the right search.
+    Slip(Slip),
+    /// In what it makes of the right count of segments.
+    Count(fn(u32) -> Answer),
+    /// In its picture of the board.
+    Misread(fn(&mut Field)),
+    /// In changing the board for the pairs that follow.
+    Damage(fn(&mut Field, Cell, Cell) -> Answer),
+    /// In never clearing the board's array.
+    StaleRing,
+    /// In marking visits with the pair's number modulo this. At 0, unvisited cells look visited.
+    StampsWrap(usize),
+}
+
+impl Flaw {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        CATALOGUE.iter().find(|flaw| flaw.name == name)
+    }
+
+    pub fn start(&self) -> Submission<'_> {
+        Submission { method: &self.method, leftovers: Leftovers::new() }
+    }
+}
+
+/// A flaw at work on one file.
+pub(crate) struct Submission<'a> {
+    method: &'a Method,
+    leftovers: Leftovers,
+}
+
+impl Submission<'_> {
+    /// Its answers for the file's next board, worked out as they are asked for.
+    pub fn answers(&mut self, case: &Case) -> impl Iterator<Item = Answer> {
+        let mut field = Field::new(case.board.grid());
+        match *self.method {
+            Method::Misread(misread) => misread(&mut field),
+            Method::StaleRing => misreading::keep_earlier_boards(&mut self.leftovers, &mut field),
+            _ => {}
+        }
+        case.pairs.iter().zip(1_usize..).map(move |(pair, number)| {
+            let (from, to) = (field.cell(pair.from), field.cell(pair.to));
+            match *self.method {
+                Method::Search(search) => search(&field, from, to),
+                Method::Slip(slip) => state_bfs::search(&field, from, to, slip),
+                Method::Count(count) => {
+                    right_answer(&field, from, to).segments().map_or(Answer::Impossible, count)
+                }
+                Method::Damage(search) => search(&mut field, from, to),
+                Method::StampsWrap(period) if number.is_multiple_of(period) => Answer::Impossible,
+                Method::Misread(_) | Method::StaleRing | Method::StampsWrap(_) => {
+                    right_answer(&field, from, to)
+                }
+            }
+        })
+    }
+}

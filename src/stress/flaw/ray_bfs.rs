@@ -1,0 +1,44 @@
+//! Breadth-first search whose step is a whole ray. Wrong, because a ray stops
+//! at a cell that a crossing ray has visited, and so reaches the cells behind it late.
+
+use std::collections::VecDeque;
+
+use super::field::{Cell, Field, Heading};
+use crate::board::Answer;
+
+/// When a ray looks for the target. The two differ only if the target is no piece.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Look {
+    AtEveryStep,
+    WhereItStops,
+}
+
+pub(super) fn search(
+    field: &Field,
+    from: Cell,
+    to: Cell,
+    order: [Heading; 4],
+    look: Look,
+) -> Answer {
+    let mut visited = vec![false; field.cells()];
+    visited[from] = true;
+    let mut queue = VecDeque::from([(from, None, 1)]);
+    while let Some((origin, arrival, segments)) = queue.pop_front() {
+        for heading in order.into_iter().filter(|&heading| Some(heading) != arrival) {
+            let mut cell = origin;
+            while let Some(next) = field.step(cell, heading) {
+                let stops = visited[next] || !field.is_free(next);
+                if next == to && if look == Look::AtEveryStep { !visited[next] } else { stops } {
+                    return Answer::Segments(segments);
+                }
+                if stops {
+                    break;
+                }
+                visited[next] = true;
+                queue.push_back((next, Some(heading), segments + 1));
+                cell = next;
+            }
+        }
+    }
+    Answer::Impossible
+}

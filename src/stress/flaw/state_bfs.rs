@@ -1,0 +1,71 @@
+//! 0-1 BFS over (cell, heading), which is right, with one slip that makes it wrong.
+
+use std::collections::VecDeque;
+
+use super::field::{CLOCKWISE, Cell, Field};
+use crate::board::Answer;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Slip {
+    /// For the flaws that lie outside the search.
+    None,
+    /// The heading is left out of the visited mark.
+    MarkPerCell,
+    /// The heading is left out of the table of costs, and only a lower cost is queued.
+    CostPerCell,
+    /// A state is marked when it is queued, though a cheaper way to it may follow.
+    ClosedOnPush,
+    /// The search ends when the target is queued, though a cheaper way to it may follow.
+    StopsOnPush,
+    /// Free moves go to the back of the queue, like turns.
+    PlainQueue,
+    /// The first step must be onto an empty cell.
+    FirstStepEmpty,
+    /// The search gives up after this many states.
+    Capacity(usize),
+}
+
+pub(super) fn search(field: &Field, from: Cell, to: Cell, slip: Slip) -> Answer {
+    let mut closed = vec![[false; 4]; field.cells()];
+    let mut costs = vec![u32::MAX; if slip == Slip::CostPerCell { field.cells() } else { 0 }];
+    let mut queue = VecDeque::from([(from, None, 0)]);
+    let mut states = 0;
+    while let Some((cell, arrival, segments)) = queue.pop_front() {
+        if cell == to {
+            return Answer::Segments(segments);
+        }
+        if let Some(heading) = arrival.filter(|_| slip != Slip::ClosedOnPush) {
+            let mark = if slip == Slip::MarkPerCell { 0 } else { heading as usize };
+            if std::mem::replace(&mut closed[cell][mark], true) {
+                continue;
+            }
+        }
+        states += 1;
+        if slip == Slip::Capacity(states) {
+            break;
+        }
+        for heading in CLOCKWISE {
+            let Some(next) = field.step(cell, heading) else { continue };
+            let turns = Some(heading) != arrival;
+            let segments = segments + u32::from(turns);
+            let may_end = slip != Slip::FirstStepEmpty || arrival.is_some();
+            if next == from || if next == to { !may_end } else { !field.is_free(next) } {
+                continue;
+            }
+            match slip {
+                Slip::StopsOnPush if next == to => return Answer::Segments(segments),
+                Slip::CostPerCell if segments >= costs[next] => continue,
+                Slip::CostPerCell => costs[next] = segments,
+                Slip::ClosedOnPush if closed[next][heading as usize] => continue,
+                Slip::ClosedOnPush => closed[next][heading as usize] = true,
+                _ => {}
+            }
+            if turns || slip == Slip::PlainQueue {
+                queue.push_back((next, Some(heading), segments));
+            } else {
+                queue.push_front((next, Some(heading), segments));
+            }
+        }
+    }
+    Answer::Impossible
+}

@@ -1,0 +1,16 @@
+//! Breaking wrong solutions: campaigns against a program, shrinking, known flaws and test suites.
+
+pub(crate) mod audit;
+pub(crate) mod campaign;
+pub(crate) mod cases;
+mod edits;
+pub(crate) mod exam;
+mod exhaustive;
+pub(crate) mod flaw;
+mod judge_size;
+pub(crate) mod kattis;
+mod orientation;
+mod schedule;
+pub(crate) mod shrink;
+pub(crate) mod suite;
+mod theme;

@@ -1,0 +1,188 @@
+//! The kinds of test, each an endless series of boards. Campaigns and suites both draw on them.
+
+use std::ops::RangeInclusive;
+
+use super::exhaustive::Exhaustive;
+use super::judge_size::effort;
+use super::orientation::Orientation;
+use crate::board::{Board, Pair, Position};
+use crate::generate::{Case, Density, Dice, Family, Generator, Recipe, Sizes};
+
+/// Each theme's number names its random stream, so a new theme goes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Theme {
+    Smallest,
+    Small,
+    Cluttered,
+    AnySize,
+    Largest,
+    Thin,
+    LongPaths,
+    Borders,
+    Open,
+    SmallAfterLarge,
+    ManyPairs,
+    ManyBoards,
+}
+
+impl Theme {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Smallest => "the smallest boards in order, with every pair",
+            Self::Small => "small boards of every family",
+            Self::Cluttered => "random clutter, where paths compete",
+            Self::AnySize => "every family at any size",
+            Self::Largest => "every family at the largest size",
+            Self::Thin => "the longest side by the shortest",
+            Self::LongPaths => "very long paths, in each orientation",
+            Self::Borders => "full boards, joined through each side and corner of the ring",
+            Self::Open => "open boards with a sealed piece",
+            Self::SmallAfterLarge => "a small board after a larger one",
+            Self::ManyPairs => "hundreds of pairs on one board",
+            Self::ManyBoards => "hundreds of boards in one file",
+        }
+    }
+}
+
+const FAMILIES: [Family; 8] = {
+    use Family::*;
+    [Random, Maze, Rooms, Ring, Sparse, Spiral, Full, Staircase]
+};
+const WINDING_FAMILIES: [Family; 3] = [Family::Staircase, Family::Spiral, Family::Maze];
+
+/// Every theme's boards, for one seed and one largest size.
+pub(super) struct Themes {
+    seed: u64,
+    width: u16,
+    height: u16,
+    pub exhaustive: Exhaustive,
+}
+
+impl Themes {
+    /// The largest size must hold two cells or more.
+    pub fn new(seed: u64, (width, height): (u16, u16)) -> Self {
+        Self { seed, width, height, exhaustive: Exhaustive::within(width.into(), height.into()) }
+    }
+
+    /// Board `index` of `theme`. [`Theme::Smallest`] alone has a last one.
+    pub fn case(&self, generator: &mut Generator, theme: Theme, index: u64) -> Case {
+        let mut recipe = self.recipe(theme);
+        let turn = |count: usize| (index % count as u64) as usize;
+        let dice = || Dice::new(recipe.seed, &[index]);
+        match theme {
+            Theme::Smallest => return self.exhaustive.case(index),
+            Theme::Borders => return borders(self.largest_or_any(index, &mut dice())),
+            Theme::Open => return open(self.largest_or_any(index, &mut dice()), &mut dice()),
+            Theme::Largest => recipe.family = FAMILIES[turn(FAMILIES.len())],
+            Theme::Thin => {
+                let short = 1 + turn(6) as u16 / 2;
+                let (wide, tall) =
+                    ((self.width, short.min(self.height)), (short.min(self.width), self.height));
+                let (width, height) =
+                    if self.height == 1 || turn(2) == 0 && self.width > 1 { wide } else { tall };
+                recipe.sizes = Sizes::exactly(width, height);
+            }
+            Theme::LongPaths => {
+                // The counts of families and orientations share no factor, so all 24 matches come up.
+                let orientation = Orientation::ALL[turn(Orientation::ALL.len())];
+                recipe.family = WINDING_FAMILIES[turn(WINDING_FAMILIES.len())];
+                if orientation.swaps_sides() {
+                    recipe.sizes = Sizes::exactly(self.height, self.width);
+                }
+                return orientation.apply(&generator.case(&recipe, index / 24));
+            }
+            Theme::SmallAfterLarge => {
+                let (width, height) =
+                    self.largest_or_any(index / 2, &mut Dice::new(recipe.seed, &[index / 2]));
+                let smaller = |side: u16| 1..=(side - 1).max(2).min(side);
+                (recipe.family, recipe.sizes) = match turn(2) {
+                    0 => (Family::Full, Sizes::exactly(width, height)),
+                    _ => (Family::Ring, Sizes { widths: smaller(width), heights: smaller(height) }),
+                };
+            }
+            Theme::Small
+            | Theme::Cluttered
+            | Theme::AnySize
+            | Theme::ManyPairs
+            | Theme::ManyBoards => {}
+        }
+        generator.case(&recipe, index)
+    }
+
+    /// About what one of the theme's boards costs a plain solution.
+    pub fn typical_effort(&self, theme: Theme) -> u64 {
+        let Recipe { sizes, pairs, .. } = self.recipe(theme);
+        let middle = |side: RangeInclusive<u16>| side.start().midpoint(*side.end()).into();
+        effort(middle(sizes.widths), middle(sizes.heights)) * pairs.start().midpoint(*pairs.end())
+    }
+
+    /// For a theme that draws its own boards, this only describes them.
+    fn recipe(&self, theme: Theme) -> Recipe {
+        let between = |low: u16, high: u16| Sizes {
+            widths: low.min(self.width)..=high.min(self.width),
+            heights: low.min(self.height)..=high.min(self.height),
+        };
+        let (any, largest) = (between(1, u16::MAX), between(u16::MAX, u16::MAX));
+        let (family, sizes, pairs) = match theme {
+            Theme::Smallest => (Family::Random, between(3, 4), 24..=24),
+            Theme::Small => (Family::Mixed, between(1, 9), 4..=20),
+            Theme::Cluttered => (Family::Random, between(5, 24), 8..=32),
+            Theme::AnySize => (Family::Mixed, any, 1..=24),
+            Theme::Largest | Theme::Open => (Family::Mixed, largest, 4..=4),
+            Theme::Thin => (Family::Mixed, between(1, 30), 8..=8),
+            Theme::LongPaths => (Family::Staircase, largest, 3..=3),
+            Theme::Borders | Theme::SmallAfterLarge => (Family::Full, any, 6..=6),
+            Theme::ManyPairs => (Family::Random, between(8, 16), 300..=700),
+            Theme::ManyBoards => (Family::Mixed, between(1, 6), 1..=3),
+        };
+        let seed = Dice::new(self.seed, &[theme as u64]).word();
+        Recipe { family, sizes, density: Density::percent(5)..=Density::percent(55), pairs, seed }
+    }
+
+    fn largest_or_any(&self, index: u64, dice: &mut Dice) -> (u16, u16) {
+        let mut side =
+            |most: u16| if index.is_multiple_of(4) { most } else { dice.side(most.min(3)..=most) };
+        (side(self.width), side(self.height))
+    }
+}
+
+/// A full board. Its pairs run along each side, round each corner, and from side to side.
+fn borders((width, height): (u16, u16)) -> Case {
+    let mut board = Board::new(width.into(), height.into()).expect("a checked size");
+    board.fill_with(|| u64::MAX);
+    let (x, y) = (width.div_ceil(2), height.div_ceil(2));
+    let corners = [(1, 1), (width, 1), (width, height), (1, height)];
+    let middles = [(x, 1), (width, y), (x, height), (1, y)];
+    let pairs = (0..4).flat_map(|side| {
+        let (next, opposite) = ((side + 1) % 4, (side + 2) % 4);
+        [
+            (corners[side], corners[next]),
+            (middles[side], middles[next]),
+            (middles[side], middles[opposite]),
+        ]
+    });
+    let pairs = pairs.filter(|(from, to)| from != to).map(|(from, to)| Pair::new(from, to));
+    Case { board, pairs: pairs.collect() }
+}
+
+/// Two far corners, and a piece with pieces all round it. Only a search of the whole
+/// board shows that it cannot be reached, which is the worst case of most methods.
+fn open((width, height): (u16, u16), dice: &mut Dice) -> Case {
+    let mut board = Board::new(width.into(), height.into()).expect("a checked size");
+    let mut inner = |side: u16| if side < 3 { 1 } else { dice.side(2..=side - 1) };
+    let sealed = Position::new(inner(width), inner(height));
+    for (dx, dy) in [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)] {
+        let piece =
+            Position::new(sealed.x.wrapping_add_signed(dx), sealed.y.wrapping_add_signed(dy));
+        if board.grid().contains(piece) {
+            board.put(piece, true);
+        }
+    }
+    let (first, last) = (Position::new(1, 1), Position::new(width, height));
+    board.put(first, true);
+    board.put(last, true);
+    let pairs = [(first, last), (first, sealed), (last, first), (sealed, last)];
+    let pairs =
+        pairs.into_iter().filter(|(from, to)| from != to).map(|(from, to)| Pair { from, to });
+    Case { board, pairs: pairs.collect() }
+}
