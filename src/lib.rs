@@ -10,6 +10,7 @@
 //! # Ok::<(), minlink::Error>(())
 //! ```
 
+mod bench;
 mod board;
 mod cli;
 mod draw;

@@ -1,5 +1,6 @@
 //! The command line: one file per command.
 
+mod bench;
 mod check;
 mod flaw;
 mod generate;
@@ -7,6 +8,7 @@ mod inputs;
 mod picture;
 mod progress;
 mod protocol;
+mod report;
 mod show;
 mod solve;
 mod solvers;
@@ -43,6 +45,8 @@ enum Command {
     Stress(stress::Args),
     Flaw(flaw::Args),
     Suite(suite::Args),
+    Bench(bench::Args),
+    Report(report::Args),
 }
 
 /// The exit code of a job that could not be done. A verdict against something is 1.
@@ -63,6 +67,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
     on_interrupt(|| {
         crate::process::kill_running();
         discard_unfinished();
+        crate::bench::discard_scratch();
     })?;
     match command {
         Command::Solve(args) => solve::run(args),
@@ -74,6 +79,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Stress(args) => stress::run(args),
         Command::Flaw(args) => flaw::run(args),
         Command::Suite(args) => suite::run(args),
+        Command::Bench(args) => bench::run(args),
+        Command::Report(args) => report::run(args),
     }
 }
 

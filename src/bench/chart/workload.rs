@@ -1,0 +1,66 @@
+//! What one panel shows: an input, with its sample standing in for contenders too slow for it.
+
+use std::collections::HashMap;
+
+use crate::bench::store::manifest::Input;
+use crate::bench::store::profile::Profile;
+use crate::bench::summary::{Row, Summary};
+
+pub(crate) struct Workload<'a> {
+    pub input: &'a Input,
+    /// The ranked contenders.
+    pub(super) entries: Vec<Entry<'a>>,
+}
+
+pub(super) struct Entry<'a> {
+    /// The contender's place in the manifest, which fixes its colour.
+    pub series: usize,
+    pub contender: &'a str,
+    /// By rising thread count; never empty.
+    pub rows: &'a [Row<'a>],
+    pub profile: Option<&'a Profile>,
+}
+
+impl Entry<'_> {
+    /// What marks figures that come from the sample.
+    pub fn mark(&self) -> &'static str {
+        if self.is_from_sample() { " †" } else { "" }
+    }
+
+    pub fn is_from_sample(&self) -> bool {
+        self.rows[0].input.sample_of.is_some()
+    }
+}
+
+impl<'a> Workload<'a> {
+    pub fn uses_sample(&self) -> bool {
+        self.entries.iter().any(Entry::is_from_sample)
+    }
+
+    pub fn profiles(&self) -> impl Iterator<Item = &'a Profile> {
+        self.entries.iter().filter_map(|entry| entry.profile)
+    }
+}
+
+pub(crate) fn workloads<'a>(summary: &'a Summary) -> Vec<Workload<'a>> {
+    let (manifest, profiles) = (&summary.results.manifest, &summary.results.profiles.profiles);
+    let ranked: HashMap<_, _> = summary
+        .by_entry()
+        .filter(|rows| rows[0].ratio.is_some())
+        .map(|rows| ((&*rows[0].input.name, rows[0].contender), rows))
+        .collect();
+    let workload = |input: &'a Input| {
+        let sample =
+            manifest.inputs.iter().find(|other| other.sample_of.as_ref() == Some(&input.name));
+        let entries = manifest.contenders.iter().enumerate().filter_map(|(series, contender)| {
+            let contender = &*contender.name;
+            let rows_on = |input: &'a Input| ranked.get(&(&*input.name, contender)).copied();
+            let rows = rows_on(input).or_else(|| rows_on(sample?))?;
+            let is_its = |it: &&Profile| it.solver == contender && it.input == rows[0].input.name;
+            Some(Entry { series, contender, rows, profile: profiles.iter().find(is_its) })
+        });
+        Workload { input, entries: entries.collect() }
+    };
+    let inputs = manifest.inputs.iter().filter(|input| input.sample_of.is_none());
+    inputs.map(workload).filter(|workload| !workload.entries.is_empty()).collect()
+}

@@ -1,0 +1,83 @@
+//! Numbers and names as people read them.
+
+pub(super) fn seconds(seconds: f64) -> String {
+    scaled(seconds * 1e9, 1000.0, &[" ns", " µs", " ms", " s"])
+}
+
+pub(super) fn nanoseconds(ns: u64) -> String {
+    seconds(ns as f64 / 1e9)
+}
+
+pub(super) fn bytes(bytes: u64) -> String {
+    scaled(bytes as f64, 1024.0, &[" B", " KiB", " MiB", " GiB", " TiB"])
+}
+
+/// A rate or a large count, as `1.5 M`.
+pub(super) fn amount(amount: f64) -> String {
+    scaled(amount, 1000.0, &["", " k", " M", " G"])
+}
+
+pub(super) fn ratio(ratio: f64) -> String {
+    format!("{}×", three_digits(ratio))
+}
+
+pub(super) fn percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
+}
+
+/// An exact count, as `1,500,000`.
+pub(super) fn count(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}
+
+/// `1 pair`, `2 pairs`.
+pub(super) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// `text` on one line, without the characters that steer a terminal or are illegal in XML.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+/// `text`, without its middle if it has more than `most` characters.
+pub(super) fn shortened(text: &str, most: usize) -> String {
+    let mut characters = Vec::from_iter(printable(text).chars());
+    if characters.len() > most {
+        characters.splice(most / 2..characters.len() - (most - 1) / 2, ['…']);
+    }
+    String::from_iter(characters)
+}
+
+fn scaled(value: f64, step: f64, units: &[&str]) -> String {
+    match units {
+        [_, larger @ ..] if value >= 999.5 && !larger.is_empty() => {
+            scaled(value / step, step, larger)
+        }
+        _ => three_digits(value) + units[0],
+    }
+}
+
+fn three_digits(value: f64) -> String {
+    let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
+    format!("{value:.decimals$}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_keep_three_digits() {
+        let times = [2e-9, 0.001_234, 0.099_96, 0.999_6, 4321.0].map(seconds);
+        assert_eq!(times, ["2.00 ns", "1.23 ms", "100 ms", "1.00 s", "4321 s"]);
+        assert_eq!([12.0, 45_600.0, 7e6].map(amount), ["12.0", "45.6 k", "7.00 M"]);
+        assert_eq!(bytes(100 << 20), "100 MiB");
+    }
+
+    #[test]
+    fn long_names_keep_both_ends() {
+        assert_eq!(shortened("submission-0042", 9), "subm…0042");
+        assert_eq!(shortened("é\u{1b}", 9), "é\u{fffd}");
+    }
+}

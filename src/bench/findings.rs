@@ -1,0 +1,234 @@
+//! The results in words and tables, the same on the terminal and in the report.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::baseline::{Change, Comparison, Finding};
+use super::figures::{self, counted, printable};
+use super::standing::{Standing, standings};
+use super::store::manifest::{Input, Manifest};
+use super::store::runs::Run;
+use super::summary::{self, Doubt, Row, Summary, Timing};
+use super::table::Column::{Number, Text};
+use super::table::Table;
+use crate::judge::verdict::Verdict;
+
+impl fmt::Display for Summary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let manifest = &self.results.manifest;
+        for (input, rows) in self.by_input() {
+            write!(f, "{}: {}\n{}", printable(&input.name), size(input), timings(rows))?;
+            for line in remarks(manifest, input, rows) {
+                writeln!(f, "  {}", printable(&line))?;
+            }
+            writeln!(f)?;
+        }
+        write!(f, "Overall\n{}", overall(&standings(self)))
+    }
+}
+
+impl Summary<'_> {
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if !self.results.manifest.finished {
+            warnings.push("the benchmark did not finish; these are the runs that it made".into());
+        }
+        if self.rows.is_empty() {
+            warnings.push("nothing was measured".into());
+        }
+        for doubt in [Doubt::Short, Doubt::Noisy, Doubt::Few] {
+            // Whoever is too quick for a sample is timed on its full input.
+            let matters = |row: &&Row| doubt != Doubt::Short || !self.has_full_input(row);
+            let rows = self
+                .rows
+                .iter()
+                .filter(|row| row.doubts().contains(&doubt))
+                .filter(matters)
+                .count();
+            if rows > 0 {
+                let (rows, mark) = (counted(rows as u64, "row"), doubt.mark());
+                warnings.push(format!("{rows} marked \"{mark}\": {}", doubt.advice()));
+            }
+        }
+        warnings
+    }
+
+    fn has_full_input(&self, sample: &Row) -> bool {
+        let mut rows = self.rows.iter().filter(|row| row.contender == sample.contender);
+        sample.input.sample_of.as_ref().is_some_and(|full| rows.any(|row| row.input.name == *full))
+    }
+}
+
+impl Doubt {
+    fn mark(self) -> &'static str {
+        match self {
+            Self::Short => "too short",
+            Self::Noisy => "noisy",
+            Self::Few => "few runs",
+        }
+    }
+
+    fn advice(self) -> String {
+        match self {
+            Self::Short => format!(
+                "under {}, starting the process is much of the time; use a larger input",
+                figures::seconds(summary::SHORTEST_TRUSTED_S)
+            ),
+            Self::Noisy => format!(
+                "the spread is over {} of the median; quieten the machine or add runs",
+                figures::percent(summary::NOISIEST_TRUSTED)
+            ),
+            Self::Few => {
+                format!("fewer than {} runs show little of the noise", summary::FEWEST_TRUSTED_RUNS)
+            }
+        }
+    }
+}
+
+pub(super) fn size(Input { boards, pairs, bytes, .. }: &Input) -> String {
+    let (boards, pairs) = (counted(*boards, "board"), counted(*pairs, "pair"));
+    format!("{boards}, {pairs}, {}", figures::bytes(*bytes))
+}
+
+/// What went wrong on `input`, and who was left out for what reason.
+pub(super) fn remarks(manifest: &Manifest, input: &Input, rows: &[Row]) -> Vec<String> {
+    let mut skipped = BTreeMap::<_, Vec<&str>>::new();
+    for skip in manifest.skips.iter().filter(|skip| skip.input == input.name) {
+        skipped.entry(&skip.reason).or_default().push(&skip.contender);
+    }
+    let skips =
+        skipped.iter().map(|(reason, names)| format!("skipped {}: {reason}", names.join(", ")));
+    let failures = rows.iter().filter_map(|row| row.outcome.err());
+    failures.map(|run| format!("{}: {}", run.contender, run.detail)).chain(skips).collect()
+}
+
+/// The rows of one input: the ranked ones, fastest first, and then the others.
+pub(super) fn timings(rows: &[Row]) -> Table {
+    let mut rows = Vec::from_iter(rows);
+    let order = |row: &Row| row.ratio.unwrap_or(f64::INFINITY);
+    rows.sort_by(|a, b| order(a).total_cmp(&order(b)));
+    let columns = [
+        Text("contender"),
+        Number("threads"),
+        Text("verdict"),
+        Number("median"),
+        Number("± MAD"),
+        Number("CPU"),
+        Number("memory"),
+        Number("pairs/s"),
+        Number("ratio"),
+        Text("note"),
+    ];
+    let line = |row: &Row| {
+        let timed = |text: fn(Timing) -> String| row.outcome.map(text).unwrap_or_default();
+        let note = match (row.outcome, row.ratio) {
+            (Err(run), _) => wrong_pairs(run),
+            (Ok(_), None) => "failed elsewhere".into(),
+            _ => Vec::from_iter(row.doubts().into_iter().map(Doubt::mark)).join(", "),
+        };
+        let cells = [
+            row.contender.into(),
+            row.threads.to_string(),
+            row.verdict().to_string(),
+            timed(|timing| figures::seconds(timing.wall.median)),
+            timed(|timing| format!("{:.1}%", 100.0 * timing.wall.mad / timing.wall.median)),
+            timed(|timing| figures::seconds(timing.cpu_s)),
+            timed(|timing| figures::bytes(timing.peak_rss_bytes)),
+            row.pairs_per_s().map(figures::amount).unwrap_or_default(),
+            row.ratio.map(figures::ratio).unwrap_or_default(),
+            note,
+        ];
+        (cells, row.outcome.is_err())
+    };
+    Table::new(columns, rows.into_iter().map(line))
+}
+
+fn wrong_pairs(run: &Run) -> String {
+    let fault = if run.verdict == Verdict::WrongAnswer { "wrong" } else { "wrong or missing" };
+    format!("{} of {} {fault}", figures::count(run.wrong_pairs), counted(run.pairs, "pair"))
+}
+
+pub(super) fn overall(standings: &[Standing]) -> Table {
+    let columns = [
+        Number("rank"),
+        Text("contender"),
+        Text("verdict"),
+        Number("inputs passed"),
+        Number("wrong pairs"),
+        Number("ratio"),
+    ];
+    let line = |(standing, rank): (&Standing, usize)| {
+        let failures = Vec::from_iter(standing.failures());
+        let verdict = match failures.first() {
+            Some(run) => run.verdict.to_string(),
+            None if standing.rows.is_empty() => "not run".into(),
+            None => Verdict::Accepted.to_string(),
+        };
+        let cells = [
+            standing.ratio.map(|_| rank.to_string()).unwrap_or_default(),
+            standing.contender.into(),
+            verdict,
+            format!("{} of {}", standing.rows.len() - failures.len(), standing.rows.len()),
+            figures::count(failures.iter().fold(0, |sum, run| run.wrong_pairs.saturating_add(sum))),
+            standing.ratio.map(figures::ratio).unwrap_or_default(),
+        ];
+        (cells, !failures.is_empty())
+    };
+    Table::new(columns, standings.iter().zip(1..).map(line))
+}
+
+impl fmt::Display for Comparison<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "Against the baseline\n{}\n{}", self.table(), self.conclusion())
+    }
+}
+
+impl Comparison<'_> {
+    pub(super) fn conclusion(&self) -> String {
+        let compared = counted(self.changes.len() as u64, "comparison");
+        match self.regressions() {
+            0 => format!("Nothing got worse in {compared}."),
+            regressions => format!("{} in {compared}.", counted(regressions as u64, "regression")),
+        }
+    }
+
+    pub(super) fn table(&self) -> Table {
+        let columns = [
+            Text("input"),
+            Text("contender"),
+            Number("threads"),
+            Number("before"),
+            Number("after"),
+            Number("change"),
+            Number("noise"),
+            Text("finding"),
+        ];
+        let line = |&Change { before, after, noise_s, finding }: &Change| {
+            let time =
+                |row: &Row| row.median_s().map_or(row.verdict().to_string(), figures::seconds);
+            let change = before.median_s().zip(after.median_s()).map(|(old, new)| new / old - 1.0);
+            let noise = noise_s.zip(before.median_s()).map(|(noise, old)| noise / old);
+            let words = match finding {
+                Finding::Slower => "regression: slower",
+                Finding::Broken => "regression: now fails",
+                Finding::Faster => "faster",
+                Finding::Mended => "now passes",
+                Finding::WithinNoise => "within noise",
+                Finding::SingleRun => "too few runs to tell",
+                Finding::StillFailing => "still fails",
+            };
+            let cells = [
+                after.input.name.clone(),
+                after.contender.into(),
+                after.threads.to_string(),
+                time(before),
+                time(after),
+                change.map(|change| format!("{:+.1}%", 100.0 * change)).unwrap_or_default(),
+                noise.map(|noise| format!("±{}", figures::percent(noise))).unwrap_or_default(),
+                words.into(),
+            ];
+            (cells, finding.is_regression())
+        };
+        Table::new(columns, self.changes.iter().map(line))
+    }
+}

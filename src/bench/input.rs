@@ -1,0 +1,112 @@
+//! An input made ready for measuring: read through, hashed and answered.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use digest_io::IoWrapper;
+use sha2::{Digest, Sha256};
+
+use super::scratch::Scratch;
+use super::store::cannot_write;
+use super::store::manifest;
+use crate::engine::{self, Settings};
+use crate::input::{Source, Warnings};
+
+pub(crate) struct Input {
+    pub(super) record: manifest::Input,
+    pub(super) path: PathBuf,
+    /// The right output.
+    pub(super) answers: PathBuf,
+    pub(super) answer_bytes: u64,
+    /// For a full standard input: contenders whose first run takes longer are left to its sample.
+    pub(super) patience: Option<Duration>,
+    /// For a standard input past the judge's limits: an outside program that fails it is skipped.
+    pub(super) spares_programs: bool,
+}
+
+/// The user's files, each named by its file name unless that is shared.
+pub(crate) fn given_inputs(
+    paths: &[PathBuf],
+    threads: usize,
+    scratch: &Scratch,
+    mut warn: impl FnMut(&Warnings),
+) -> Result<Vec<Input>> {
+    let mut namesakes = HashMap::<_, usize>::new();
+    paths.iter().for_each(|path| *namesakes.entry(path.file_name()).or_default() += 1);
+    let mut inputs = Vec::<Input>::new();
+    for path in paths {
+        let unique_name = path.file_name().filter(|&name| namesakes[&Some(name)] == 1);
+        let name = unique_name.unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+        ensure!(inputs.iter().all(|input| input.record.name != name), "{name} is given twice");
+        let (input, warnings) = Input::prepare(name, path, threads, scratch)?;
+        warn(&warnings);
+        inputs.push(input);
+    }
+    Ok(inputs)
+}
+
+impl Input {
+    pub(super) fn prepare(
+        name: String,
+        path: &Path,
+        threads: usize,
+        scratch: &Scratch,
+    ) -> Result<(Self, Warnings)> {
+        let (path, source) = rereadable(path, scratch)?;
+        let answers = scratch.file();
+        let mut file = File::create(&answers).with_context(|| cannot_write(&answers))?;
+        let summary = engine::solve(source, &Settings::new(threads), |solved| {
+            file.write_all(solved.text()).with_context(|| cannot_write(&answers))
+        })?;
+        let (sha256, bytes) = hash(&path).with_context(|| format!("cannot read {name}"))?;
+        let engine::Summary { boards, pairs, warnings, .. } = summary;
+        let input = Self {
+            record: manifest::Input {
+                name,
+                sha256,
+                bytes,
+                boards,
+                pairs,
+                sample_of: None,
+                origin: None,
+            },
+            path,
+            answers,
+            answer_bytes: file.metadata()?.len(),
+            patience: None,
+            spares_programs: false,
+        };
+        Ok((input, warnings))
+    }
+}
+
+/// A file that every run can read from its start: `path`, or a copy if that is a pipe.
+fn rereadable(path: &Path, scratch: &Scratch) -> Result<(PathBuf, Source)> {
+    let is_stdin = path == Path::new("-");
+    if !is_stdin && (path.is_file() || !path.exists()) {
+        return Ok((path.into(), Source::open(path)?));
+    }
+    let (name, copy) =
+        (if is_stdin { "<stdin>".into() } else { path.to_string_lossy() }, scratch.file());
+    let spool = || {
+        let mut file = File::create(&copy)?;
+        match is_stdin {
+            true => io::copy(&mut io::stdin(), &mut file)?,
+            false => io::copy(&mut File::open(path)?, &mut file)?,
+        };
+        File::open(&copy)
+    };
+    let file = spool().with_context(|| format!("cannot copy {name} to {}", copy.display()))?;
+    Ok((copy, Source::from_reader(&name, file)))
+}
+
+/// The file's SHA-256 in hexadecimal, and its length.
+fn hash(path: &Path) -> io::Result<(String, u64)> {
+    let mut hasher = IoWrapper(Sha256::new());
+    let bytes = io::copy(&mut File::open(path)?, &mut hasher)?;
+    Ok((hasher.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect(), bytes))
+}

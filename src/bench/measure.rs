@@ -1,0 +1,162 @@
+//! The order of a benchmark: which contender runs on which input, and when.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use anyhow::Result;
+
+use super::attempt::{Attempt, Outcome};
+use super::contender::Contender;
+use super::input::Input;
+use super::machine::this_machine;
+use super::profiler::{keep_slowest_boards, profile};
+use super::scratch::Scratch;
+use super::store::manifest::{Manifest, Method, Skip};
+use super::store::profile::Profiles;
+use super::store::{self, runs};
+use crate::judge::verdict::Verdict;
+use crate::solve::Kernel;
+
+/// The solvers that search once for each pair, and would need minutes for a full standard input.
+pub(crate) const PLAIN_SOLVERS: [Kernel; 3] = [Kernel::Reference, Kernel::Ray, Kernel::Memo];
+
+pub(crate) struct Plan {
+    pub inputs: Vec<Input>,
+    pub contenders: Vec<Contender>,
+    /// Rising.
+    pub threads: Vec<usize>,
+    pub method: Method,
+}
+
+/// The run that is about to start.
+pub(crate) struct Progress<'a> {
+    /// Of the whole benchmark, from 0 to 1.
+    pub done: f64,
+    pub input: &'a str,
+    pub contender: &'a str,
+}
+
+/// Carries out `plan`, and stores the results in `folder` in place of any that it holds.
+pub(crate) fn measure(
+    plan: &Plan,
+    folder: &Path,
+    scratch: &Scratch,
+    progress: &dyn Fn(Progress),
+) -> Result<()> {
+    let mut manifest = Manifest {
+        version: env!("CARGO_PKG_VERSION").into(),
+        started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+        finished: false,
+        machine: this_machine(),
+        method: plan.method.clone(),
+        contenders: plan.contenders.iter().map(Contender::record).collect(),
+        inputs: plan.inputs.iter().map(|input| input.record.clone()).collect(),
+        skips: Vec::new(),
+    };
+    let log = store::begin(folder, &manifest)?;
+    let mut session = Session { plan, scratch, progress, log, skips: Vec::new() };
+    let mut profiles = Profiles::default();
+    let mut passed = Vec::new();
+    for (index, input) in plan.inputs.iter().enumerate() {
+        let entrants = session.entrants(input, &passed);
+        passed = session.rounds(index, entrants)?;
+        let kernels = passed.iter().filter_map(|contender| contender.kernel);
+        for (rank, kernel) in kernels.enumerate() {
+            profiles.profiles.push(profile(input, kernel, plan.threads[0], rank == 0)?);
+        }
+        keep_slowest_boards(&mut profiles);
+    }
+    store::save_profiles(folder, &profiles)?;
+    (manifest.finished, manifest.skips) = (true, session.skips);
+    store::save_manifest(folder, &manifest)
+}
+
+struct Session<'a> {
+    plan: &'a Plan,
+    scratch: &'a Scratch,
+    progress: &'a dyn Fn(Progress),
+    log: runs::Log,
+    skips: Vec<Skip>,
+}
+
+impl<'a> Session<'a> {
+    /// Who runs `input`. A full standard input comes right after its sample, which `passed`.
+    fn entrants(&mut self, input: &Input, passed: &[&Contender]) -> Vec<&'a Contender> {
+        let mut entrants = Vec::new();
+        for contender in &self.plan.contenders {
+            if input.patience.is_none() {
+                entrants.push(contender);
+            } else if contender.kernel.is_some_and(|kernel| PLAIN_SOLVERS.contains(&kernel)) {
+                self.skip(input, contender, "too slow for this size".into());
+            } else if passed.iter().any(|other| other.name == contender.name) {
+                entrants.push(contender);
+            } else {
+                self.skip(input, contender, "it did not pass the small input".into());
+            }
+        }
+        entrants
+    }
+
+    /// Runs everyone once a round, so that a drift in the machine's speed touches all alike.
+    /// A failure or a skip ends a contender's runs on this input. Returns the others.
+    fn rounds(&mut self, index: usize, mut left: Vec<&'a Contender>) -> Result<Vec<&'a Contender>> {
+        let Plan { inputs, threads, method, .. } = self.plan;
+        let (input, output) = (&inputs[index], self.scratch.file());
+        let rounds = method.warmup + method.runs;
+        for round in 0..rounds {
+            let mut turns = Vec::new();
+            for &contender in &left {
+                turns.extend(
+                    contender.thread_counts(threads).iter().map(|&count| (contender, count)),
+                );
+            }
+            // So that nobody always goes first.
+            let first = round as usize % turns.len().max(1);
+            turns.rotate_left(first);
+            for (turn, &(contender, threads)) in turns.iter().enumerate() {
+                if left.iter().all(|other| other.name != contender.name) {
+                    continue;
+                }
+                let rounds_done = f64::from(round) + turn as f64 / turns.len() as f64;
+                let done = (index as f64 + rounds_done / f64::from(rounds)) / inputs.len() as f64;
+                (self.progress)(Progress {
+                    done,
+                    input: &input.record.name,
+                    contender: &contender.name,
+                });
+
+                // The default solver is never excused: a slowdown in it has to show.
+                let is_on_trial = round == 0 && contender.kernel != Some(Kernel::Auto);
+                let patience = input.patience.filter(|_| is_on_trial);
+                let run = (round + 1).saturating_sub(method.warmup);
+                let attempt = Attempt { input, contender, threads, run, patience };
+                if !self.record(&attempt, attempt.make(method, &output)?)? {
+                    left.retain(|other| other.name != contender.name);
+                }
+            }
+        }
+        Ok(left)
+    }
+
+    /// Returns whether the contender goes on.
+    fn record(&mut self, attempt: &Attempt, outcome: Outcome) -> Result<bool> {
+        match outcome {
+            Outcome::Judged(run) => {
+                let is_accepted = run.verdict == Verdict::Accepted;
+                if run.run > 0 || !is_accepted {
+                    self.log.append(&run)?;
+                }
+                Ok(is_accepted)
+            }
+            Outcome::Skipped(reason) => {
+                self.skip(attempt.input, attempt.contender, reason);
+                Ok(false)
+            }
+        }
+    }
+
+    fn skip(&mut self, input: &Input, contender: &Contender, reason: String) {
+        let (input, contender) = (input.record.name.clone(), contender.name.clone());
+        self.skips.push(Skip { input, contender, reason });
+    }
+}

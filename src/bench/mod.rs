@@ -1,0 +1,42 @@
+//! Measuring contenders with checked answers, and reporting on what was stored.
+//!
+//! ```text
+//! Plan ─► measure ─► folder (store) ─► Results ─► Summary ─► text, summary.csv, report.html
+//!                                                    └─► Comparison, with a baseline's
+//! ```
+
+// Measuring.
+mod attempt;
+mod contender;
+mod histogram;
+mod input;
+mod machine;
+mod measure;
+mod profiler;
+mod scratch;
+mod standard;
+
+pub(crate) mod store;
+
+// Reporting.
+mod baseline;
+mod chart;
+#[cfg(test)]
+mod example;
+mod figures;
+mod findings;
+pub(crate) mod report;
+mod spread;
+mod standing;
+mod summary;
+mod table;
+
+pub(crate) use baseline::Comparison;
+pub(crate) use contender::Contender;
+pub(crate) use figures::printable;
+pub(crate) use input::given_inputs;
+pub(crate) use machine::all_cores;
+pub(crate) use measure::{PLAIN_SOLVERS, Plan, Progress, measure};
+pub(crate) use scratch::{Scratch, discard_scratch};
+pub(crate) use standard::standard_inputs;
+pub(crate) use summary::Summary;

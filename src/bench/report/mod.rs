@@ -1,0 +1,171 @@
+//! `report.html`: one page that needs no other file, no network and no script.
+
+mod profiles;
+mod verdicts;
+
+use anyhow::{Result, ensure};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::baseline::Comparison;
+use super::chart::{self, Panel, Workload};
+use super::figures::{self, counted};
+use super::findings;
+use super::standing::standings;
+use super::store::manifest::Manifest;
+use super::summary::Summary;
+
+const SAMPLE_NOTE: &str = "† Measured on the small input of the same shape.";
+
+/// A heading, and what goes below it if there is anything to show.
+type Section = (&'static str, Option<Markup>);
+
+pub(crate) fn page(summary: &Summary, comparison: Option<&Comparison>) -> String {
+    let manifest = &summary.results.manifest;
+    let workloads = chart::workloads(summary);
+    let sections: [Section; _] = [
+        ("Baseline", comparison.map(baseline)),
+        ("Verdicts", Some(verdicts(summary))),
+        ("Throughput", throughput(&workloads)),
+        ("Speed-up", speed_up(&workloads)),
+        ("Phases", profiles::phases(&workloads)),
+        ("Time per board", profiles::board_times(&workloads)),
+        ("Slowest boards", profiles::slowest_boards(&workloads)),
+        ("Timings", Some(timings(summary))),
+        ("Setup", Some(setup(manifest))),
+    ];
+    let sections = sections.into_iter().filter_map(|(title, body)| Some((title, body?)));
+    let sections = Vec::from_iter(sections);
+    let anchor = |title: &str| title.to_lowercase().replace(' ', "-");
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "minlink benchmark, " (manifest.started) }
+                style { (PreEscaped(include_str!("style.css"))) (PreEscaped(chart::STYLE)) }
+            }
+            body {
+                h1 { "minlink benchmark" }
+                p.faint { (manifest.started) " · " (provenance(manifest)) }
+                nav { @for (title, _) in &sections { a href={ "#" (anchor(title)) } { (title) } } }
+                (warnings(&summary.warnings()))
+                @for (title, body) in &sections { h2 id=(anchor(title)) { (title) } (body) }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+/// The throughput chart as an SVG file.
+pub(crate) fn throughput_svg(summary: &Summary) -> Result<String> {
+    let manifest = &summary.results.manifest;
+    let workloads = chart::workloads(summary);
+    ensure!(!workloads.is_empty(), "there is nothing to chart: no contender is ranked");
+    let runs = counted(manifest.method.runs.into(), "run");
+    let mut caption = vec![format!("Whole processes, with checked answers; the median of {runs}.")];
+    if workloads.iter().any(Workload::uses_sample) {
+        caption[0] = format!("{} {SAMPLE_NOTE}", caption[0]);
+    }
+    caption.push(provenance(manifest));
+    let panels = chart::throughput::panels(&workloads);
+    Ok(chart::standalone("Pairs answered per second", &panels, &caption))
+}
+
+fn provenance(manifest: &Manifest) -> String {
+    format!("minlink {} on {}", manifest.version, manifest.machine)
+}
+
+fn warnings(warnings: &[String]) -> Markup {
+    html! { @for warning in warnings { p.warning { "Warning: " (warning) "." } } }
+}
+
+/// `panels` side by side below their `introduction`, if there are any. `marked` are the
+/// workloads whose samples they may show.
+fn charts(introduction: Markup, panels: &[Panel], marked: &[Workload]) -> Option<Markup> {
+    let section = html! {
+        (introduction)
+        div.panels { @for panel in panels { (panel) } }
+        @if marked.iter().any(Workload::uses_sample) { p.faint { (SAMPLE_NOTE) } }
+    };
+    (!panels.is_empty()).then_some(section)
+}
+
+fn baseline(comparison: &Comparison) -> Markup {
+    html! {
+        p {
+            b { (comparison.conclusion()) }
+            " A change counts if the median moves beyond the noise, and the fastest run moves too."
+        }
+        (warnings(&comparison.warnings))
+        (comparison.table())
+    }
+}
+
+fn verdicts(summary: &Summary) -> Markup {
+    let standings = standings(summary);
+    html! {
+        p {
+            "A contender that fails any run is not ranked. The ratio is of time, against the "
+            "fastest: the geometric mean over the inputs that every ranked contender ran."
+            @if summary.rows.iter().any(|row| row.input.sample_of.is_some()) {
+                " Small inputs understate the lead of a fast contender."
+            }
+        }
+        (findings::overall(&standings))
+        (verdicts::grid(&summary.results.manifest, &standings))
+    }
+}
+
+fn throughput(workloads: &[Workload]) -> Option<Markup> {
+    let introduction = html! {
+        p { "Further right is faster. A dot is the median, and its line spans all the runs." }
+    };
+    charts(introduction, &chart::throughput::panels(workloads), workloads)
+}
+
+fn speed_up(workloads: &[Workload]) -> Option<Markup> {
+    let introduction = html! {
+        p { "How many times faster than one thread. The fewest threads measured are taken as ideal." }
+    };
+    charts(introduction, &chart::speed_up::panels(workloads), &[])
+}
+
+fn timings(summary: &Summary) -> Markup {
+    let manifest = &summary.results.manifest;
+    html! {
+        p {
+            "Wall-clock time of the whole process. MAD is the median absolute deviation, CPU is "
+            "user plus system time, and memory is the highest peak of any run."
+        }
+        @for (input, rows) in summary.by_input() {
+            h3 { (input.name) " " small { (findings::size(input)) } }
+            (findings::timings(rows))
+            @for line in findings::remarks(manifest, input, rows) { div.faint { (line) } }
+        }
+    }
+}
+
+fn setup(Manifest { method, contenders, inputs, .. }: &Manifest) -> Markup {
+    html! {
+        p {
+            (counted(method.warmup.into(), "warm-up")) " and "
+            (counted(method.runs.into(), "timed run")) " each, interleaved, one at a time. "
+            "Limits: " (figures::seconds(method.time_limit_s)) " of CPU time"
+            @if let Some(bytes) = method.memory_limit_bytes {
+                " and " (figures::bytes(bytes)) " of memory"
+            }
+            "."
+        }
+        h3 { "Contenders" }
+        dl { @for contender in contenders { dt { (contender.name) } dd { code { (contender.command) } } } }
+        h3 { "Inputs" }
+        dl { @for input in inputs {
+            dt { (input.name) }
+            dd {
+                @if let Some(origin) = &input.origin { code { (origin) } br; }
+                code.faint { "SHA-256 " (input.sha256) }
+            }
+        } }
+    }
+}

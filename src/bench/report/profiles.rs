@@ -1,0 +1,66 @@
+//! The sections on where our solvers' time goes.
+
+use maud::{Markup, PreEscaped, html};
+
+use super::charts;
+use crate::bench::chart::{self, Workload, board_times, phases};
+use crate::bench::figures::{counted, nanoseconds};
+use crate::bench::store::profile::{Distribution, Profile, SlowBoard};
+use crate::bench::table::Column::{Number, Text};
+use crate::bench::table::Table;
+use crate::board::Board;
+use crate::draw::{Scene, svg};
+
+pub(super) fn phases(workloads: &[Workload]) -> Option<Markup> {
+    let introduction = html! {
+        p {
+            "Where our solvers' time goes, with each board taken from the quicker of two further passes. "
+            "Starting the process and writing the output are not in it."
+        }
+        (chart::legend(phases::NAMES.into_iter().enumerate()))
+    };
+    charts(introduction, &phases::panels(workloads), workloads)
+}
+
+pub(super) fn board_times(workloads: &[Workload]) -> Option<Markup> {
+    let introduction = html! { p { "All four phases of each board, from the same passes." } };
+    let histograms = charts(introduction, &board_times::panels(workloads), &[])?;
+    let line = |Profile { input, solver, per_board, .. }: &Profile| {
+        let &Distribution { p50_ns, p99_ns, max_ns, .. } = per_board;
+        let [p50, p99, max] = [p50_ns, p99_ns, max_ns].map(nanoseconds);
+        ([input.clone(), solver.clone(), p50, p99, max], false)
+    };
+    let columns = [Text("input"), Text("solver"), Number("p50"), Number("p99"), Number("max")];
+    let table = Table::new(columns, workloads.iter().flat_map(Workload::profiles).map(line));
+    Some(html! { (histograms) details { summary { "Every solver" } (table) } })
+}
+
+pub(super) fn slowest_boards(workloads: &[Workload]) -> Option<Markup> {
+    let profiles = workloads.iter().flat_map(Workload::profiles);
+    let profiles = Vec::from_iter(profiles.filter(|profile| !profile.slowest.is_empty()));
+    let section = html! {
+        @for profile in &profiles {
+            h3 { (profile.input) ": " (profile.solver) }
+            div.panels.boards { @for board in &profile.slowest { (figure(board)) } }
+        }
+    };
+    (!profiles.is_empty()).then_some(section)
+}
+
+fn figure(slow: &SlowBoard) -> Markup {
+    let Ok(board) = Board::from_rows(&slow.rows) else { return html! {} };
+    let scene = Scene { grid: board.grid(), pair: None, path: None };
+    html! {
+        figure {
+            (PreEscaped(svg::draw(scene, "")))
+            figcaption {
+                b { "Board #" (slow.board) ", " (nanoseconds(slow.total_ns)) } ": "
+                (slow.width) "×" (slow.height) ", " (counted(slow.pairs, "pair"))
+                ", by " (slow.kernel)
+                @if (board.width(), board.height()) != (slow.width, slow.height) {
+                    "; its top left corner"
+                }
+            }
+        }
+    }
+}

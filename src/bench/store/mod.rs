@@ -1,0 +1,118 @@
+//! The result folder. Measuring writes it; summaries, comparisons and reports only read it.
+//!
+//! Every later release must open what this one writes: add optional fields
+//! freely, and raise [`FORMAT`] for anything else.
+
+pub(crate) mod manifest;
+pub(crate) mod profile;
+pub(crate) mod runs;
+pub(super) mod spreadsheet;
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::output::file::write_whole;
+use manifest::Manifest;
+use profile::Profiles;
+use runs::Run;
+
+/// The version of the folder's layout, recorded in each JSON file.
+pub(crate) const FORMAT: u32 = 1;
+
+const MANIFEST: &str = "bench.json";
+const RUNS: &str = "runs.csv";
+const PROFILES: &str = "profile.json";
+pub(crate) const SUMMARY: &str = "summary.csv";
+pub(crate) const REPORT: &str = "report.html";
+
+/// Everything that one benchmark measured.
+pub(crate) struct Results {
+    pub manifest: Manifest,
+    pub runs: Vec<Run>,
+    pub profiles: Profiles,
+}
+
+impl Results {
+    pub fn load(folder: &Path) -> Result<Self> {
+        let manifest = folder.join(MANIFEST);
+        ensure!(
+            manifest.exists(),
+            "{} holds no benchmark results: it has no {MANIFEST}",
+            folder.display()
+        );
+        let manifest: Manifest = read_json(&manifest)?;
+        let runs = runs::read(&folder.join(RUNS))?;
+        // Profiles come last, so an interrupted benchmark has none.
+        let profiles = folder.join(PROFILES);
+        let profiles = if profiles.exists() { read_json(&profiles)? } else { Profiles::default() };
+
+        let inputs: HashSet<_> = manifest.inputs.iter().map(|input| &input.name).collect();
+        let contenders: HashSet<_> = manifest.contenders.iter().map(|entry| &entry.name).collect();
+        let is_listed =
+            |run: &Run| inputs.contains(&run.input) && contenders.contains(&run.contender);
+        if let Some(Run { contender, input, .. }) = runs.iter().find(|run| !is_listed(run)) {
+            let runs = folder.join(RUNS);
+            bail!("{} has {contender:?} on {input:?}, unknown to {MANIFEST}", runs.display());
+        }
+        Ok(Self { manifest, runs, profiles })
+    }
+}
+
+/// Every file that a benchmark writes into `folder`.
+pub(crate) fn files(folder: &Path) -> [PathBuf; 5] {
+    [MANIFEST, RUNS, PROFILES, SUMMARY, REPORT].map(|name| folder.join(name))
+}
+
+/// Replaces whatever results `folder` holds with those of a benchmark that has no runs yet.
+pub(super) fn begin(folder: &Path, manifest: &Manifest) -> Result<runs::Log> {
+    for earlier in files(folder).iter().filter(|path| path.is_file()) {
+        fs::remove_file(earlier).with_context(|| format!("cannot remove {}", earlier.display()))?;
+    }
+    let log = runs::Log::create(folder.join(RUNS))?;
+    save_manifest(folder, manifest)?;
+    Ok(log)
+}
+
+pub(super) fn save_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {
+    write_json(&folder.join(MANIFEST), manifest)
+}
+
+pub(super) fn save_profiles(folder: &Path, profiles: &Profiles) -> Result<()> {
+    write_json(&folder.join(PROFILES), profiles)
+}
+
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    format: u32,
+    #[serde(flatten)]
+    content: &'a T,
+}
+
+fn write_json(path: &Path, content: &impl Serialize) -> Result<()> {
+    let json = serde_json::to_string_pretty(&Versioned { format: FORMAT, content })?;
+    write_whole(path, (json + "\n").as_bytes())
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+
+    let read = || {
+        let json = fs::read_to_string(path)?;
+        let Version { format } = serde_json::from_str(&json)?;
+        ensure!(format <= FORMAT, "it has format {format}, which needs a newer minlink");
+        Ok(serde_json::from_str(&json)?)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub(crate) fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}

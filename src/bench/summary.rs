@@ -1,0 +1,224 @@
+//! The runs of each contender, input and thread count, reduced to a verdict, a spread and a rank.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use anyhow::Result;
+
+use super::spread::Spread;
+use super::store::manifest::Input;
+use super::store::runs::Run;
+use super::store::{Results, spreadsheet};
+use crate::judge::verdict::Verdict;
+
+/// Below this, starting the process is a visible share of the time.
+pub(super) const SHORTEST_TRUSTED_S: f64 = 0.02;
+/// The largest trusted median absolute deviation, as a share of the median.
+pub(super) const NOISIEST_TRUSTED: f64 = 0.05;
+pub(super) const FEWEST_TRUSTED_RUNS: usize = 3;
+
+pub(crate) struct Summary<'a> {
+    pub(super) results: &'a Results,
+    /// By input, then contender, both in the manifest's order, then thread count.
+    pub(super) rows: Vec<Row<'a>>,
+}
+
+pub(super) struct Row<'a> {
+    pub input: &'a Input,
+    pub contender: &'a str,
+    pub threads: usize,
+    /// The first failed run, or the timing if none failed.
+    pub outcome: Result<Timing, &'a Run>,
+    /// The median over the fastest ranked median on this input. A contender
+    /// that failed on any input has none.
+    pub ratio: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Timing {
+    pub wall: Spread,
+    /// The median of user plus system time.
+    pub cpu_s: f64,
+    pub peak_rss_bytes: u64,
+}
+
+/// A reason not to trust a timing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Doubt {
+    Short,
+    Noisy,
+    Few,
+}
+
+impl<'a> Summary<'a> {
+    pub fn of(results: &'a Results) -> Self {
+        let Results { manifest, runs, .. } = results;
+        let inputs = positions(manifest.inputs.iter().map(|input| &*input.name));
+        let contenders = positions(manifest.contenders.iter().map(|contender| &*contender.name));
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for run in runs {
+            let key = (inputs[&*run.input], contenders[&*run.contender], run.threads);
+            groups.entry(key).or_default().push(run);
+        }
+        let rows = groups.into_iter().map(|((input, _, threads), runs)| Row {
+            input: &manifest.inputs[input],
+            contender: &runs[0].contender,
+            threads,
+            outcome: outcome(&runs),
+            ratio: None,
+        });
+        let mut rows = Vec::from_iter(rows);
+        rank(&mut rows);
+        Self { results, rows }
+    }
+
+    pub fn all_accepted(&self) -> bool {
+        self.rows.iter().all(|row| row.outcome.is_ok())
+    }
+
+    /// Every input with its rows, of which it has none if everyone skipped it.
+    pub(super) fn by_input(&self) -> impl Iterator<Item = (&'a Input, &[Row<'a>])> {
+        let mut groups = self.rows.chunk_by(on_one_input).peekable();
+        self.results.manifest.inputs.iter().map(move |input| {
+            (input, groups.next_if(|rows| rows[0].input.name == input.name).unwrap_or_default())
+        })
+    }
+
+    /// The rows of each contender on each input.
+    pub(super) fn by_entry(&self) -> impl Iterator<Item = &[Row<'a>]> {
+        self.rows.chunk_by(|a, b| on_one_input(a, b) && a.contender == b.contender)
+    }
+
+    /// `summary.csv`.
+    pub fn to_csv(&self) -> Result<Vec<u8>> {
+        const HEADER: &str = "input,contender,threads,verdict,median_s,mad_s,min_s,max_s,\
+                              pairs_per_s,ratio,runs,wrong_pairs,cpu_s,peak_rss_bytes";
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer.write_record(HEADER.split(','))?;
+        for row in &self.rows {
+            let timing = row.outcome.ok();
+            let time = |of: fn(Timing) -> f64| timing.map(|timing| format!("{:.6}", of(timing)));
+            writer.serialize((
+                spreadsheet::guarded(&row.input.name),
+                spreadsheet::guarded(row.contender),
+                row.threads,
+                row.verdict(),
+                time(|timing| timing.wall.median),
+                time(|timing| timing.wall.mad),
+                time(|timing| timing.wall.min),
+                time(|timing| timing.wall.max),
+                row.pairs_per_s().map(|rate| format!("{rate:.1}")),
+                row.ratio.map(|ratio| format!("{ratio:.3}")),
+                timing.map(|timing| timing.wall.count),
+                row.outcome.err().map_or(0, |run| run.wrong_pairs),
+                time(|timing| timing.cpu_s),
+                timing.map(|timing| timing.peak_rss_bytes),
+            ))?;
+        }
+        Ok(writer.into_inner()?)
+    }
+}
+
+impl Row<'_> {
+    pub fn verdict(&self) -> Verdict {
+        self.outcome.map_or_else(|run| run.verdict, |_| Verdict::Accepted)
+    }
+
+    pub fn median_s(&self) -> Option<f64> {
+        self.outcome.ok().map(|timing| timing.wall.median)
+    }
+
+    pub fn pairs_per_s(&self) -> Option<f64> {
+        self.median_s().map(|median| self.input.pairs as f64 / median)
+    }
+
+    /// The wall times, if this row is ranked.
+    pub fn ranked_wall(&self) -> Option<Spread> {
+        self.ratio.and(self.outcome.ok()).map(|timing| timing.wall)
+    }
+
+    pub fn doubts(&self) -> Vec<Doubt> {
+        let Ok(Timing { wall, .. }) = self.outcome else { return Vec::new() };
+        let doubts = [
+            (wall.median < SHORTEST_TRUSTED_S).then_some(Doubt::Short),
+            (wall.mad > wall.median * NOISIEST_TRUSTED).then_some(Doubt::Noisy),
+            (wall.count < FEWEST_TRUSTED_RUNS).then_some(Doubt::Few),
+        ];
+        doubts.into_iter().flatten().collect()
+    }
+}
+
+fn positions<'a>(names: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
+    names.zip(0..).collect()
+}
+
+fn on_one_input(a: &Row, b: &Row) -> bool {
+    a.input.name == b.input.name
+}
+
+fn outcome<'a>(runs: &[&'a Run]) -> Result<Timing, &'a Run> {
+    if let Some(failed) = runs.iter().find(|run| run.verdict != Verdict::Accepted) {
+        return Err(failed);
+    }
+    let spread = |time: fn(&Run) -> f64| {
+        Spread::of(runs.iter().map(|run| time(run))).expect("a group has a run")
+    };
+    Ok(Timing {
+        // Never zero, since it divides.
+        wall: spread(|run| run.wall_s.max(1e-9)),
+        cpu_s: spread(|run| run.user_s + run.system_s).median,
+        peak_rss_bytes: runs.iter().map(|run| run.peak_rss_bytes).fold(0, u64::max),
+    })
+}
+
+fn rank(rows: &mut [Row]) {
+    let failed: HashSet<_> =
+        rows.iter().filter(|row| row.outcome.is_err()).map(|row| row.contender).collect();
+    let median = |row: &Row| row.median_s().filter(|_| !failed.contains(row.contender));
+    for rows in rows.chunk_by_mut(on_one_input) {
+        let fastest = rows.iter().filter_map(median).fold(f64::INFINITY, f64::min);
+        for row in rows {
+            row.ratio = median(row).map(|median| median / fastest);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::example::{results, run, wrong_run};
+
+    #[test]
+    fn a_contender_that_fails_anywhere_is_ranked_nowhere() {
+        let results = results([
+            run("1.in", "hasty", 0.1),
+            run("1.in", "quick", 1.0),
+            run("1.in", "slow", 4.0),
+            run("2.in", "hasty", 0.1),
+            wrong_run("2.in", "hasty", 0.1),
+            run("2.in", "slow", 2.0),
+        ]);
+        let summary = Summary::of(&results);
+        assert!(!summary.all_accepted());
+        let csv = String::from_utf8(summary.to_csv().unwrap()).unwrap();
+        let expected = [
+            "1.in,hasty,1,AC,0.100000,0.000000,0.100000,0.100000,10000.0,,1,0,0.100000,1048576",
+            "1.in,quick,1,AC,1.000000,0.000000,1.000000,1.000000,1000.0,1.000,1,0,1.000000,1048576",
+            "1.in,slow,1,AC,4.000000,0.000000,4.000000,4.000000,250.0,4.000,1,0,4.000000,1048576",
+            "2.in,hasty,1,WA,,,,,,,,7,,",
+            "2.in,slow,1,AC,2.000000,0.000000,2.000000,2.000000,500.0,1.000,1,0,2.000000,1048576",
+        ];
+        assert_eq!(Vec::from_iter(csv.lines().skip(1)), expected);
+    }
+
+    #[test]
+    fn short_noisy_and_few_runs_are_doubted() {
+        let doubts = |times: &[f64]| {
+            let results = results(times.iter().map(|&time| run("1.in", "a", time)));
+            Summary::of(&results).rows[0].doubts()
+        };
+        assert_eq!(doubts(&[1.0, 1.01, 0.99]), []);
+        assert_eq!(doubts(&[0.003, 0.003, 0.003]), [Doubt::Short]);
+        assert_eq!(doubts(&[1.0, 1.2, 0.8]), [Doubt::Noisy]);
+        assert_eq!(doubts(&[1.0]), [Doubt::Few]);
+    }
+}

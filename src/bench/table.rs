@@ -1,0 +1,87 @@
+//! A table that prints on a terminal and renders in a page.
+
+use std::fmt;
+
+use console::{Alignment, measure_text_width, pad_str};
+use maud::{Markup, Render, html};
+
+use super::figures::printable;
+
+pub(super) struct Table {
+    columns: Vec<Column>,
+    rows: Vec<Vec<String>>,
+    /// The rows to highlight.
+    is_bad: Vec<bool>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Column {
+    Text(&'static str),
+    Number(&'static str),
+}
+
+impl Column {
+    fn title(self) -> &'static str {
+        let (Self::Text(title) | Self::Number(title)) = self;
+        title
+    }
+
+    fn is_number(self) -> bool {
+        matches!(self, Self::Number(_))
+    }
+}
+
+impl Table {
+    /// Each row comes with whether it is bad news. Columns that are empty throughout are dropped.
+    pub fn new<const N: usize>(
+        columns: [Column; N],
+        rows: impl IntoIterator<Item = ([String; N], bool)>,
+    ) -> Self {
+        let (rows, is_bad): (Vec<_>, _) = rows.into_iter().unzip();
+        let used = Vec::from_iter((0..N).filter(|&i| rows.iter().any(|row| !row[i].is_empty())));
+        let cells = |row: &[String; N]| used.iter().map(|&i| printable(&row[i])).collect();
+        Self {
+            columns: used.iter().map(|&i| columns[i]).collect(),
+            rows: rows.iter().map(cells).collect(),
+            is_bad,
+        }
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.rows.is_empty() {
+            return Ok(());
+        }
+        let header = Vec::from_iter(self.columns.iter().map(|column| column.title().to_owned()));
+        let lines = || std::iter::once(&header).chain(&self.rows);
+        let width = |i: usize| lines().map(|line| measure_text_width(&line[i])).fold(0, usize::max);
+        let widths = Vec::from_iter((0..header.len()).map(width));
+        for line in lines() {
+            let cells = line.iter().zip(&self.columns).zip(&widths);
+            let padded = cells.map(|((cell, column), &width)| {
+                let alignment = if column.is_number() { Alignment::Right } else { Alignment::Left };
+                format!("  {}", pad_str(cell, width, alignment, None))
+            });
+            writeln!(f, "{}", String::from_iter(padded).trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+impl Render for Table {
+    fn render(&self) -> Markup {
+        html! {
+            div.scrolls { table {
+                thead { tr { @for column in &self.columns {
+                    th.number[column.is_number()] { (column.title()) }
+                } } }
+                tbody { @for (row, &is_bad) in self.rows.iter().zip(&self.is_bad) {
+                    tr.bad[is_bad] { @for (cell, column) in row.iter().zip(&self.columns) {
+                        td.number[column.is_number()] { (cell) }
+                    } }
+                } }
+            } }
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! `minlink bench`: timing contenders, with their answers checked.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::{inputs, note, report, units};
+use crate::bench::store::manifest::Method;
+use crate::bench::store::{self, Results};
+use crate::bench::{
+    self, Contender, PLAIN_SOLVERS, Plan, Progress, Scratch, Summary, all_cores, printable,
+};
+use crate::output::file::refuse_clashes;
+use crate::solve::Kernel;
+
+/// More would take days.
+const MAX_RUNS: i64 = 1_000_000;
+const MAX_THREADS: i64 = 1024;
+const BAR_STEPS: u64 = 1000;
+
+/// Time our solvers and other programs, and check every answer
+///
+/// Each contender runs as a whole process, reads the input on standard input and writes the
+/// judge's output. One that is wrong, crashes or passes a limit gets its verdict and no rank, and
+/// the exit code is 1. Programs run with your rights: this is no sandbox.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  minlink bench --dir results/
+  minlink bench big.in --solver all --threads 1,2,4 --dir results/
+  minlink bench --solver auto --program mine=./a.out --program 'py=python3 sol.py' --dir results/
+  minlink bench tests/ --programs submissions/ --time-limit 2s --memory-limit 256M --dir marks/")]
+pub(super) struct Args {
+    /// Files, folders of *.in, or - [default: a generated set of six shapes, in two sizes each]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The folder for the results and report.html
+    #[arg(long)]
+    dir: PathBuf,
+    /// Our solvers to measure, or all [default: none if a program is named; else auto, and on the
+    /// generated set also reference, ray and memo]
+    #[arg(long = "solver", value_name = "A,B", value_delimiter = ',', value_parser = kernels_parser())]
+    solvers: Vec<Vec<Kernel>>,
+    /// A program to measure. The command is split into words as a shell would, but no shell runs
+    /// it; {threads} in it stands for each thread count
+    #[arg(long = "program", value_name = "NAME=COMMAND", allow_hyphen_values = true)]
+    programs: Vec<String>,
+    /// Measure every executable file in this folder
+    #[arg(long = "programs", value_name = "DIR")]
+    program_folders: Vec<PathBuf>,
+    /// Thread counts [default: 1, 2, 4 and so on, up to all cores]
+    #[arg(short = 'j', long, value_name = "N,M", value_delimiter = ',')]
+    #[arg(value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Vec<u16>,
+    /// Timed runs of each contender, input and thread count
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..=MAX_RUNS))]
+    runs: u32,
+    /// Untimed runs before those
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(0..=MAX_RUNS))]
+    warmup: u32,
+    /// CPU time for one run, over all its threads
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = units::duration)]
+    time_limit: Duration,
+    /// Resident memory for one run, such as 256M
+    #[arg(long, value_name = "SIZE", value_parser = units::bytes)]
+    memory_limit: Option<u64>,
+    /// Multiply the boards of the generated set by this
+    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = factor, conflicts_with = "inputs")]
+    scale: f64,
+    /// Replace the results that DIR already holds
+    #[arg(long)]
+    force: bool,
+    /// Show no progress bar
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+fn kernels_parser() -> impl TypedValueParser<Value = Vec<Kernel>> {
+    let names = Kernel::ALL.map(Kernel::name).into_iter().chain(["all"]);
+    PossibleValuesParser::new(names).map(|name| {
+        Vec::from_iter(
+            Kernel::ALL.into_iter().filter(|kernel| name == "all" || name == kernel.name()),
+        )
+    })
+}
+
+fn factor(text: &str) -> Result<f64, &'static str> {
+    let factor = text.parse().ok().filter(|&factor| factor > 0.0 && factor <= 1000.0);
+    factor.ok_or("expected a number above 0 and up to 1000, such as 0.1")
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode> {
+    let contenders = contenders(&args)?;
+    let paths = inputs::expand(&args.inputs)?;
+    claim_folder(&args.dir, &paths, args.force)?;
+
+    let scratch = Scratch::new()?;
+    let bar = progress_bar(args.quiet);
+    bar.set_message("preparing the inputs");
+    let inputs = if paths.is_empty() {
+        bench::standard_inputs(args.scale, all_cores(), &scratch)?
+    } else {
+        bench::given_inputs(&paths, all_cores(), &scratch, |warnings| {
+            bar.suspend(|| warnings.iter().for_each(note));
+        })?
+    };
+    let method = Method {
+        runs: args.runs,
+        warmup: args.warmup,
+        time_limit_s: args.time_limit.as_secs_f64(),
+        memory_limit_bytes: args.memory_limit,
+    };
+    let plan = Plan { inputs, contenders, threads: thread_counts(&args.threads), method };
+    bench::measure(&plan, &args.dir, &scratch, &|Progress { done, input, contender }| {
+        bar.set_position((done * BAR_STEPS as f64) as u64);
+        bar.set_message(printable(&format!("{contender} on {input}")));
+    })?;
+    bar.finish_and_clear();
+
+    let results = Results::load(&args.dir)?;
+    let summary = Summary::of(&results);
+    report::publish(&args.dir, &summary, None, None)?;
+    Ok(ExitCode::from(u8::from(!summary.all_accepted())))
+}
+
+fn contenders(args: &Args) -> Result<Vec<Contender>> {
+    let mut kernels = args.solvers.concat();
+    if kernels.is_empty() && args.programs.is_empty() && args.program_folders.is_empty() {
+        kernels.push(Kernel::Auto);
+        kernels.extend(PLAIN_SOLVERS.into_iter().filter(|_| args.inputs.is_empty()));
+    }
+    let mut names = HashSet::new();
+    kernels.retain(|kernel| names.insert(kernel.name().to_owned()));
+    let solvers = kernels.into_iter().map(Contender::solver).collect::<Result<Vec<_>>>()?;
+
+    let mut programs = Vec::new();
+    for text in &args.programs {
+        programs.push(Contender::program(text).with_context(|| format!("--program {text}"))?);
+    }
+    for folder in &args.program_folders {
+        let (executables, others) = Contender::all_in(folder)?;
+        if let [first, ..] = &others[..] {
+            let (count, first) = (others.len(), printable(&first.to_string_lossy()));
+            note(format_args!(
+                "warning: left out as not executable: {count}, the first being {first}"
+            ));
+        }
+        programs.extend(executables);
+    }
+    if let Some(twin) = programs.iter().find(|program| !names.insert(program.name.clone())) {
+        bail!("two contenders are named {:?}", twin.name);
+    }
+    Ok([solvers, programs].concat())
+}
+
+fn thread_counts(given: &[u16]) -> Vec<usize> {
+    let mut counts = BTreeSet::from_iter(given.iter().map(|&count| usize::from(count)));
+    if counts.is_empty() {
+        counts.extend((0..=all_cores().ilog2()).map(|power| 1 << power).chain([all_cores()]));
+    }
+    Vec::from_iter(counts)
+}
+
+/// Makes sure, before any long work, that the results can go into `dir`.
+fn claim_folder(dir: &Path, inputs: &[PathBuf], force: bool) -> Result<()> {
+    std::fs::create_dir_all(dir).with_context(|| store::cannot_write(dir))?;
+    let files = store::files(dir);
+    let inputs = Vec::from_iter(inputs.iter().map(PathBuf::as_path));
+    refuse_clashes(&inputs, &files.each_ref().map(PathBuf::as_path))?;
+    match files.iter().find(|file| file.exists()) {
+        Some(file) if !force => {
+            bail!(
+                "{} exists: choose another --dir, or add --force to replace the results",
+                file.display()
+            )
+        }
+        _ => Ok(()),
+    }
+}
+
+/// It is drawn only between runs, so that it takes nothing from them.
+fn progress_bar(quiet: bool) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {elapsed}  {wide_msg}");
+    let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(BAR_STEPS) };
+    bar.with_style(style.expect("a valid template")).with_finish(ProgressFinish::AndClear)
+}

@@ -1,0 +1,93 @@
+//! `minlink report`: everything that follows from a benchmark's stored files.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::{note, print};
+use crate::bench::store::{self, Results};
+use crate::bench::{Comparison, Summary, printable, report};
+use crate::output::file::{self, OutputFile};
+
+/// Rebuild a benchmark's summary and report, or compare it with an earlier one
+///
+/// Reads what `bench` stored in DIR, and rewrites summary.csv and report.html there.
+/// Exits 1 if the comparison with --baseline finds a regression.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  minlink report results/
+  minlink report after/ --baseline before/
+  minlink report results/ --svg throughput.svg")]
+pub(super) struct Args {
+    /// The folder that `bench` wrote
+    dir: PathBuf,
+    /// Compare with these earlier results, on the inputs that have the same bytes
+    #[arg(long, value_name = "DIR")]
+    baseline: Option<PathBuf>,
+    /// The least change that counts, however quiet the runs
+    #[arg(long, value_name = "PERCENT", default_value = "10%", value_parser = share, requires = "baseline")]
+    threshold: f64,
+    /// Also write the throughput chart to this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+fn share(percent: &str) -> Result<f64, &'static str> {
+    let percent = percent.trim_end_matches('%').parse().ok();
+    let percent = percent.filter(|percent| (0.0..f64::INFINITY).contains(percent));
+    percent.map(|percent| percent / 100.0).ok_or("expected a percentage, such as 5%")
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode> {
+    let results = Results::load(&args.dir)?;
+    let earlier =
+        args.baseline.as_deref().map(Results::load).transpose().context("bad baseline")?;
+    if let Some(svg) = &args.svg {
+        let stored =
+            [&args.dir].into_iter().chain(&args.baseline).flat_map(|dir| store::files(dir));
+        let stored = Vec::from_iter(stored);
+        file::refuse_clashes(&Vec::from_iter(stored.iter().map(PathBuf::as_path)), &[svg])?;
+    }
+    let (summary, earlier) = (Summary::of(&results), earlier.as_ref().map(Summary::of));
+    let compare = |earlier| Comparison::new(earlier, &summary, args.threshold);
+    let comparison = earlier.as_ref().map(compare).transpose()?;
+    publish(&args.dir, &summary, comparison.as_ref(), args.svg.as_deref())?;
+    Ok(ExitCode::from(u8::from(comparison.is_some_and(|it| it.regressions() > 0))))
+}
+
+/// Writes the summary and the report into `dir`, and prints the tables and warnings.
+pub(super) fn publish(
+    dir: &Path,
+    summary: &Summary,
+    comparison: Option<&Comparison>,
+    svg: Option<&Path>,
+) -> Result<()> {
+    let page = dir.join(store::REPORT);
+    let mut files = vec![
+        staged(&dir.join(store::SUMMARY), &summary.to_csv()?)?,
+        staged(&page, report::page(summary, comparison).as_bytes())?,
+    ];
+    if let Some(path) = svg {
+        files.push(staged(path, report::throughput_svg(summary)?.as_bytes())?);
+    }
+    file::commit(files)?;
+
+    print(summary)?;
+    let mut warnings = summary.warnings();
+    if let Some(comparison) = comparison {
+        print(format_args!("\n{comparison}"))?;
+        warnings.extend_from_slice(&comparison.warnings);
+    }
+    warnings.iter().for_each(|warning| note(format_args!("warning: {}", printable(warning))));
+    note(format_args!("The report is in {}", page.display()));
+    Ok(())
+}
+
+fn staged(path: &Path, bytes: &[u8]) -> Result<OutputFile> {
+    let mut file = OutputFile::create(path)?;
+    file.write_all(bytes)?;
+    Ok(file)
+}
