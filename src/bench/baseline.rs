@@ -12,6 +12,7 @@ use super::summary::{Row, Summary};
 const START_UP_JITTER_S: f64 = 0.002;
 
 pub(crate) struct Comparison<'a> {
+    /// Regressions first.
     pub(super) changes: Vec<Change<'a>>,
     pub warnings: Vec<String>,
 }
@@ -55,7 +56,8 @@ impl<'a> Comparison<'a> {
             let before = candidates.min_by_key(|row| row.input.name != after.input.name)?;
             Some(Change::new(before, after, threshold))
         });
-        let changes = Vec::from_iter(changes);
+        let mut changes = Vec::from_iter(changes);
+        changes.sort_by_key(|change| !change.finding.is_regression());
         ensure!(
             !changes.is_empty(),
             "nothing to compare: the two benchmarks share no contender and thread count \

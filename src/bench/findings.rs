@@ -156,6 +156,7 @@ pub(super) fn overall(standings: &[Standing]) -> Table {
         Number("inputs passed"),
         Number("wrong pairs"),
         Number("ratio"),
+        Text("over"),
     ];
     let line = |(standing, rank): (&Standing, usize)| {
         let failures = Vec::from_iter(standing.failures());
@@ -171,6 +172,10 @@ pub(super) fn overall(standings: &[Standing]) -> Table {
             format!("{} of {}", standing.rows.len() - failures.len(), standing.rows.len()),
             figures::count(failures.iter().fold(0, |sum, run| run.wrong_pairs.saturating_add(sum))),
             standing.ratio.map(figures::ratio).unwrap_or_default(),
+            standing
+                .ratio
+                .map(|_| counted(standing.shared_inputs as u64, "input"))
+                .unwrap_or_default(),
         ];
         (cells, !failures.is_empty())
     };

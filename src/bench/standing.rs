@@ -12,6 +12,8 @@ pub(super) struct Standing<'a> {
     /// The geometric mean of its ratios, over the inputs that all ranked
     /// contenders ran, relative to the best such mean.
     pub ratio: Option<f64>,
+    /// How many inputs that mean is over.
+    pub shared_inputs: usize,
 }
 
 impl Standing<'_> {
@@ -35,8 +37,9 @@ pub(super) fn standings<'a>(summary: &'a Summary) -> Vec<Standing<'a>> {
     let standings = summary.results.manifest.contenders.iter().map(|contender| {
         let rows = rows_of.remove(&*contender.name).unwrap_or_default();
         let shared = rows.iter().filter(|row| ranked_on[&row.input.name] == ranked);
-        let ratio = geometric_mean(&Vec::from_iter(shared.filter_map(|row| row.ratio)));
-        Standing { contender: &contender.name, rows, ratio }
+        let ratios = Vec::from_iter(shared.filter_map(|row| row.ratio));
+        let (ratio, shared_inputs) = (geometric_mean(&ratios), ratios.len());
+        Standing { contender: &contender.name, rows, ratio, shared_inputs }
     });
     let mut standings = Vec::from_iter(standings);
     let order = |standing: &Standing| standing.ratio.unwrap_or(f64::INFINITY);

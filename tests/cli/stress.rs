@@ -62,7 +62,8 @@ const SMALLEST_FILE: &str = "2 1\nXX\n1 1 2 1\n0 0 0 0\n0 0\n";
 #[test]
 fn a_right_program_passes_and_is_told_what_was_covered() {
     let stressed = stress("--seed 1 --boards 2000", "exec minlink solve -j1");
-    stressed.earns("AC", &["2,000 boards", "up to 6 cells", "75 columns and 75 rows", "long paths"]);
+    stressed
+        .earns("AC", &["2,000 boards", "up to 6 cells", "75 columns and 75 rows", "long paths"]);
     assert!(listing(stressed.dir.path().join("found")).is_empty());
 }
 
@@ -111,7 +112,12 @@ fn each_verdict_is_named_with_its_cause() {
         ("", "seq 300000 >&2; exit 1", "RTE", &["| 300000\n"]),
         ("", "exec yes", "OLE", &["limit on output"]),
         ("--time-limit 20ms", "while :; do :; done", "TLE", &[]),
-        ("--memory-limit 16M", "head -c 40000000 /dev/zero | tail | wc", "MLE", &["limit on memory"]),
+        (
+            "--memory-limit 16M",
+            "head -c 40000000 /dev/zero | tail | wc",
+            "MLE",
+            &["limit on memory"],
+        ),
         ("", "true", "WA", &["found the end"]),
     ];
     for (flags, script, verdict, words) in cases {
@@ -156,7 +162,8 @@ fn no_program_outlives_an_interrupt_or_a_kill() {
 
 #[test]
 fn a_crash_counts_only_on_a_file_of_a_judges_size() {
-    let crash_if = |test| format!("input=$(cat); {test} && exit 9; echo \"$input\" | minlink solve -j1");
+    let crash_if =
+        |test| format!("input=$(cat); {test} && exit 9; echo \"$input\" | minlink solve -j1");
     let too_many_boards = crash_if("[ $(echo \"$input\" | grep -c '^0 0 0 0') -gt 10 ]");
     stress("--boards 60", &too_many_boards).earns("AC", &["Not counted: RTE on 1 large file"]);
     let one_size = stress("--boards 60", &crash_if("echo \"$input\" | grep -qx '2 2'"));
@@ -174,7 +181,8 @@ fn a_users_failure_is_shrunk_and_can_be_tried_again_in_place() {
     let input = minlink(".", &["gen", "--seed", "2", "--family", "random", "--size", "40"]).stdout;
     let stressed = stress_file(&input.replace('\n', "\r\n"), "exec minlink flaw run ray-bfs-poj");
     assert!(matches!(stressed.earns("WA", &["on mine.in"]).shape()[..], [(..=6, 1)]));
-    let again = stress_in(stressed.dir, "--input found/failure.in", "exec minlink flaw run ray-bfs-poj");
+    let again =
+        stress_in(stressed.dir, "--input found/failure.in", "exec minlink flaw run ray-bfs-poj");
     again.earns("WA", &[]);
     stress_in(again.dir, "--input found/failure.in", "exec minlink solve").earns("AC", &[]);
 }
