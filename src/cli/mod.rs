@@ -2,13 +2,16 @@
 
 mod bench;
 mod check;
+mod completions;
 mod flaw;
 mod generate;
 mod inputs;
+mod man;
 mod picture;
 mod progress;
 mod protocol;
 mod report;
+mod shard;
 mod show;
 mod solve;
 mod solvers;
@@ -47,6 +50,9 @@ enum Command {
     Suite(suite::Args),
     Bench(bench::Args),
     Report(report::Args),
+    Shard(shard::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// The exit code of a job that could not be done. A verdict against something is 1.
@@ -81,6 +87,9 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Suite(args) => suite::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Report(args) => report::run(args),
+        Command::Shard(args) => shard::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Man(args) => man::run(args),
     }
 }
 

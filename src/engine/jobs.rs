@@ -55,9 +55,9 @@ pub(super) struct Jobs {
 }
 
 impl Jobs {
-    pub fn new(file: Arc<str>, settings: &Settings) -> Self {
+    pub fn new(stitcher: Stitcher, settings: &Settings) -> Self {
         Self {
-            stitcher: Stitcher::new(file, settings.strict, settings.board_timings),
+            stitcher,
             kernel: settings.kernel,
             paths: settings.paths,
             threads: settings.threads,

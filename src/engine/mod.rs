@@ -1,6 +1,7 @@
 //! Turning an input into jobs, and their results back into one ordered stream.
 
 mod jobs;
+pub(crate) mod shard;
 #[cfg(test)]
 mod tests;
 mod worker;
@@ -9,7 +10,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
-use crate::input::{CHUNK_BYTES, Chunks, Scan, Source, Warnings};
+use crate::input::{CHUNK_BYTES, Chunks, Excerpt, Scan, Source, Stitcher, Warnings};
 use crate::output::table::CsvText;
 use crate::output::timings::BoardTiming;
 use crate::pipeline;
@@ -19,10 +20,12 @@ pub(crate) use worker::Solved;
 use worker::Worker;
 
 /// How answers are written.
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, Copy, PartialEq, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Format {
     Judge,
     Csv,
+    #[serde(rename = "jsonl")]
     JsonLines,
 }
 
@@ -73,9 +76,20 @@ pub(crate) struct Summary {
 pub(crate) fn solve(
     source: Source,
     settings: &Settings,
-    mut sink: impl FnMut(&Solved) -> Result<()> + Send,
+    sink: impl FnMut(&Solved) -> Result<()> + Send,
 ) -> Result<Summary> {
+    Ok(solve_excerpt(source, Excerpt::WHOLE, settings, sink)?.0)
+}
+
+/// [`solve`] for some of an input. Also returns the timing so far of a board that goes on after it.
+fn solve_excerpt(
+    source: Source,
+    excerpt: Excerpt,
+    settings: &Settings,
+    mut sink: impl FnMut(&Solved) -> Result<()> + Send,
+) -> Result<(Summary, Option<BoardTiming>)> {
     let name = source.name().clone();
+    let stitcher = Stitcher::new(name.clone(), settings.strict, settings.board_timings);
     let spare_buffers = Mutex::new(Vec::new());
     let mut summary = Summary::default();
     let mut unfinished_timing: Option<BoardTiming> = None;
@@ -83,7 +97,7 @@ pub(crate) fn solve(
         settings.threads,
         Chunks::new(source, settings.chunk_bytes),
         |chunk| Scan::new(chunk, settings.board_timings),
-        &mut Jobs::new(name.clone(), settings),
+        &mut Jobs::new(stitcher.within(excerpt), settings),
         || Worker::new(settings),
         |worker, job| {
             let buffers = spare_buffers.lock().expect("never held in a panic").pop();
@@ -116,5 +130,5 @@ pub(crate) fn solve(
             Ok(())
         },
     )?;
-    Ok(summary)
+    Ok((summary, unfinished_timing))
 }

@@ -45,6 +45,13 @@ impl Source {
         source.with_context(|| format!("cannot read {name}"))
     }
 
+    /// Some bytes of a file, as they are.
+    pub fn open_range(path: &Path, Range { start, end }: Range<u64>) -> Result<Self> {
+        let name = path.display().to_string();
+        let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+        Ok(Self::new(&name, Some(end - start), Origin::Mapped { file, next: start, end }))
+    }
+
     pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Self {
         Self { size: Some(bytes.len() as u64), ..Self::from_reader(name, io::Cursor::new(bytes)) }
     }
@@ -83,6 +90,12 @@ impl Source {
     /// The bytes in all, if that is known.
     pub fn size(&self) -> Option<u64> {
         self.size
+    }
+
+    /// Where in its file the next byte is, if the file is mapped.
+    pub fn offset(&self) -> Option<u64> {
+        let Origin::Mapped { next, .. } = self.origin else { return None };
+        Some(next - self.ahead.len() as u64)
     }
 
     /// The next `wanted` bytes, or fewer at the end of the input.

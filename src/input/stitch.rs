@@ -6,6 +6,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::batch::{Batch, Carried, Entry, Failure, Parsed};
+use super::excerpt::{Excerpt, Place};
 use super::fault::{Complaint, Fault};
 use super::parser::{Outcome, Scan, State, Stop, Titles, parse};
 use super::source::Text;
@@ -22,6 +23,7 @@ pub(crate) struct Stitcher {
     /// The first title and its line, to show if no header ever comes.
     first_title: Option<(u64, Vec<u8>)>,
     pending: Option<Pending>,
+    ends_input: bool,
     done: bool,
 }
 
@@ -43,8 +45,31 @@ impl Stitcher {
             carried: None,
             first_title: None,
             pending: None,
+            ends_input: true,
             done: false,
         }
+    }
+
+    /// Makes a new stitcher take its text as an excerpt of the input.
+    pub fn within(self, Excerpt { start, board, ends_input }: Excerpt) -> Self {
+        let carried = board.zip(start.pairs).map(|(board, pairs_before)| Carried {
+            board: Arc::new(board),
+            short_row: false,
+            pairs_before,
+        });
+        let state = match carried {
+            Some(_) => State::Pairs,
+            None if start.lines == 0 => State::Preamble,
+            None => State::Header,
+        };
+        Self { state, carried, lines: start.lines, boards: start.boards, ends_input, ..self }
+    }
+
+    /// Where the next batch starts, if an excerpt can start there.
+    pub fn place(&self) -> Option<Place> {
+        let pairs = self.carried.as_ref().map(|carried| carried.pairs_before);
+        let place = Place { lines: self.lines, boards: self.boards, pairs };
+        matches!(self.state, State::Header | State::Pairs).then_some(place)
     }
 
     /// Takes the next scan, or `None` at the end of the input, once `pop` has drained the one before.
@@ -126,6 +151,7 @@ impl Stitcher {
     fn fill_last(&mut self, batch: &mut Batch) -> Result<(), Fault> {
         self.done = true;
         match &self.state {
+            _ if !self.ends_input => Ok(()),
             State::Ended => Ok(()),
             State::Preamble => Err(match &self.first_title {
                 Some((line, title)) => self.fault(*line, Complaint::no_header(Some(title))),

@@ -3,8 +3,10 @@
 mod bench;
 mod check;
 mod generate;
+mod manual;
 mod report;
 mod run;
+mod shard;
 mod show;
 mod stress;
 mod suite;

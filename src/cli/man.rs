@@ -1,0 +1,57 @@
+//! `minlink man`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Command, CommandFactory};
+use clap_mangen::Man;
+
+use crate::output::file::write_whole;
+
+/// Print the man page of minlink or of a command, or write them all
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  minlink man | man -l -
+  minlink man shard plan | man -l -
+  minlink man --dir ~/.local/share/man/man1")]
+pub(super) struct Args {
+    /// The command whose page to print
+    command: Vec<String>,
+    /// Write every page into this folder
+    #[arg(long, conflicts_with = "command")]
+    dir: Option<PathBuf>,
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode> {
+    let mut root = super::Cli::command().disable_help_subcommand(true);
+    root.build();
+    if let Some(dir) = &args.dir {
+        fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))?;
+        write_pages(&root, dir)?;
+    } else {
+        let command = args.command.iter().try_fold(&root, |parent, name| {
+            let found = parent.find_subcommand(name);
+            found.with_context(|| format!("{} has no command `{name}`", parent.get_name()))
+        })?;
+        super::print(page(command)?.1)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_pages(command: &Command, dir: &Path) -> Result<()> {
+    let (name, text) = page(command)?;
+    write_whole(&dir.join(name), text.as_bytes())?;
+    let mut shown = command.get_subcommands().filter(|inner| !inner.is_hide_set());
+    shown.try_for_each(|inner| write_pages(inner, dir))
+}
+
+/// The file name and text of a command's page.
+fn page(command: &Command) -> Result<(String, String)> {
+    let man = Man::new(command.clone()).source(concat!("minlink ", env!("CARGO_PKG_VERSION")));
+    let mut text = Vec::new();
+    man.render(&mut text)?;
+    Ok((man.get_filename(), String::from_utf8(text)?))
+}

@@ -1,0 +1,56 @@
+//! Telling whether an input is still the one that was planned.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use anyhow::{Context, Result};
+use crc32fast::Hasher;
+use serde::{Deserialize, Serialize};
+
+use crate::board::Board;
+
+/// What shows most changes without a read of the file.
+#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+pub(super) struct Stamp {
+    pub bytes: u64,
+    /// In whole seconds, since clients of one network file system may differ in the fraction.
+    modified: u64,
+}
+
+impl Stamp {
+    pub fn of(input: &Path) -> Result<Self> {
+        let metadata = fs::metadata(input).with_context(|| cannot_read(input))?;
+        let age = metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+        Ok(Self { bytes: metadata.len(), modified: age.as_secs() })
+    }
+}
+
+/// Carries the checksum `before` on through `range` of `input`.
+pub(super) fn checksum_of_range(input: &Path, range: Range<u64>, before: u32) -> Result<u32> {
+    let read = || {
+        let mut file = File::open(input)?;
+        file.seek(SeekFrom::Start(range.start))?;
+        let mut reader = BufReader::with_capacity(1 << 18, file.take(range.end - range.start));
+        let mut hasher = Hasher::new_with_initial(before);
+        while let bytes @ [_, ..] = reader.fill_buf()? {
+            hasher.update(bytes);
+            reader.consume(reader.buffer().len());
+        }
+        std::io::Result::Ok(hasher.finalize())
+    };
+    read().with_context(|| cannot_read(input))
+}
+
+pub(super) fn checksum_of_board(board: &Board) -> u32 {
+    let size = [board.width() as u64, board.height() as u64];
+    let mut hasher = Hasher::new();
+    size.iter().chain(board.grid().words()).for_each(|word| hasher.update(&word.to_le_bytes()));
+    hasher.finalize()
+}
+
+pub(super) fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
+}
