@@ -14,12 +14,13 @@ const OPENING_CELLS: usize = 6;
 const SHARE_OF_WORK_DONE: u64 = 12;
 const MOST_EFFORT: u64 = 1 << 24;
 
-const BULK: [Theme; 4] = [Small, Cluttered, AnySize, Smallest];
+/// Clutter comes twice: it is where a subtly wrong search shows, and where few pairs are trivial.
+const BULK: [Theme; 5] = [Cluttered, Small, Smallest, AnySize, Cluttered];
 const EXTREMES: [Theme; 8] =
     [Borders, Thin, SmallAfterLarge, LongPaths, Largest, Open, ManyPairs, ManyBoards];
 /// The extremes have few variants, so after the first rounds they come up only now and then.
-const ROUNDS_WITH_EXTREMES: u64 = 3;
-const EXTREMES_INTERVAL: u64 = 8;
+const ROUNDS_WITH_EXTREMES: u64 = 4;
+const EXTREMES_INTERVAL: u64 = 32;
 
 /// The boards of one run.
 pub(super) struct Batch {
@@ -91,7 +92,7 @@ mod tests {
                     );
                 }
             }
-            assert_eq!((count, seen.len()), (4000, BULK.len() + EXTREMES.len()), "{size:?}");
+            assert_eq!((count, seen.len()), (4000, 12), "{size:?}");
         }
     }
 }

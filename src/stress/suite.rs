@@ -31,7 +31,7 @@ const CORE: [Entry; 6] = [
     Entry("up-to-six-cells", Smallest, 0..323, One),
     Entry("borders", Borders, 0..4, One),
     Entry("small-after-large", SmallAfterLarge, 0..4, Eight),
-    Entry("clutter", Cluttered, 0..8, Eight),
+    Entry("clutter", Cluttered, 0..6, Eight),
     Entry("many-pairs", ManyPairs, 0..2, One),
     Entry("staircase", LongPaths, 0..1, Eight),
 ];
@@ -39,9 +39,9 @@ const CORE: [Entry; 6] = [
 const SEEDED: [Entry; 17] = [
     Entry("small-1", Small, 0..40, Eight),
     Entry("small-2", Small, 40..400, One),
-    Entry("clutter-1", Cluttered, 8..20, Eight),
-    Entry("clutter-2", Cluttered, 20..120, One),
-    Entry("clutter-3", Cluttered, 120..220, One),
+    Entry("clutter-1", Cluttered, 6..14, Eight),
+    Entry("clutter-2", Cluttered, 14..84, One),
+    Entry("clutter-3", Cluttered, 84..154, One),
     Entry("thin", Thin, 0..60, One),
     Entry("many-boards", ManyBoards, 0..1100, One),
     Entry("more-pairs", ManyPairs, 2..6, One),

@@ -125,9 +125,9 @@ impl Themes {
         let (any, largest) = (between(1, u16::MAX), between(u16::MAX, u16::MAX));
         let (family, sizes, pairs) = match theme {
             Theme::Smallest => (Family::Random, between(3, 4), 24..=24),
-            Theme::Small => (Family::Mixed, between(1, 9), 4..=20),
-            Theme::Cluttered => (Family::Random, between(5, 24), 8..=32),
-            Theme::AnySize => (Family::Mixed, any, 1..=24),
+            Theme::Small => (Family::Mixed, between(2, 10), 6..=24),
+            Theme::Cluttered => (Family::Random, between(7, 24), 16..=48),
+            Theme::AnySize => (Family::Mixed, any, 4..=28),
             Theme::Largest | Theme::Open => (Family::Mixed, largest, 4..=4),
             Theme::Thin => (Family::Mixed, between(1, 30), 8..=8),
             Theme::LongPaths => (Family::Staircase, largest, 3..=3),
