@@ -15,6 +15,9 @@ mod board;
 mod cli;
 mod draw;
 mod engine;
+#[cfg(fuzzing)]
+#[path = "../tests/fuzz/properties.rs"]
+pub mod fuzzing;
 mod generate;
 mod input;
 mod judge;

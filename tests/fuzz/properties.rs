@@ -1,0 +1,85 @@
+//! What must hold for any bytes. Under `cfg(fuzzing)` this is a module of the library, to reach its internals.
+
+use std::fs;
+use std::io::BufReader;
+use std::path::Path;
+
+use crate::engine::shard::{self, Folder, Plan};
+use crate::engine::{self, Settings};
+use crate::input::{CHUNK_BYTES, Source};
+use crate::judge::compare::compare;
+use crate::judge::verdict::Verdict;
+use crate::solve::Kernel;
+
+/// The answers, warnings and refusal do not depend on where the input is cut into chunks.
+pub fn input(bytes: &[u8]) {
+    let outcome = |chunk_bytes| {
+        let strict = bytes.len().is_multiple_of(4);
+        let settings = Settings { chunk_bytes, strict, ..Settings::new(1) };
+        let mut text = Vec::new();
+        let ending = engine::solve(Source::from_bytes("in", bytes.into()), &settings, |solved| {
+            text.extend_from_slice(solved.text());
+            Ok(())
+        });
+        let ending = ending.map_err(|error| format!("{error:#}"));
+        (
+            String::from_utf8(text),
+            ending.map(|all| (all.boards, all.pairs, format!("{:?}", all.warnings))),
+        )
+    };
+    let whole = outcome(CHUNK_BYTES);
+    for chunk_bytes in [1, 2 + bytes.len() % 23] {
+        assert_eq!(outcome(chunk_bytes), whole, "chunks of {chunk_bytes}");
+    }
+}
+
+/// Only the right bytes are accepted, and the comparison does not depend on how they arrive.
+pub fn output(bytes: &[u8]) {
+    const RIGHT: &[u8] = include_bytes!("seeds/output/right");
+    let whole = compare(bytes, RIGHT).unwrap();
+    assert_eq!(whole.verdict() == Verdict::Accepted, bytes == RIGHT);
+    assert_eq!((whole.boards, whole.pairs), (3, 4));
+    assert!(whole.wrong_pairs <= whole.pairs);
+    assert_eq!(whole.wrong_pairs > 0, whole.first_wrong_pair.is_some());
+    assert!(whole.wrong_pairs == 0 || whole.verdict() == Verdict::WrongAnswer);
+    assert!(whole.cause().is_none_or(|cause| !cause.to_string().contains(char::is_control)));
+    for capacity in [1, 2 + bytes.len() % 37] {
+        let [output, right] = [bytes, RIGHT].map(|text| BufReader::with_capacity(capacity, text));
+        assert_eq!(compare(output, right).unwrap(), whole, "buffers of {capacity}");
+    }
+}
+
+/// A plan that is accepted can be stored again, and run and merged without a panic.
+pub fn plan(bytes: &[u8]) {
+    _ = Plan::from_bytes(bytes);
+    // Sealed, since no fuzzer guesses a checksum.
+    let Ok(mut plan) = Plan::from_bytes(&Plan::seal(bytes)) else { return };
+    assert_eq!(Plan::from_bytes(&plan.to_bytes().unwrap()).unwrap(), plan);
+
+    let dir = tempfile::tempdir().unwrap();
+    plan.input = dir.path().join("in");
+    write_dated_1970(&plan.input, include_bytes!("seeds/input/clean"));
+    Folder::create(dir.path(), &plan.input.clone(), || Ok(plan)).unwrap();
+    let folder = Folder::open(dir.path()).unwrap();
+    for index in 0..folder.plan.parts() {
+        if shard::run(&folder, index, Kernel::Auto, 1, |_| {}).is_ok() {
+            assert!(folder.is_finished(index).unwrap());
+        }
+    }
+    if shard::unfinished(&folder, 1).unwrap().is_empty() {
+        folder.contents().for_each(|content| {
+            shard::merge(&folder, content, std::io::sink()).unwrap();
+        });
+    }
+}
+
+/// As the seed plan's input was.
+fn write_dated_1970(path: &Path, bytes: &[u8]) {
+    fs::write(path, bytes).unwrap();
+    fs::File::options()
+        .write(true)
+        .open(path)
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
+}
