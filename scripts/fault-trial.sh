@@ -97,7 +97,7 @@ for command in "solve slow.in --solver memo -j 1 -o out/a --timings out/b" \
     "solve slow.in --solver memo -j 1 --dir out" "gen --size 75x75 --family maze --bytes 1G -j 1 -o out/a" \
     "validate pipe --fix -o out/a" "check pipe small.ans" "show pipe --svg out/a" \
     "flaw run memo-dfs pipe" "flaw audit pipe" "stress --time-limit 20s --dir out -- stalls" \
-    "suite --dir out" "bench small.in --program p=stalls --dir out" "shard run out/unrun 0 -j 1"; do
+    "shard run out/unrun 0 -j 1"; do
     fresh_out
     try timeout --foreground --preserve-status -s INT 0.15
     expect "Ctrl-C: dies of it" test "$code" = 130
@@ -105,14 +105,26 @@ for command in "solve slow.in --solver memo -j 1 -o out/a --timings out/b" \
     expect "Ctrl-C: nothing left running" nothing_runs
     try timeout --foreground -s KILL 0.15
     expect "kill -9: nothing left running" nothing_runs
-    find tmp -mindepth 1 -maxdepth 1 -printf "kill -9 of ${command%% *} leaves %p\n" -exec rm -r {} +
     find out -name '.minlink-*.tmp' -delete
     expect "kill -9: only hidden files are left" is_untouched
 done
 
-echo "== A rerun after kill -9"
+for signal in INT KILL; do
+    fresh_out
+    command="bench small.in --program p=stalls --dir out"
+    try timeout --foreground -s "$signal" 0.5
+    expect "$signal: nothing left running" nothing_runs
+    [[ $signal == KILL ]] || expect "INT: no scratch left" test -z "$(ls -A tmp)"
+    command="report out"
+    try
+    expect "$signal: the results so far open" test "$code" = 0
+done
+
+echo "== A rerun after early signals"
 for command in "${writers[@]}"; do
     fresh_out
+    for delay in 0.003 0.01 0.03; do try timeout --foreground -s INT "$delay"; done
+    expect "Ctrl-C: no hidden files" test -z "$(find out -name '.minlink-*')"
     for delay in 0.003 0.01 0.03; do try timeout --foreground -s KILL "$delay"; done
     [[ $command == bench* ]] && command+=" --force"
     try

@@ -14,7 +14,7 @@ use super::scratch::Scratch;
 use super::store::cannot_write;
 use super::store::manifest;
 use crate::engine::{self, Settings};
-use crate::input::{Source, Warnings};
+use crate::input::{Source, Warnings, checked_copy};
 
 pub(crate) struct Input {
     pub(super) record: manifest::Input,
@@ -90,17 +90,9 @@ fn rereadable(path: &Path, scratch: &Scratch) -> Result<(PathBuf, Source)> {
     if !is_stdin && (path.is_file() || !path.exists()) {
         return Ok((path.into(), Source::open(path)?));
     }
-    let (name, copy) =
-        (if is_stdin { "<stdin>".into() } else { path.to_string_lossy() }, scratch.file());
-    let spool = || {
-        let mut file = File::create(&copy)?;
-        match is_stdin {
-            true => io::copy(&mut io::stdin(), &mut file)?,
-            false => io::copy(&mut File::open(path)?, &mut file)?,
-        };
-        File::open(&copy)
-    };
-    let file = spool().with_context(|| format!("cannot copy {name} to {}", copy.display()))?;
+    let copy = scratch.file();
+    let (name, _) = checked_copy(path, File::create(&copy).with_context(|| cannot_write(&copy))?)?;
+    let file = File::open(&copy).with_context(|| format!("cannot read {}", copy.display()))?;
     Ok((copy, Source::from_reader(&name, file)))
 }
 

@@ -59,7 +59,8 @@ impl Source {
     pub fn from_reader(name: &str, reader: impl Read + Send + 'static) -> Self {
         let mut decoder = DecodeReaderBytesBuilder::new();
         let decoded = decoder.utf8_passthru(true).strip_bom(true).build(reader);
-        Self::new(name, None, Origin::Streamed(Box::new(decoded)))
+        // Read a few bytes at a time, the decoder can drop the character after a broken one.
+        Self::new(name, None, Origin::Streamed(Box::new(io::BufReader::new(decoded))))
     }
 
     fn from_file(name: &str, mut file: File) -> io::Result<Self> {
@@ -187,5 +188,20 @@ impl Deref for Text {
 
     fn deref(&self) -> &[u8] {
         &self.window.bytes()[self.range.clone()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn broken_utf16_decodes_alike_in_reads_of_any_size() {
+        let expected = "\u{fffd}\u{fffd}\u{a20}".as_bytes();
+        for step in 1..10 {
+            let mut source = Source::from_bytes("in", b"\xfe\xff\xd8\x79\xd8\xe0\x0a\x20".into());
+            (step..20).step_by(step).for_each(|wanted| _ = source.peek(wanted).unwrap());
+            assert_eq!(source.peek(20).unwrap(), expected, "{step} at a time");
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod faults;
 mod generate;
 mod manual;
 mod report;

@@ -224,3 +224,15 @@ fn bad_plans_indexes_and_outputs_are_refused() {
     edit(&dir, "work/plan", |text| text.replace("\"version\": 1", "\"version\": 2"));
     refuse(&dir, "minlink shard merge work", "needs a later minlink");
 }
+
+#[test]
+fn a_half_finished_folder_of_version_1_can_be_finished() {
+    let dir = tempfile::tempdir().unwrap();
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/shards-v1");
+    for name in listing(&stored) {
+        fs::copy(stored.join(&name), dir.path().join(name)).unwrap();
+    }
+    refuse(&dir, "minlink shard merge .", "parts: 1-2\n");
+    succeed(&dir, "TZ=UTC touch -t 197001010000 in; minlink shard run . 1; minlink shard run . 2");
+    succeed(&dir, "minlink shard merge . -o out --timings boards; minlink solve in | cmp - out");
+}

@@ -73,9 +73,10 @@ pub(super) fn begin(folder: &Path, manifest: &Manifest) -> Result<runs::Log> {
     for earlier in files(folder).iter().filter(|path| path.is_file()) {
         fs::remove_file(earlier).with_context(|| format!("cannot remove {}", earlier.display()))?;
     }
-    let log = runs::Log::create(folder.join(RUNS))?;
-    save_manifest(folder, manifest)?;
-    Ok(log)
+    let log = runs::Log::create(folder.join(RUNS));
+    let begun = log.and_then(|log| save_manifest(folder, manifest).map(|()| log));
+    // Left there, it would pass for results, and the next attempt would be refused.
+    begun.inspect_err(|_| _ = fs::remove_file(folder.join(RUNS)))
 }
 
 pub(super) fn save_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {

@@ -4,7 +4,7 @@ mod report;
 
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 use super::threads::Threads;
 use super::units::{self, counted};
 use super::{note, print};
-use crate::input::Source;
+use crate::input::{Source, checked_copy};
 use crate::output::file::{self, OutputFile};
 use crate::process::Program;
 use crate::solve::Solver;
@@ -119,13 +119,7 @@ fn try_campaign(candidate: &Candidate, args: &Args) -> Result<Found> {
 }
 
 fn try_file(candidate: &Candidate, path: &Path) -> Result<Found> {
-    let (name, bytes) = if path == "-" {
-        let mut bytes = Vec::new();
-        ("<stdin>".into(), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
-    } else {
-        (path.display().to_string(), std::fs::read(path))
-    };
-    let input = bytes.with_context(|| format!("cannot read {name}"))?;
+    let (name, input) = checked_copy(path, Vec::new())?;
     let (cases, warnings) = cases::read(Source::from_bytes(&name, input.clone()))?;
     warnings.iter().for_each(note);
     let paper = Paper { input, ..Paper::new(&mut Solver::new(), cases) };
