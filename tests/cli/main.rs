@@ -12,3 +12,4 @@ mod show;
 mod stress;
 mod suite;
 mod validate;
+mod solve;
