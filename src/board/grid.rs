@@ -6,8 +6,8 @@ use super::{Board, Error, Pair, Position};
 /// column 1, and the bits past the last column are zero.
 #[derive(Clone, Copy)]
 pub(crate) struct Grid<'a> {
-    width: u16,
-    height: u16,
+    width: usize,
+    height: usize,
     words: &'a [u64],
 }
 
@@ -15,7 +15,7 @@ impl<'a> Grid<'a> {
     #[inline]
     pub fn new(width: u16, height: u16, words: &'a [u64]) -> Self {
         debug_assert_eq!(words.len(), Self::words_for(width, height));
-        Self { width, height, words }
+        Self { width: width.into(), height: height.into(), words }
     }
 
     #[inline]
@@ -25,12 +25,12 @@ impl<'a> Grid<'a> {
 
     #[inline]
     pub fn width(self) -> usize {
-        self.width.into()
+        self.width
     }
 
     #[inline]
     pub fn height(self) -> usize {
-        self.height.into()
+        self.height
     }
 
     #[inline]
@@ -61,7 +61,8 @@ impl<'a> Grid<'a> {
 
     #[inline]
     pub fn contains(self, Position { x, y }: Position) -> bool {
-        (x.wrapping_sub(1) < self.width) & (y.wrapping_sub(1) < self.height)
+        (usize::from(x).wrapping_sub(1) < self.width)
+            & (usize::from(y).wrapping_sub(1) < self.height)
     }
 
     pub fn require(self, position: Position) -> Result<(), Error> {
@@ -88,7 +89,7 @@ impl<'a> Grid<'a> {
 
     /// Every piece, row by row.
     pub fn pieces(self) -> impl Iterator<Item = Position> + 'a {
-        (1..=self.height).flat_map(move |y| {
+        (1..=self.height as u16).flat_map(move |y| {
             self.row(y.into()).iter().enumerate().flat_map(move |(index, &word)| {
                 let mut rest = word;
                 std::iter::from_fn(move || {
@@ -101,7 +102,7 @@ impl<'a> Grid<'a> {
     }
 
     pub fn to_board(self) -> Board {
-        Board { width: self.width, height: self.height, words: self.words.to_vec() }
+        Board { width: self.width as u16, height: self.height as u16, words: self.words.to_vec() }
     }
 
     #[inline]

@@ -39,7 +39,10 @@ impl Job {
     #[inline(always)]
     pub fn part(&self, index: usize) -> Part<'_> {
         let part = self.batch.part(index);
-        self.slice.as_ref().map_or(part, |slice| part.slice(slice.pairs.clone()))
+        match &self.slice {
+            Some(slice) => part.slice(slice.pairs.clone()),
+            None => part,
+        }
     }
 }
 

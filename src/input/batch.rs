@@ -72,11 +72,13 @@ impl Parsed {
     #[inline]
     pub fn begin(&self, width: u16, height: u16) -> Entry {
         let first_word = self.words.len() as u32;
-        Entry { width, height, first_word, needs_audit: false, ..Entry::CONTINUED }
+        Entry { width, height, first_word, ..Entry::CONTINUED }
     }
 
-    #[inline]
-    pub fn add(&mut self, entry: Entry) {
+    /// Adds an entry whose pairs are the last ones.
+    #[inline(always)]
+    pub fn add(&mut self, mut entry: Entry) {
+        entry.pairs_end = self.pairs.len() as u32;
         let pairs = entry.pairs_end - self.entries.last().map_or(0, |last| last.pairs_end);
         let cells = usize::from(entry.width) * usize::from(entry.height);
         self.effort += effort(cells, pairs as usize);
@@ -150,6 +152,7 @@ impl Part<'_> {
         effort(self.grid.cells(), self.pairs.len())
     }
 
+    #[inline(always)]
     pub fn slice(self, range: Range<usize>) -> Self {
         Self {
             first_pair: self.first_pair + range.start as u64,

@@ -5,7 +5,7 @@
 
 use crate::simd::{Simd, vectorized};
 
-const BLOCK_BYTES: usize = 4096;
+const BLOCK_BYTES: usize = 8192;
 /// Line ends are stored this many at a time, whether or not there are as many.
 const BURST: usize = 8;
 
@@ -46,8 +46,7 @@ fn find_ends(simd: impl Simd, block: &[u8], offsets: &mut [u16; BLOCK_BYTES + BU
     let (halves, _) = block.as_chunks::<32>();
     let (wholes, _) = halves.as_chunks::<2>();
     for (index, [first, second]) in wholes.iter().enumerate() {
-        let mut ends =
-            u64::from(simd.find(first, [b'\n'])) | u64::from(simd.find(second, [b'\n'])) << 32;
+        let mut ends = simd.find_in_two(first, second, [b'\n']);
         let (mut at, base) = (count, (index * 64) as u16);
         count += ends.count_ones() as usize;
         if count <= at + 1 {
@@ -83,7 +82,28 @@ impl<'a> Line<'a> {
     }
 }
 
-/// A cursor over the lines of a text. It is apart from its [`LineEnds`] so as to live in registers.
+/// The lines that are left in one block, in a form that fits a few registers.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    /// From the start of the block to the end of the whole text.
+    text: &'a [u8],
+    start: usize,
+    ends: &'a [u16],
+}
+
+impl<'a> Cursor<'a> {
+    /// The next line, with its carriage return if any, if that is shorter than the bytes returned.
+    #[inline(always)]
+    pub fn next_short(&mut self) -> Option<(&'a [u8; 32], u32)> {
+        let end = *self.ends.split_off_first()?;
+        let start = std::mem::replace(&mut self.start, usize::from(end) + 1) as u32;
+        let bytes = self.text.get(start as usize..start as usize + 32)?.first_chunk()?;
+        let length = u32::from(end).wrapping_sub(start);
+        (length < 32).then_some((bytes, length))
+    }
+}
+
+/// The lines of a text.
 pub(super) struct Lines<'a, 'b> {
     text: &'a [u8],
     ends: &'b mut LineEnds,
@@ -103,6 +123,18 @@ impl<'a, 'b> Lines<'a, 'b> {
     #[inline(always)]
     pub fn returned(&self) -> u64 {
         self.in_earlier_blocks + self.next_end as u64
+    }
+
+    /// Lets `read` take lines, if the next one is wholly in this block.
+    #[inline(always)]
+    pub fn with_cursor(&mut self, read: impl FnOnce(&mut Cursor)) {
+        let base = self.ends.base;
+        if let Some(start) = self.start.checked_sub(base) {
+            let ends = &self.ends.offsets[self.next_end..self.end_count];
+            let mut cursor = Cursor { text: &self.text[base..], start, ends };
+            read(&mut cursor);
+            (self.start, self.next_end) = (base + cursor.start, self.end_count - cursor.ends.len());
+        }
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use std::time::Instant;
 use super::batch::{Entry, Parsed};
 use super::chunks::Chunk;
 use super::fault::Complaint;
-use super::lines::{Line, LineEnds, Lines};
+use super::lines::{Cursor, Line, LineEnds, Lines};
 use super::source::Text;
 use super::tolerant::{self, Numbers};
 use super::{MAX_LINE, clean};
@@ -137,7 +137,7 @@ impl<S: Simd> Parser<'_, '_, S> {
                 },
             };
             is_first = false;
-            let rows_read = self.rows(&mut entry, rows_read)?;
+            let rows_read = if entry.opens() { self.rows(&mut entry, rows_read)? } else { 0 };
             if rows_read < entry.height {
                 self.lap(&mut entry);
                 let words = self.parsed.take_words_of(&mut entry);
@@ -145,7 +145,7 @@ impl<S: Simd> Parser<'_, '_, S> {
             }
             let read = self.pairs(&mut entry);
             self.lap(&mut entry);
-            entry.pairs_end = self.parsed.pairs.len() as u32;
+
             self.parsed.add(entry);
             read?;
             if !entry.closes {
@@ -157,20 +157,20 @@ impl<S: Simd> Parser<'_, '_, S> {
     /// The next board's size, `(0, 0)` for the closing line, or `None` at the end of the text.
     #[inline(always)]
     fn header(&mut self, is_first: bool) -> Result<Option<(u16, u16)>, Stop> {
-        while let Some(line) = self.lines.next() {
-            let [width, height] = match clean::numbers::<2>(self.simd, line) {
-                Some([width, height, ..]) => [width.into(), height.into()],
-                None => match tolerant::numbers(within_limit(line)?) {
-                    Some(Numbers::Two(size)) => size,
-                    Some(Numbers::Blank) => continue,
-                    None if is_first && tolerant::is_title(line.bytes()) => {
-                        let (first_line, first) = (self.lines.returned(), line.bytes().to_vec());
-                        self.titles.get_or_insert(Titles { count: 0, first_line, first }).count +=
-                            1;
-                        continue;
-                    }
-                    _ => return Err(Stop::Fault(Complaint::bad_header(line.bytes(), is_first))),
-                },
+        loop {
+            if !is_first && self.clock.is_none() {
+                self.lines.with_cursor(|lines| small_boards(self.simd, lines, &mut self.parsed));
+            }
+            let Some(line) = self.lines.next() else { return Ok(None) };
+            let [width, height] = match tolerant::numbers(within_limit(line)?) {
+                Some(Numbers::Two(size)) => size,
+                Some(Numbers::Blank) => continue,
+                None if is_first && tolerant::is_title(line.bytes()) => {
+                    let (first_line, first) = (self.lines.returned(), line.bytes().to_vec());
+                    self.titles.get_or_insert(Titles { count: 0, first_line, first }).count += 1;
+                    continue;
+                }
+                _ => return Err(Stop::Fault(Complaint::bad_header(line.bytes(), is_first))),
             };
             if (width, height) == (0, 0) {
                 return Ok(Some((0, 0)));
@@ -186,35 +186,21 @@ impl<S: Simd> Parser<'_, '_, S> {
             }
             return Ok(Some((width, height)));
         }
-        Ok(None)
     }
 
     /// Reads on from `rows_read` rows, and returns how many there are then.
     #[inline(always)]
     fn rows(&mut self, entry: &mut Entry, rows_read: u16) -> Result<u16, Stop> {
         let (width, words) = (usize::from(entry.width), &mut self.parsed.words);
-        let stride = width.div_ceil(64);
-        if stride > 1 {
-            words.resize(entry.first_word as usize + stride * usize::from(entry.height), 0);
-        }
-        for row in rows_read..entry.height {
+        let (stride, first) = (width.div_ceil(64), entry.first_word as usize);
+        words.resize(first + stride * usize::from(entry.height), 0);
+        let unread = words[first + stride * usize::from(rows_read)..].chunks_exact_mut(stride);
+        for (row, words) in (rows_read..entry.height).zip(unread) {
             let Some(line) = self.lines.next() else { return Ok(row) };
-            let mut length = line.length;
-            if length <= width
-                && width <= 32
-                && let Some(pieces) = clean::cells(self.simd, line.onward, length)
-            {
-                words.push(pieces);
-            } else {
-                if stride == 1 {
-                    words.push(0);
-                }
-                let start = entry.first_word as usize + stride * usize::from(row);
-                let row_words = &mut words[start..][..stride];
-                if clean::row(self.simd, line, width, row_words).is_none() {
-                    length = tolerant_row(line, (entry.width, entry.height), row, row_words)?;
-                }
-            }
+            let length = match clean::row(self.simd, line, width, words) {
+                Some(()) => line.length,
+                None => tolerant_row(line, (entry.width, entry.height), row, words)?,
+            };
             entry.short_row |= length < width;
         }
         Ok(entry.height)
@@ -222,30 +208,24 @@ impl<S: Simd> Parser<'_, '_, S> {
 
     #[inline(always)]
     fn pairs(&mut self, entry: &mut Entry) -> Result<(), Stop> {
-        let Parsed { words, pairs, .. } = &mut self.parsed;
-        let grid = entry.grid(words);
-        while let Some(line) = self.lines.next() {
-            let [x1, y1, x2, y2] = match clean::numbers::<4>(self.simd, line) {
-                Some([0, 0, 0, 0]) => return Ok(entry.closes = true),
-                Some(values) => values,
-                None => match tolerant::numbers(within_limit(line)?) {
-                    Some(Numbers::Four([0, 0, 0, 0])) => return Ok(entry.closes = true),
+        let pairs = &mut self.parsed.pairs;
+        loop {
+            self.lines.with_cursor(|lines| clean_pairs(self.simd, lines, pairs));
+            let Some(line) = self.lines.next() else { return Ok(()) };
+            match tolerant::numbers(within_limit(line)?) {
+                Some(Numbers::Four([0, 0, 0, 0])) => {
+                    entry.closes = true;
+                    return Ok(());
+                }
+                Some(Numbers::Four(values)) => {
                     // Zero is as far off the board as any number that does not fit.
-                    Some(Numbers::Four(values)) => {
-                        values.map(|value| value.try_into().unwrap_or(0))
-                    }
-                    Some(Numbers::Blank) => continue,
-                    _ => return Err(Stop::Fault(Complaint::bad_pair(line.bytes()))),
-                },
-            };
-            let pair = Pair::new((x1, y1), (x2, y2));
-            // Checked here while the board is at hand, to spare small boards a loop of their own.
-            if !entry.needs_audit && !grid.has_pieces_at(pair) {
-                entry.needs_audit = true;
+                    let [x1, y1, x2, y2] = values.map(|value| value.try_into().unwrap_or(0));
+                    pairs.push(Pair::new((x1, y1), (x2, y2)));
+                }
+                Some(Numbers::Blank) => {}
+                _ => return Err(Stop::Fault(Complaint::bad_pair(line.bytes()))),
             }
-            pairs.push(pair);
         }
-        Ok(())
     }
 
     #[inline(always)]
@@ -265,6 +245,24 @@ impl<S: Simd> Parser<'_, '_, S> {
             entry.parse_ns += (now - std::mem::replace(start, now)).as_nanos() as u64;
         }
     }
+}
+
+// The two hottest loops are functions of their own, so that each has all the registers.
+
+#[inline(never)]
+fn small_boards(simd: impl Simd, lines: &mut Cursor, parsed: &mut Parsed) {
+    simd.enter(
+        #[inline(always)]
+        || clean::small_boards(simd, lines, parsed),
+    );
+}
+
+#[inline(never)]
+fn clean_pairs(simd: impl Simd, lines: &mut Cursor, pairs: &mut Vec<Pair>) {
+    simd.enter(
+        #[inline(always)]
+        || clean::pairs(simd, lines, pairs),
+    );
 }
 
 fn within_limit(line: Line<'_>) -> Result<&[u8], Stop> {

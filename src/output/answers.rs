@@ -29,19 +29,19 @@ impl<const N: usize> Padded<N> {
     }
 }
 
-/// What follows `Pair N: `, for answers below 1000. The last is for an impossible pair.
+/// What follows `Pair N: `, for an impossible pair and then for the answers below 1000.
 static ENDINGS: [Padded<16>; 1001] = {
     let mut endings = [Padded::EMPTY.text(b"impossible.\n"); _];
     let mut segments = 0;
     while segments < endings.len() - 1 {
-        endings[segments] = Padded::EMPTY.number(segments as u64).text(b" segments.\n");
+        endings[segments + 1] = Padded::EMPTY.number(segments as u64).text(b" segments.\n");
         segments += 1;
     }
     endings
 };
 
-/// Room for any line, and for the padding that is copied with it.
-const LINE_ROOM: usize = 64;
+/// Twice the room that ten lines can take.
+const ROOM: usize = 1024;
 
 /// A number between two words, that counts up without dividing.
 #[derive(Clone, Copy)]
@@ -58,16 +58,14 @@ impl Counter {
         Self { before, after, round: Padded::EMPTY.text(before).number(0).text(after), tens: 0 }
     }
 
-    /// Writes the text for `number` at the start of `room`, and returns its length.
+    /// The text for `number` with a zero for its last digit, where that digit is, and the digit.
     #[inline(always)]
-    fn write(&mut self, number: u64, room: &mut [u8; LINE_ROOM]) -> usize {
+    fn template(&mut self, number: u64) -> (Padded<32>, usize, u8) {
         if number.wrapping_sub(self.tens * 10) >= 10 {
             self.move_to(number / 10);
         }
-        let length = usize::from(self.round.length) % 32;
-        room[..32].copy_from_slice(&self.round.bytes);
-        room[(length - self.after.len() - 1) % 32] = b'0' + (number - self.tens * 10) as u8;
-        length
+        let place = usize::from(self.round.length) - self.after.len() - 1;
+        (self.round, place, b'0' + (number - self.tens * 10) as u8)
     }
 
     #[inline(never)]
@@ -114,17 +112,32 @@ impl JudgeText {
 
     #[inline]
     pub fn open_board(&mut self, board: u64) {
-        self.length += self.boards.write(board, room_at(&mut self.buffer, self.length));
+        let (template, place, digit) = self.boards.template(board);
+        let room = room_at(&mut self.buffer, self.length);
+        room[..32].copy_from_slice(&template.bytes);
+        room[place] = digit;
+        self.length += usize::from(template.length);
     }
 
     /// Adds the lines of `answers`, the first of which is for pair `first_pair`.
     #[inline]
-    pub fn add_answers(&mut self, first_pair: u64, answers: &[Answer]) {
-        let mut length = self.length;
-        for (pair, &answer) in (first_pair..).zip(answers) {
-            let room = room_at(&mut self.buffer, length);
-            let start = self.pairs.write(pair, room);
-            length += start + write_ending(answer, &mut room[start..][..32]);
+    pub fn add_answers(&mut self, first_pair: u64, mut answers: &[Answer]) {
+        let (mut pair, mut length) = (first_pair, self.length);
+        while !answers.is_empty() {
+            // Up to ten lines differ only in one digit and their endings.
+            let (template, place, first_digit) = self.pairs.template(pair);
+            let ten;
+            (ten, answers) = answers.split_at(answers.len().min((b'9' + 1 - first_digit).into()));
+            let (room, mut used) = (room_at(&mut self.buffer, length), 0);
+            for (digit, &answer) in (first_digit..).zip(ten) {
+                // The remainders change nothing, and prove the indexes to the compiler.
+                let line = &mut room[used % (ROOM / 2)..];
+                let start = usize::from(template.length) % 32;
+                line[..32].copy_from_slice(&template.bytes);
+                line[place % 32] = digit;
+                used += start + write_ending(answer, &mut line[start..][..32]);
+            }
+            (pair, length) = (pair + ten.len() as u64, length + used);
         }
         self.length = length;
     }
@@ -137,12 +150,12 @@ impl JudgeText {
 }
 
 #[inline(always)]
-fn room_at(buffer: &mut Vec<u8>, start: usize) -> &mut [u8; LINE_ROOM] {
+fn room_at(buffer: &mut Vec<u8>, start: usize) -> &mut [u8; ROOM] {
     #[cold]
     fn grow(buffer: &mut Vec<u8>) {
-        buffer.resize(buffer.len() + (buffer.len() / 4).max(16 * LINE_ROOM), 0);
+        buffer.resize(buffer.len() + (buffer.len() / 4).max(ROOM), 0);
     }
-    if buffer.len() < start + LINE_ROOM {
+    if buffer.len() < start + ROOM {
         grow(buffer);
     }
     buffer[start..].first_chunk_mut().expect("just grown")
@@ -150,18 +163,13 @@ fn room_at(buffer: &mut Vec<u8>, start: usize) -> &mut [u8; LINE_ROOM] {
 
 #[inline(always)]
 fn write_ending(answer: Answer, room: &mut [u8]) -> usize {
-    let impossible = ENDINGS.len() - 1;
-    // Shifted so that one comparison finds the answers past the table, and none tests for impossible.
     let rank = answer.segments().map_or(0, |segments| segments as usize + 1);
-    if rank > impossible {
-        return write_long_ending(rank - 1, room);
-    }
-    let ending = &ENDINGS[rank.wrapping_sub(1).min(impossible)];
+    let Some(ending) = ENDINGS.get(rank) else { return write_long_ending(rank - 1, room) };
     room[..16].copy_from_slice(&ending.bytes);
     ending.length.into()
 }
 
-#[inline(never)]
+#[cold]
 fn write_long_ending(segments: usize, room: &mut [u8]) -> usize {
     let mut digits = itoa::Buffer::new();
     let ending = Padded::<32>::EMPTY.text(digits.format(segments).as_bytes()).text(b" segments.\n");

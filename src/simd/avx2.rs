@@ -55,6 +55,28 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn narrow(self, words: &[u64]) -> Register {
+        let mut fours = [self.splat(0).0; 4];
+        for (four, first) in fours.iter_mut().zip([0, 4, 8, 12]) {
+            let start = words.as_ptr().wrapping_add(first as usize).cast();
+            // SAFETY: `self` exists, so AVX2 was detected. The mask selects the indexes below
+            // the length of `words`, and a masked load touches no others.
+            *four = unsafe {
+                let indexes = _mm256_setr_epi64x(first, first + 1, first + 2, first + 3);
+                _mm256_maskload_epi64(
+                    start,
+                    _mm256_cmpgt_epi64(_mm256_set1_epi64x(words.len() as i64), indexes),
+                )
+            };
+        }
+        Register(avx2!({
+            let [a, b, c, d] = fours;
+            let packed = _mm256_packus_epi32(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d));
+            _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))
+        }))
+    }
+
+    #[inline(always)]
     fn find<const N: usize>(self, bytes: &[u8; 32], wanted: [u8; N]) -> u32 {
         avx2!({
             let bytes = transmute::<[u8; 32], __m256i>(*bytes);
@@ -77,13 +99,13 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> [u16; 4] {
+    fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> u64 {
         avx2!({
             let bytes = _mm256_castsi256_si128(transmute::<[u8; 32], __m256i>(*bytes));
             let picked = _mm_shuffle_epi8(bytes, _mm_cvtsi64_si128(i64::from_le_bytes(places)));
             let digits = _mm_and_si128(picked, _mm_set1_epi8(0xf));
             let numbers = _mm_maddubs_epi16(digits, _mm_set1_epi16(i16::from_le_bytes([10, 1])));
-            transmute::<i64, [u16; 4]>(_mm_cvtsi128_si64(numbers))
+            _mm_cvtsi128_si64(numbers) as u64
         })
     }
 }

@@ -88,14 +88,27 @@ pub(crate) trait Simd: Copy {
     fn enter<R>(self, routine: impl FnOnce() -> R) -> R;
     fn load(self, lanes: &Lanes) -> Self::Vector;
     fn splat(self, lane: u16) -> Self::Vector;
+    /// A lane for each of up to sixteen words, which fit one, and zero in the rest.
+    fn narrow(self, words: &[u64]) -> Self::Vector;
 
     /// Bit `i` says whether `bytes[i]` is one of `wanted`.
     fn find<const N: usize>(self, bytes: &[u8; 32], wanted: [u8; N]) -> u32;
     /// Bit `i` says whether `bytes[i]` is a digit.
     fn find_digits(self, bytes: &[u8; 32]) -> u32;
     /// Four numbers, each from the two digits of `bytes` that `places` points to,
-    /// tens first. Places are below 16, or [`NO_DIGIT`].
-    fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> [u16; 4];
+    /// tens first. Places are below 16, or [`NO_DIGIT`]. Each number takes 16 bits, from the lowest.
+    fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> u64;
+
+    /// [`Self::find`] in 64 bytes.
+    #[inline(always)]
+    fn find_in_two<const N: usize>(
+        self,
+        first: &[u8; 32],
+        second: &[u8; 32],
+        wanted: [u8; N],
+    ) -> u64 {
+        u64::from(self.find(first, wanted)) | u64::from(self.find(second, wanted)) << 32
+    }
 }
 
 /// A place for [`Simd::read_numbers`] that reads as zero.

@@ -32,6 +32,11 @@ impl Simd for Portable {
     }
 
     #[inline]
+    fn narrow(self, words: &[u64]) -> Lanes {
+        Lanes(from_fn(|lane| words.get(lane).map_or(0, |&word| word as u16)))
+    }
+
+    #[inline]
     fn find<const N: usize>(self, bytes: &[u8; 32], wanted: [u8; N]) -> u32 {
         pack(bytes.map(|byte| wanted.iter().fold(0, |hit, &one| hit | u8::from(byte == one))))
     }
@@ -42,9 +47,11 @@ impl Simd for Portable {
     }
 
     #[inline]
-    fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> [u16; 4] {
+    fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> u64 {
         let digit = |place: u8| bytes.get(usize::from(place)).map_or(0, |byte| byte & 0xf);
-        from_fn(|index| u16::from(digit(places[2 * index]) * 10 + digit(places[2 * index + 1])))
+        let number =
+            |index: usize| u64::from(digit(places[2 * index]) * 10 + digit(places[2 * index + 1]));
+        (0..4).fold(0, |numbers, index| numbers | number(index) << (16 * index))
     }
 }
 

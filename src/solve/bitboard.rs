@@ -281,7 +281,8 @@ fn deal<S: Simd, const SIDE: usize>(
 
 #[inline(always)]
 fn barriers<V: Vector>([onward, back]: [Heading; 2], blocked: V) -> [Barriers<Lanes>; 2] {
-    [onward.barriers(blocked).map(V::lanes), back.barriers(blocked).map(V::lanes)]
+    let ([a, b, c, d], [e, f, g, h]) = (onward.barriers(blocked), back.barriers(blocked));
+    [[a.lanes(), b.lanes(), c.lanes(), d.lanes()], [e.lanes(), f.lanes(), g.lanes(), h.lanes()]]
 }
 
 #[inline(always)]

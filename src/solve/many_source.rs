@@ -134,7 +134,7 @@ fn run_wave<S: Simd>(
             let one = waiting[index];
             answers[one.pair as usize] = Answer::Segments(wave.segments());
             waiting[kept] = one;
-            kept += usize::from(!wave.has_reached(one.lane, one.target));
+            kept += usize::from(!wave.reaches(one.lane, one.target));
         }
         waiting.truncate(kept);
         if kept == 0 || !wave.advance(simd, adjacency) {

@@ -3,11 +3,13 @@
 //! Costs some forty instructions per segment and next to nothing to prepare, so it
 //! wins on tiny boards unless they have hundreds of pairs.
 
+use std::hint::select_unpredictable;
+
 use super::flood::{Barriers, Heading, single_cell};
 use super::meeting::{met, touching};
 use super::{Kernel, Meter};
 use crate::board::{Answer, Grid, Pair};
-use crate::simd::{Lanes, Level, Simd, Vector, vectorized};
+use crate::simd::{Level, Simd, Vector, vectorized};
 
 const MAX_SIDE: usize = 14;
 
@@ -44,11 +46,7 @@ impl<S: Simd> Square<S> {
     /// What the board does not cover is left free, since a thicker ring changes no answer.
     #[inline(always)]
     fn new(simd: S, grid: Grid) -> Self {
-        let mut rows = Lanes::ZERO;
-        for (lane, &row) in rows.0[1..].iter_mut().zip(grid.words()) {
-            *lane = row as u16;
-        }
-        let pieces = simd.load(&rows).shift_left::<1>();
+        let pieces = simd.narrow(grid.words()).shift_left::<1>().to_next_lane();
         Self {
             simd,
             right: Heading::Right.barriers(pieces),
@@ -66,9 +64,6 @@ impl<S: Simd> Square<S> {
 
     #[inline(always)]
     fn search(&self, pair: Pair) -> Answer {
-        if let Some(answer) = touching(pair) {
-            return answer;
-        }
         let mut from = self.grow(single_cell(self.simd, pair.from.x.into(), pair.from.y.into()));
         let mut to = self.grow(single_cell(self.simd, pair.to.x.into(), pair.to.y.into()));
         let mut levels = 2;
@@ -79,11 +74,9 @@ impl<S: Simd> Square<S> {
             let is_stuck = (wider_from ^ from).is_zero() | (wider_to ^ to).is_zero();
             if have_met | is_stuck {
                 levels += u32::from(!from.overlaps(to)) + u32::from(!wider_from.overlaps(to));
-                return std::hint::select_unpredictable(
-                    have_met,
-                    met(pair, levels),
-                    Answer::Impossible,
-                );
+                let found = select_unpredictable(have_met, met(pair, levels), Answer::Impossible);
+                let touching = touching(pair);
+                return select_unpredictable(touching.is_some(), touching.unwrap_or(found), found);
             }
             (from, to, levels) = (wider_from, wider_to, levels + 2);
         }

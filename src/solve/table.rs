@@ -38,16 +38,37 @@ struct Block {
 #[derive(Clone, Copy)]
 struct Bytes([Lanes; 8]);
 
-impl Bytes {
+/// Where one count is.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    low: &'a u16,
+    high: &'a u16,
+    shift: u32,
+    levels: u32,
+}
+
+impl Entry<'_> {
     #[inline(always)]
-    fn get(&self, lane: usize) -> u32 {
-        self.0[lane % 8].0[lane / 16 % 16].to_le_bytes()[lane / 8 % 2].into()
+    fn read(&self) -> Answer {
+        let both = u32::from(*self.high) << 16 | u32::from(*self.low);
+        let [low, _, high, _] = (both >> self.shift).to_le_bytes();
+        let short = u32::from(u16::from_le_bytes([low, high]));
+        std::hint::select_unpredictable(
+            short < self.levels,
+            Answer::Segments(short + 1),
+            Answer::Impossible,
+        )
     }
 }
 
-/// A worker's scratch: per bit of a Gray code, per piece, that bit of each lane's count.
+/// A worker's scratch.
 #[derive(Default)]
-pub(super) struct Planes(Vec<Lanes>);
+pub(super) struct Planes {
+    /// Per bit of a Gray code, per piece, that bit of each lane's count.
+    planes: Vec<Lanes>,
+    /// Per piece, the lanes that have not reached it.
+    unreached: Vec<Lanes>,
+}
 
 impl Table {
     /// A table with nothing in it yet. The board has at most [`MAX_PIECES`] pieces.
@@ -75,7 +96,7 @@ impl Table {
         {
             let pieces = &self.pieces[index * LANES..];
             self.blocks[index].get_or_init(|| {
-                vectorized!(level, |simd| Block::new(simd, adjacency, pieces, wave, &mut planes.0))
+                vectorized!(level, |simd| Block::new(simd, adjacency, pieces, wave, planes))
             });
         }
     }
@@ -89,18 +110,37 @@ impl Table {
         answers: &mut [Answer],
     ) -> usize {
         let blocks = Vec::from_iter(self.blocks.iter().map(|block| block.get().expect("filled")));
-        for (index, (&pair, answer)) in pairs.iter().zip(answers).enumerate() {
-            let (from, to) =
-                (self.numbers[graph.cell(pair.from)], self.numbers[graph.cell(pair.to)]);
-            if from.max(to) == EMPTY {
-                return index;
+        let mut answered = 0;
+        let mut entries = [Entry { low: &0, high: &0, shift: 0, levels: 0 }; 128];
+        for (pairs, answers) in pairs.chunks(entries.len()).zip(answers.chunks_mut(entries.len())) {
+            let mut count = 0;
+            for (pair, entry) in pairs.iter().zip(&mut entries) {
+                let number = |end| usize::from(self.numbers[graph.cell(end)]);
+                let (lower, upper) = (
+                    number(pair.from).min(number(pair.to)),
+                    number(pair.from).max(number(pair.to)),
+                );
+                if upper == usize::from(EMPTY) {
+                    break;
+                }
+                *entry = blocks[lower / LANES].entry(lower % LANES, upper - lower / LANES * LANES);
+                count += 1;
             }
-            let (lower, upper) = (usize::from(from.min(to)), usize::from(from.max(to)));
-            let block = blocks[lower / LANES];
-            *answer = close_answer(grid, pair)
-                .unwrap_or_else(|| block.answer(lower % LANES, upper - lower / LANES * LANES));
+            // The reads miss the cache, so they have a short loop in which many overlap.
+            for (answer, entry) in answers.iter_mut().zip(&entries[..count]) {
+                *answer = entry.read();
+            }
+            for (answer, &pair) in answers.iter_mut().zip(&pairs[..count]) {
+                if let Some(close) = close_answer(grid, pair) {
+                    *answer = close;
+                }
+            }
+            answered += count;
+            if count < pairs.len() {
+                break;
+            }
         }
-        pairs.len()
+        answered
     }
 }
 
@@ -112,9 +152,11 @@ impl Block {
         adjacency: &Adjacency,
         pieces: &[[Probe; 4]],
         wave: &mut Wave,
-        planes: &mut Vec<Lanes>,
+        Planes { planes, unreached }: &mut Planes,
     ) -> Self {
         planes.clear();
+        unreached.clear();
+        unreached.resize(pieces.len(), Lanes::FULL);
         wave.start(adjacency, pieces);
         loop {
             // Counting in a Gray code changes one bit per level, and the same one in every lane.
@@ -122,8 +164,11 @@ impl Block {
             if planes.len() == start {
                 planes.resize(start + pieces.len(), Lanes::ZERO);
             }
-            for (bits, &piece) in planes[start..].iter_mut().zip(pieces) {
-                let still_short = simd.splat(u16::MAX).without(wave.sources_at(simd, piece));
+            for ((bits, unreached), &piece) in
+                planes[start..].iter_mut().zip(&mut *unreached).zip(pieces)
+            {
+                let still_short = simd.load(unreached).without(wave.sources_at(simd, piece));
+                *unreached = still_short.lanes();
                 *bits = (simd.load(bits) ^ still_short).lanes();
             }
             if !wave.advance(simd, adjacency) {
@@ -149,14 +194,14 @@ impl Block {
     }
 
     #[inline(always)]
-    fn answer(&self, lane: usize, piece: usize) -> Answer {
-        let high = self.high_bytes.get(piece).map_or(0, |bytes| bytes.get(lane));
-        let short = high << 8 | self.low_bytes[piece].get(lane);
-        std::hint::select_unpredictable(
-            short < self.levels,
-            Answer::Segments(short + 1),
-            Answer::Impossible,
-        )
+    fn entry(&self, lane: usize, piece: usize) -> Entry<'_> {
+        let (row, column) = (lane % 8, lane / 16);
+        Entry {
+            low: &self.low_bytes[piece].0[row].0[column],
+            high: self.high_bytes.get(piece).map_or(&0, |bytes| &bytes.0[row].0[column]),
+            shift: lane as u32 & 8,
+            levels: self.levels,
+        }
     }
 }
 
@@ -177,5 +222,9 @@ fn transpose<S: Simd>(simd: S, mut rows: [S::Vector; 8]) -> Bytes {
     swap::<4, _>(&mut rows, simd.splat(0x0f0f));
     swap::<2, _>(&mut rows, simd.splat(0x3333));
     swap::<1, _>(&mut rows, simd.splat(0x5555));
-    Bytes(rows.map(Vector::lanes))
+    let mut bytes = Bytes([Lanes::ZERO; 8]);
+    for (lanes, row) in bytes.0.iter_mut().zip(rows) {
+        *lanes = row.lanes();
+    }
+    bytes
 }

@@ -9,7 +9,7 @@ mod report;
 mod run;
 mod shard;
 mod show;
+mod solve;
 mod stress;
 mod suite;
 mod validate;
-mod solve;

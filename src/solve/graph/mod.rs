@@ -115,7 +115,8 @@ impl RunGraph {
 #[inline(always)]
 pub(super) fn close_answer(grid: Grid, Pair { from, to }: Pair) -> Option<Answer> {
     let is_free = |x, y| !grid.is_piece(Position::new(x, y));
-    let (dx, dy) = (u32::from(from.x.abs_diff(to.x)), u32::from(from.y.abs_diff(to.y)));
+    let (dx, dy) =
+        (i32::from(from.x).abs_diff(to.x.into()), i32::from(from.y).abs_diff(to.y.into()));
     match dx + dy {
         3.. => None,
         2 if dx == 1 => {

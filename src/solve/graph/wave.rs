@@ -78,7 +78,9 @@ fn exclusive_sums(counts: &mut [u32]) {
 
 #[derive(Default)]
 pub(in crate::solve) struct Wave {
-    /// Per node, the sources that reach it. One half is this level and the other the one before.
+    /// Per node, the sources that reach it with exactly this level's segments, and in the other
+    /// half with one fewer. A walk can step back and forth, so a node that is reached once is
+    /// reached again every second level.
     reached: Vec<Lanes>,
     /// Where this level's half starts.
     current: usize,
@@ -137,6 +139,7 @@ impl Wave {
         };
         for &(degree, nodes) in &adjacency.groups {
             match (degree as usize, nodes as usize) {
+                (0, nodes) => step.node += nodes,
                 (1, nodes) => step.gather(1, nodes),
                 (2, nodes) => step.gather(2, nodes),
                 (3, nodes) => step.gather(3, nodes),
@@ -156,7 +159,7 @@ impl Wave {
         true
     }
 
-    /// The sources that have reached a cell with these ports.
+    /// The sources that reach a cell with these ports in this level.
     #[inline(always)]
     pub fn sources_at<S: Simd>(&self, simd: S, [a, b, c, d]: [Probe; 4]) -> S::Vector {
         (simd.load(self.read(a)) | simd.load(self.read(b)))
@@ -165,7 +168,7 @@ impl Wave {
 
     /// One lane of [`Self::sources_at`].
     #[inline(always)]
-    pub fn has_reached(&self, lane: u8, [a, b, c, d]: [Probe; 4]) -> bool {
+    pub fn reaches(&self, lane: u8, [a, b, c, d]: [Probe; 4]) -> bool {
         let word = |probe| self.read(probe).0[usize::from(lane / 16)];
         (word(a) | word(b) | word(c) | word(d)) >> (lane % 16) & 1 == 1
     }
@@ -197,16 +200,18 @@ impl<S: Simd> Step<'_, S> {
     #[inline(always)]
     fn gather(&mut self, degree: usize, nodes: usize) {
         let group = self.node..self.node + nodes;
-        for (before, after) in self.before[group.clone()].iter().zip(&mut self.after[group]) {
-            let neighbours;
-            (neighbours, self.neighbours) = self.neighbours.split_at(degree);
-            let mut reached = self.simd.load(before);
+        let all_neighbours =
+            self.neighbours.split_off(..degree * nodes).expect("as many as the degrees");
+        for (after, neighbours) in
+            self.after[group].iter_mut().zip(all_neighbours.chunks_exact(degree))
+        {
+            let mut reached = self.simd.splat(0);
             for &neighbour in neighbours {
                 // SAFETY: a neighbour is a node of the adjacency, and `before` has one item for each.
                 reached = reached
                     | self.simd.load(unsafe { self.before.get_unchecked(neighbour as usize) });
             }
-            self.gained = self.gained | (reached ^ self.simd.load(before));
+            self.gained = self.gained | (reached ^ self.simd.load(after));
             *after = reached.lanes();
         }
         self.node += nodes;
