@@ -54,8 +54,11 @@ impl<'a> Grid<'a> {
     /// column 0 are the ring's, and there are no pieces beyond the board.
     #[inline]
     pub fn ringed_word(self, y: usize, index: usize) -> u64 {
-        let row = if (1..=self.height()).contains(&y) { self.row(y) } else { &[] };
-        let word = |index: usize| row.get(index).copied().unwrap_or(0);
+        let stride = self.width.div_ceil(64);
+        let word = |index: usize| {
+            let at = y.wrapping_sub(1).wrapping_mul(stride).wrapping_add(index);
+            self.words.get(at).copied().filter(|_| index < stride).unwrap_or(0)
+        };
         word(index) << 1 | word(index.wrapping_sub(1)) >> 63
     }
 
@@ -85,6 +88,11 @@ impl<'a> Grid<'a> {
             && self.is_piece(from)
             && self.is_piece(to)
             && from != to
+    }
+
+    #[inline(always)]
+    pub fn piece_count(self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// Every piece, row by row.

@@ -142,6 +142,9 @@ impl Stitch for Jobs {
         };
         let ends_batch = self.next_part == batch.part_count();
         let mut weight = self.kernel.scratch_bytes(cells);
+        if slice.as_ref().is_none_or(|slice| slice.pairs.start == 0) {
+            weight += self.kernel.index_bytes(cells, batch.pair_count(parts.clone()));
+        }
         if self.paths {
             weight += cells * PATH_BYTES_PER_CELL;
         }

@@ -27,6 +27,7 @@ pub(crate) struct Stitcher {
     done: bool,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Pending {
     Scan(io::Result<Scan>),
     End,

@@ -7,7 +7,7 @@
 //! Costs O(cells / 256) per segment and needs little preparation, so it wins on boards of
 //! the judge's size with few pairs, and loses where answers run to hundreds of segments.
 
-use super::flood::{Barriers, Heading, single_cell};
+use super::flood::{Barriers, Heading, single_cell, sixteen_columns};
 use super::meeting::{met, touching};
 use super::search::{Budget, Search};
 use super::{Cost, Kernel};
@@ -15,6 +15,8 @@ use crate::board::{Answer, Grid, Pair, Position};
 use crate::simd::{Lanes, Level, Simd, Vector, vectorized};
 
 const MAX_PATCH_SIDE: usize = 8;
+const HORIZONTAL: [Heading; 2] = [Heading::Right, Heading::Left];
+const VERTICAL: [Heading; 2] = [Heading::Down, Heading::Up];
 
 /// A set of cells, by row and column within a patch.
 type Cells = [[Lanes; MAX_PATCH_SIDE]; MAX_PATCH_SIDE];
@@ -83,11 +85,32 @@ impl Bitboard {
             return Some(met(pair, 2));
         }
         let (mut growing, mut waiting, mut levels) = (from, to, 2);
+        let [mut row_rays, mut column_rays] = [[[simd.splat(0); 2]; MAX_PATCH_SIDE]; 2];
         loop {
             budget.spend(level_cost)?;
+            // Each stage has its own loop: one line's stages wait on each other, but lines overlap.
+            let (rows, columns) =
+                (layout.patch_height.min(MAX_PATCH_SIDE), layout.patch_width.min(MAX_PATCH_SIDE));
+
+            with_constant!(layout.patch_height, |SIDE| {
+                for (column, rays) in column_rays[..columns].iter_mut().enumerate() {
+                    *rays = layout.column::<S, SIDE>(simd, column, growing).leaving();
+                }
+            });
             with_constant!(layout.patch_width, |SIDE| {
-                for row in 0..layout.patch_height.min(MAX_PATCH_SIDE) {
-                    let lit = layout.fill_row::<S, SIDE>(simd, row, &growing[row]);
+                for (row, rays) in row_rays[..rows].iter_mut().enumerate() {
+                    *rays = layout.row::<S, SIDE>(simd, row, growing).leaving();
+                }
+            });
+            for (rays, barriers) in column_rays[..columns].iter_mut().zip(&layout.column_barriers) {
+                *rays = entering(simd, *rays, VERTICAL, barriers);
+            }
+            for (rays, barriers) in row_rays[..rows].iter_mut().zip(&layout.row_barriers) {
+                *rays = entering(simd, *rays, HORIZONTAL, barriers);
+            }
+            with_constant!(layout.patch_width, |SIDE| {
+                for row in 0..rows {
+                    let lit = layout.row::<S, SIDE>(simd, row, growing).fill(row_rays[row]);
                     for column in 0..SIDE {
                         across[row][column] = lit[column].lanes();
                     }
@@ -95,8 +118,9 @@ impl Bitboard {
             });
             let (mut gained, mut shared) = (simd.splat(0), simd.splat(0));
             with_constant!(layout.patch_height, |SIDE| {
-                for column in 0..layout.patch_width.min(MAX_PATCH_SIDE) {
-                    let lit = layout.fill_column::<S, SIDE>(simd, column, growing);
+                for column in 0..columns {
+                    let lit =
+                        layout.column::<S, SIDE>(simd, column, growing).fill(column_rays[column]);
                     for row in 0..SIDE {
                         let cells = lit[row] | simd.load(&across[row][column]);
                         gained = gained | (cells ^ simd.load(&growing[row][column]));
@@ -123,36 +147,31 @@ impl Layout {
     fn load<S: Simd>(&mut self, simd: S, grid: Grid) {
         let (width, height) = ((grid.width() + 2).div_ceil(16), (grid.height() + 2).div_ceil(16));
         (self.patch_width, self.patch_height) = (width, height);
-        // Per row of a patch, the rows of the board in strips of 16 columns.
-        let mut strips = Cells::default();
-        for patch in 0..16 {
-            for (row, strips) in strips[..height].iter_mut().enumerate() {
-                let y = patch * height + row;
-                let bits =
-                    u128::from(grid.ringed_word(y, 0)) | u128::from(grid.ringed_word(y, 1)) << 64;
-                for (index, strip) in strips.iter_mut().enumerate() {
-                    strip.0[patch] = (bits >> (16 * index)) as u16;
+        for row in 0..height {
+            // This row of every patch, in strips of 16 columns.
+            let mut strips = [simd.splat(0); MAX_PATCH_SIDE];
+            for (index, strips) in strips[..width].chunks_mut(4).enumerate() {
+                let mut words = [0; 16];
+                for (patch, word) in words.iter_mut().enumerate() {
+                    *word = grid.ringed_word(patch * height + row, index);
+                }
+                for (quarter, strip) in strips.iter_mut().enumerate() {
+                    *strip = sixteen_columns(simd, &words, quarter);
                 }
             }
-        }
-        for row in 0..height {
-            with_constant!(width, |SIDE| deal::<S, SIDE>(
-                simd,
-                &strips[row],
-                &mut self.pieces[row]
-            ));
+            with_constant!(width, |SIDE| deal::<S, SIDE>(simd, &strips, &mut self.pieces[row]));
             let mut blocked = simd.splat(0);
             for pieces in &self.pieces[row][..width] {
                 blocked = blocked | simd.load(pieces);
             }
-            self.row_barriers[row] = barriers([Heading::Right, Heading::Left], blocked);
+            self.row_barriers[row] = barriers(HORIZONTAL, blocked);
         }
         for column in 0..width {
             let mut blocked = simd.splat(0);
             for pieces in &self.pieces[..height] {
                 blocked = blocked | simd.load(&pieces[column]);
             }
-            self.column_barriers[column] = barriers([Heading::Down, Heading::Up], blocked);
+            self.column_barriers[column] = barriers(VERTICAL, blocked);
         }
     }
 
@@ -168,13 +187,17 @@ impl Layout {
         cells[row][column] = single_cell(simd, (x / width) as usize, (y / height) as usize).lanes();
         let mut across = cells[row];
         with_constant!(self.patch_width, |SIDE| {
-            let lit = self.fill_row::<S, SIDE>(simd, row, &cells[row]);
+            let line = self.row::<S, SIDE>(simd, row, cells);
+            let lit =
+                line.fill(entering(simd, line.leaving(), HORIZONTAL, &self.row_barriers[row]));
             for column in 0..SIDE {
                 across[column] = lit[column].lanes();
             }
         });
         with_constant!(self.patch_height, |SIDE| {
-            let lit = self.fill_column::<S, SIDE>(simd, column, cells);
+            let line = self.column::<S, SIDE>(simd, column, cells);
+            let lit =
+                line.fill(entering(simd, line.leaving(), VERTICAL, &self.column_barriers[column]));
             across[column] = (simd.load(&across[column]) | lit[row]).lanes();
             for row in 0..SIDE {
                 cells[row][column] = lit[row].lanes();
@@ -195,82 +218,97 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn fill_row<S: Simd, const SIDE: usize>(
+    fn row<S: Simd, const SIDE: usize>(
         &self,
         simd: S,
         row: usize,
-        cells: &[Lanes; MAX_PATCH_SIDE],
-    ) -> [S::Vector; SIDE] {
-        let (mut seeds, mut pieces) = ([simd.splat(0); SIDE], [simd.splat(0); SIDE]);
+        cells: &Cells,
+    ) -> Line<S::Vector, SIDE> {
+        let mut line = Line { seeds: [simd.splat(0); SIDE], pieces: [simd.splat(0); SIDE] };
         for column in 0..SIDE {
-            seeds[column] = simd.load(&cells[column]);
-            pieces[column] = simd.load(&self.pieces[row][column]);
+            line.seeds[column] = simd.load(&cells[row][column]);
+            line.pieces[column] = simd.load(&self.pieces[row][column]);
         }
-        fill_line(simd, seeds, pieces, [Heading::Right, Heading::Left], &self.row_barriers[row])
+        line
     }
 
     #[inline(always)]
-    fn fill_column<S: Simd, const SIDE: usize>(
+    fn column<S: Simd, const SIDE: usize>(
         &self,
         simd: S,
         column: usize,
         cells: &Cells,
-    ) -> [S::Vector; SIDE] {
-        let (mut seeds, mut pieces) = ([simd.splat(0); SIDE], [simd.splat(0); SIDE]);
+    ) -> Line<S::Vector, SIDE> {
+        let mut line = Line { seeds: [simd.splat(0); SIDE], pieces: [simd.splat(0); SIDE] };
         for row in 0..SIDE {
-            seeds[row] = simd.load(&cells[row][column]);
-            pieces[row] = simd.load(&self.pieces[row][column]);
+            line.seeds[row] = simd.load(&cells[row][column]);
+            line.pieces[row] = simd.load(&self.pieces[row][column]);
         }
-        fill_line(simd, seeds, pieces, [Heading::Down, Heading::Up], &self.column_barriers[column])
+        line
     }
 }
 
-/// Casts rays both ways along one line of cells of every patch.
+/// One row or column of cells of every patch. Its rays come in twos: onward, and back.
+struct Line<V, const SIDE: usize> {
+    seeds: [V; SIDE],
+    pieces: [V; SIDE],
+}
+
+impl<V: Vector, const SIDE: usize> Line<V, SIDE> {
+    /// The rays from each patch's own seeds that get to its ends.
+    #[inline(always)]
+    fn leaving(&self) -> [V; 2] {
+        let Self { seeds, pieces } = self;
+        let (mut onward, mut back) = (seeds[0], seeds[SIDE - 1]);
+        for index in 1..SIDE {
+            onward = onward.without(pieces[index]) | seeds[index];
+            back = back.without(pieces[SIDE - 1 - index]) | seeds[SIDE - 1 - index];
+        }
+        [onward, back]
+    }
+
+    /// The cells passed by rays from the seeds, and by those that are [`entering`].
+    #[inline(always)]
+    fn fill(&self, [mut onward, mut back]: [V; 2]) -> [V; SIDE] {
+        let mut lit = self.seeds;
+        for (lit, &pieces) in lit.iter_mut().zip(&self.pieces) {
+            onward = onward.without(pieces) | *lit;
+            *lit = onward;
+        }
+        for (lit, &pieces) in lit.iter_mut().zip(&self.pieces).rev() {
+            back = back.without(pieces) | *lit;
+            *lit = back;
+        }
+        lit
+    }
+}
+
+/// The rays that enter each patch, from however many clear patches away.
 #[inline(always)]
-fn fill_line<S: Simd, const SIDE: usize>(
+fn entering<S: Simd>(
     simd: S,
-    seeds: [S::Vector; SIDE],
-    pieces: [S::Vector; SIDE],
+    leaving: [S::Vector; 2],
     [onward, back]: [Heading; 2],
-    [onward_barriers, back_barriers]: &[Barriers<Lanes>; 2],
-) -> [S::Vector; SIDE] {
-    // Which rays leave each patch at either end…
-    let (mut leaving, mut returning) = (seeds[0], seeds[SIDE - 1]);
-    for index in 1..SIDE {
-        leaving = leaving.without(pieces[index]) | seeds[index];
-        returning = returning.without(pieces[SIDE - 1 - index]) | seeds[SIDE - 1 - index];
-    }
-    // …and so which enter it, from however many clear patches away.
-    let mut ray = onward.step(onward.fill(leaving, &load_barriers(simd, onward_barriers)));
-    let mut lit = seeds;
-    for index in 0..SIDE {
-        ray = ray.without(pieces[index]) | seeds[index];
-        lit[index] = ray;
-    }
-    ray = back.step(back.fill(returning, &load_barriers(simd, back_barriers)));
-    for index in (0..SIDE).rev() {
-        ray = ray.without(pieces[index]) | lit[index];
-        lit[index] = ray;
-    }
-    lit
+    barriers: &[Barriers<Lanes>; 2],
+) -> [S::Vector; 2] {
+    [
+        onward.step(onward.fill(leaving[0], &load_barriers(simd, &barriers[0]))),
+        back.step(back.fill(leaving[1], &load_barriers(simd, &barriers[1]))),
+    ]
 }
 
 /// Deals the columns of `strips` out in turn to the columns of a patch.
 #[inline(always)]
 fn deal<S: Simd, const SIDE: usize>(
     simd: S,
-    strips: &[Lanes; MAX_PATCH_SIDE],
+    strips: &[S::Vector; MAX_PATCH_SIDE],
     columns: &mut [Lanes; MAX_PATCH_SIDE],
 ) {
     let (mut dealt, mut strip) = ([simd.splat(0); SIDE], simd.splat(0));
     for patch in 0..16 {
         for (column, dealt) in dealt.iter_mut().enumerate() {
             let x = patch * SIDE + column;
-            strip = if x.is_multiple_of(16) {
-                simd.load(&strips[x / 16])
-            } else {
-                strip.shift_right::<1>()
-            };
+            strip = if x.is_multiple_of(16) { strips[x / 16] } else { strip.shift_right::<1>() };
             *dealt = dealt.shift_right::<1>() | strip.shift_left::<15>();
         }
     }

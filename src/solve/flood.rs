@@ -89,3 +89,13 @@ pub(super) fn single_cell<S: Simd>(simd: S, x: usize, y: usize) -> S::Vector {
     };
     simd.load(&LINES[x % 16].0) & simd.load(&LINES[y % 16].1)
 }
+
+/// The square of 16 `rows` of 64 columns that starts at column `16 * quarter`.
+#[inline(always)]
+pub(super) fn sixteen_columns<S: Simd>(simd: S, rows: &[u64; 16], quarter: usize) -> S::Vector {
+    let mut columns = *rows;
+    for row in &mut columns {
+        *row = *row >> (16 * quarter) & 0xffff;
+    }
+    simd.narrow(&columns)
+}

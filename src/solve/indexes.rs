@@ -1,5 +1,6 @@
 //! What is prepared once for a board, and shared by the workers on its slices.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Cost;
@@ -25,6 +26,7 @@ pub(crate) struct Indexes {
     elimination: OnceLock<Elimination>,
     /// The largest allowance with which elimination has failed.
     failed_allowance: Mutex<Cost>,
+    is_tree_chosen: AtomicBool,
     labels: OnceLock<Labels>,
 }
 
@@ -52,7 +54,8 @@ impl<'a> Indexed<'a> {
     }
 
     pub fn graph(self) -> &'a RunGraph {
-        let build = || vectorized!(self.level, |_simd| RunGraph::new(&self.free_cells().0));
+        let build =
+            || vectorized!(self.level, |_simd| RunGraph::new(&self.free_cells().0, self.shape()));
         self.indexes.graph.get_or_init(build)
     }
 
@@ -88,8 +91,17 @@ impl<'a> Indexed<'a> {
         elimination.get()
     }
 
-    pub fn finished_elimination(self) -> Option<&'a Elimination> {
-        self.indexes.elimination.get()
+    /// Spares the board's other slices from planning.
+    pub fn choose_tree(self) {
+        self.indexes.is_tree_chosen.store(true, Relaxed);
+    }
+
+    pub fn chosen_tree(self) -> Option<&'a Elimination> {
+        self.indexes.elimination.get().filter(|_| self.indexes.is_tree_chosen.load(Relaxed))
+    }
+
+    pub fn has_labels(self) -> bool {
+        self.indexes.labels.get().is_some()
     }
 
     /// The labels of this board's `tree`, which they must [`fit`](Labels::fit).

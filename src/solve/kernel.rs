@@ -1,5 +1,6 @@
 //! The solvers by name.
 
+use super::indexes::MAX_GRAPH_CELLS;
 use crate::board::Error;
 
 #[derive(Clone, Copy, PartialEq, Debug, Default)]
@@ -74,6 +75,11 @@ impl Kernel {
             Self::Reference | Self::Ray => 3 * cells,
             _ => cells,
         }
+    }
+
+    /// Roughly the memory of the indexes that may be built for a board, and then shared.
+    pub fn index_bytes(self, cells: usize, pairs: usize) -> usize {
+        if self.is_plain() || pairs < 2 || cells > MAX_GRAPH_CELLS { 0 } else { 24 * cells }
     }
 
     pub(super) fn cannot(self, limit: &'static str) -> Error {

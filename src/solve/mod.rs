@@ -13,6 +13,7 @@ mod meeting;
 mod memo;
 mod meter;
 mod planner;
+mod prices;
 mod ray;
 mod reference;
 mod register;

@@ -4,7 +4,7 @@
 //! bits to prepare. It takes a board of any size, and wins on large ones unless they are
 //! maze-like and have many pairs.
 
-use super::flood::{Heading, single_cell};
+use super::flood::{Heading, single_cell, sixteen_columns};
 use super::meeting::{met, touching};
 use super::search::{Budget, Search};
 use super::{Cost, Kernel};
@@ -88,27 +88,8 @@ impl Search for Tiles {
         Kernel::Tiles
     }
 
-    /// What the board does not cover of its tiles is left free, since a thicker ring changes no answer.
-    fn load(&mut self, _: Level, grid: Grid) {
-        let tile = |pieces| Tile { closed: [pieces; 2], lit: Lanes::ZERO, pieces };
-        let (across, down) = ((grid.width() + 2).div_ceil(16), (grid.height() + 2).div_ceil(16));
-        self.columns = across + 1;
-        self.tiles.clear();
-        self.tiles.reserve_exact(self.columns * (down + 2));
-        self.tiles.resize(self.columns, tile(Lanes::FULL));
-        for band in 0..down {
-            for first in (0..across).step_by(4) {
-                let rows: [u64; 16] =
-                    std::array::from_fn(|lane| grid.ringed_word(band * 16 + lane, first / 4));
-                let quarters = 0..(across - first).min(4);
-                self.tiles.extend(
-                    quarters.map(|at| tile(Lanes(rows.map(|row| (row >> (16 * at)) as u16)))),
-                );
-            }
-            self.tiles.push(tile(Lanes::FULL));
-        }
-        self.tiles.resize(self.columns * (down + 2), tile(Lanes::FULL));
-        self.marks.resize(self.tiles.len(), Marks::default());
+    fn load(&mut self, level: Level, grid: Grid) {
+        vectorized!(level, |simd| self.lay(simd, grid));
     }
 
     fn search(&mut self, level: Level, pair: Pair, budget: &mut Budget) -> Option<Answer> {
@@ -117,6 +98,31 @@ impl Search for Tiles {
 }
 
 impl Tiles {
+    /// What the board does not cover of its tiles is left free, since a thicker ring changes no answer.
+    #[inline(always)]
+    fn lay<S: Simd>(&mut self, simd: S, grid: Grid) {
+        let tile = |pieces| Tile { closed: [pieces; 2], lit: Lanes::ZERO, pieces };
+        let (across, down) = ((grid.width() + 2).div_ceil(16), (grid.height() + 2).div_ceil(16));
+        self.columns = across + 1;
+        self.tiles.clear();
+        self.tiles.reserve_exact(self.columns * (down + 2));
+        self.tiles.resize(self.columns, tile(Lanes::FULL));
+        for band in 0..down {
+            for first in (0..across).step_by(4) {
+                let mut rows = [0; 16];
+                for (lane, row) in rows.iter_mut().enumerate() {
+                    *row = grid.ringed_word(band * 16 + lane, first / 4);
+                }
+                for quarter in 0..(across - first).min(4) {
+                    self.tiles.push(tile(sixteen_columns(simd, &rows, quarter).lanes()));
+                }
+            }
+            self.tiles.push(tile(Lanes::FULL));
+        }
+        self.tiles.resize(self.columns * (down + 2), tile(Lanes::FULL));
+        self.marks.resize(self.tiles.len(), Marks::default());
+    }
+
     #[inline(always)]
     fn meet<S: Simd>(&mut self, simd: S, pair: Pair, budget: &mut Budget) -> Option<Answer> {
         for (end, Position { x, y }) in [pair.from, pair.to].into_iter().enumerate() {
@@ -161,8 +167,13 @@ impl Tiles {
             tiles: &mut self.tiles,
             marks: &mut self.marks,
         };
-        let [right, left, down, up] = self.rays.each_mut().map(|rays| rays.fill(0, frontier_size));
-        let mut rays = [right, left, down, up];
+        let [right, left, down, up] = &mut self.rays;
+        let mut rays = [
+            right.fill(0, frontier_size),
+            left.fill(0, frontier_size),
+            down.fill(0, frontier_size),
+            up.fill(0, frontier_size),
+        ];
         for &Patch { cells, tile } in &self.frontiers[end].slots[..frontier_size] {
             let seeds = simd.load(&cells);
             let lit = canvas.cast(HEADINGS[0], tile, seeds, &mut rays[0])

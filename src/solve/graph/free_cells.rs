@@ -18,11 +18,23 @@ pub(super) struct Word {
 }
 
 /// The size of a board's run graph, known without building it.
-#[derive(Clone, Copy, Default, Debug)]
+#[derive(Clone, Copy)]
 pub(in crate::solve) struct Shape {
     pub runs: u64,
     pub crossings: u64,
     pub pieces: u64,
+}
+
+impl Shape {
+    pub fn free_cells(self, grid: Grid) -> u64 {
+        grid.cells() as u64 - self.pieces
+    }
+
+    /// Whether there is a run for most free cells, as in a staircase.
+    pub fn turns_at_most_cells(self, grid: Grid) -> bool {
+        5 * self.runs > 3 * self.free_cells(grid)
+            && self.crossings < self.runs * 21 / 20 + 4 * (grid.width() + grid.height()) as u64
+    }
 }
 
 impl FreeCells {
@@ -52,30 +64,30 @@ impl FreeCells {
         (self.rows + 1) * self.stride
     }
 
-    /// Each [`Word`], after the number of its first cell.
+    /// The first cell of each [`Word`].
     #[inline(always)]
-    pub(super) fn words(&self) -> impl Iterator<Item = (usize, Word)> {
-        (self.stride..self.len()).step_by(64).map(|base| {
-            let (free, left, above) =
-                (self.at(base), self.at(base - 1), self.at(base - self.stride));
-            let in_across = free & (left | self.at(base + 1));
-            let in_down = free & (above | self.at(base + self.stride));
-            let (starts_across, starts_down) = (in_across & !left, in_down & !above);
-            (base, Word { in_across, in_down, starts_across, starts_down })
-        })
+    pub(super) fn word_starts(&self) -> impl Iterator<Item = usize> {
+        (self.stride..self.len()).step_by(64)
+    }
+
+    #[inline(always)]
+    pub(super) fn word(&self, base: usize) -> Word {
+        let (free, left, above) = (self.at(base), self.at(base - 1), self.at(base - self.stride));
+        let in_across = free & (left | self.at(base + 1));
+        let in_down = free & (above | self.at(base + self.stride));
+        Word { in_across, in_down, starts_across: in_across & !left, starts_down: in_down & !above }
     }
 
     #[inline(always)]
     pub fn shape(&self, grid: Grid) -> Shape {
-        let mut shape = Shape::default();
-        for (_, word) in self.words() {
+        let mut shape = Shape { runs: 0, crossings: 0, pieces: grid.piece_count() as u64 };
+        for base in self.word_starts() {
+            let word = self.word(base);
             shape.runs +=
                 u64::from(word.starts_across.count_ones() + word.starts_down.count_ones());
             shape.crossings += u64::from((word.in_across & word.in_down).count_ones());
         }
-        for word in grid.words() {
-            shape.pieces += u64::from(word.count_ones());
-        }
+
         shape
     }
 

@@ -49,14 +49,13 @@ pub(super) struct RunGraph {
 
 impl RunGraph {
     #[inline(always)]
-    pub fn new(free: &FreeCells) -> Self {
+    pub fn new(free: &FreeCells, shape: Shape) -> Self {
         let stride = free.stride();
         let mut ports = vec![[Port::NONE; 2]; free.len()];
-        let mut crossings = Vec::new();
+        let (mut crossings, mut crossing_count) = (vec![[0; 2]; shape.crossings as usize + 1], 0);
         let (mut runs, mut across) = (1, 0);
-        for (base, word) in free.words() {
-            let mut crossing_count = crossings.len();
-            crossings.resize(crossing_count + 65, [0; 2]);
+        for base in free.word_starts() {
+            let word = free.word(base);
             // Without branches, which a random board would defeat.
             let mut cells = word.in_across | word.in_down;
             while cells != 0 {
@@ -75,8 +74,8 @@ impl RunGraph {
                 crossings[crossing_count] = [across, down];
                 crossing_count += usize::from(has(word.in_across & word.in_down));
             }
-            crossings.truncate(crossing_count);
         }
+        crossings.truncate(crossing_count);
         Self { stride, ports, crossings, runs: runs as usize }
     }
 
@@ -99,15 +98,6 @@ impl RunGraph {
             ports[cell - self.stride][1],
             ports[cell + self.stride][1],
         ]
-    }
-
-    /// The number of neighbours of each run.
-    fn degrees(&self) -> Vec<u32> {
-        let mut degrees = vec![0; self.runs];
-        for &run in self.crossings.as_flattened() {
-            degrees[run as usize] += 1;
-        }
-        degrees
     }
 }
 

@@ -26,7 +26,10 @@ pub(in crate::solve) struct Probe(u32);
 
 impl Adjacency {
     pub fn new(graph: &RunGraph) -> Self {
-        let degrees = graph.degrees();
+        let mut degrees = vec![0u32; graph.runs];
+        for &run in graph.crossings.as_flattened() {
+            degrees[run as usize] += 1;
+        }
         let mut classes =
             Vec::from_iter(degrees.iter().map(|&degree| degree.min(MANY as u32) as u8));
         for &[_, down] in &graph.crossings {

@@ -1,0 +1,97 @@
+"""The six workloads: speed against the rival, and what threads, files and flags change."""
+
+import os
+import re
+import statistics
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+
+import kit
+
+# The rival would need minutes, so it is timed on this many boards, and pairs of each.
+SAMPLES = {
+    "tiny": (300_000, 8),
+    "judge": (1800, 20),
+    "batch": (45, 1000),
+    "flood": (45, 1000),
+    "maze": (240, 200),
+    "giant": (3, 80),
+}
+FILES = [kit.SCRATCH / name for name in ("whole.in", "sample.in", "crlf.in", "stripped.in", "ours", "rivals", "copy")]
+WHOLE, SAMPLE, CRLF, STRIPPED, OURS, RIVALS, COPY = FILES
+
+
+def serial_seconds(minlink: Path) -> float:
+    """The time that one thread spends in the stages that no two threads can be in at once."""
+    with COPY.open("wb") as out:
+        environment = {**os.environ, "MINLINK_STAGES": "1"}
+        command: kit.Command = [minlink, "solve", WHOLE, "-j", "1"]
+        said = subprocess.run(command, stdout=out, stderr=subprocess.PIPE, env=environment, check=True).stderr
+    return sum(map(float, re.findall(rb"([\d.]+) s", said)))
+
+
+def peak_mib(minlink: Path) -> float:
+    command: kit.Command = ["time", "-f", "%M", minlink, "solve", WHOLE, "-o", os.devnull]
+    return int(subprocess.run(command, capture_output=True, check=True).stderr) / 1024
+
+
+def measure(minlink: Path, name: str, seed: int, rounds: int) -> dict[str, str]:
+    rival, (boards, pairs_each) = kit.build_cpp("rival"), SAMPLES[name]
+    kit.seconds([kit.build_cpp("workload"), name, "1", str(seed)], stdout=WHOLE)
+    kit.write_sample(WHOLE, boards, pairs_each, SAMPLE)
+    CRLF.write_bytes(WHOLE.read_bytes().replace(b"\n", b"\r\n"))
+    STRIPPED.write_bytes(b"\n".join(line.rstrip() for line in WHOLE.read_bytes().split(b"\n")))
+
+    def solve(*arguments: str | Path, stdout: Path | str = os.devnull) -> Callable[[], float]:
+        return lambda: kit.seconds([minlink, "solve", *arguments], stdout=stdout)
+
+    runs: dict[str, Callable[[], float]] = {
+        "ours": solve(WHOLE),
+        "rival": lambda: kit.seconds([rival], SAMPLE, RIVALS),
+        "one thread": solve(WHOLE, "-j", "1"),
+        "CRLF": solve(CRLF),
+        "stripped": solve(STRIPPED),
+        "timings": solve(WHOLE, "--timings", COPY),
+        "to file": solve(WHOLE, stdout=OURS),
+        "one thread to file": solve(WHOLE, "-j", "1", stdout=OURS),
+        "serial": lambda: serial_seconds(minlink),
+        "copy": lambda: kit.seconds(["cat", WHOLE]) + kit.seconds(["dd", "bs=256K", "status=none"], OURS, COPY),
+    }
+    # In turns, so that a slow spell of the machine falls on all alike.
+    os.sync()
+    times = [{label: run() for label, run in runs.items()} for _ in range(rounds)]
+    kit.require_agreement(OURS, RIVALS, pairs_each)
+    pairs = kit.count_pairs(OURS)
+
+    def ratio(over: str, under: str) -> float:
+        return statistics.median(one[over] / one[under] for one in times)
+
+    def projected(cores: int) -> str:
+        serial = ratio("serial", "one thread to file")
+        return f"{1 / (serial + (1 - serial) / cores):.1f}×"
+
+    return {
+        "Workload": name,
+        "Against the rival": f"{ratio('rival', 'ours') * pairs / kit.count_pairs(RIVALS):.0f}×",
+        "ns per pair": f"{statistics.median(one['ours'] for one in times) / pairs * 1e9:,.0f}",
+        "Peak MiB": f"{peak_mib(minlink):.0f}",
+        "All threads against one": f"{ratio('one thread', 'ours'):.2f}×",
+        "CRLF": f"{ratio('CRLF', 'ours'):.2f}",
+        "Stripped": f"{ratio('stripped', 'ours'):.2f}",
+        "`--timings`": f"{ratio('timings', 'ours'):.2f}",
+        "To a file, against copying": f"{ratio('to file', 'copy'):.1f}",
+        "Serial share": f"{ratio('serial', 'one thread to file'):.1%}",
+        "16 cores, projected": projected(16),
+        "64 cores, projected": projected(64),
+    }
+
+
+def run(minlink: Path, seed: int, rounds: int, only: str) -> None:
+    rows = [measure(minlink, name, seed, rounds) for name in SAMPLES if re.search(only, name)]
+    for column in rows[0] if rows else []:
+        print(f"| {column} | " + " | ".join(row[column] for row in rows) + " |")
+        if column == "Workload":
+            print("|---" + "|--:" * len(rows) + "|")
+    for path in FILES:
+        path.unlink(missing_ok=True)
