@@ -11,11 +11,25 @@
 
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 /// Jobs that may be unfinished at once, per thread. The slack absorbs uneven jobs.
 const JOBS_PER_THREAD: usize = 6;
 /// What the unfinished jobs may weigh together, give or take the last one.
 const WEIGHT_BUDGET: usize = 384 << 20;
+
+/// The time spent in each stage that only one thread can be in. It bounds what more cores can give.
+#[derive(Clone, Copy, Default, Debug)]
+pub(crate) struct SerialTime {
+    pub source: Duration,
+    pub stitch: Duration,
+    pub sink: Duration,
+}
+
+/// Threads for every core.
+pub(crate) fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
 
 /// The ordered stage in the middle, which turns each scan into any number of jobs.
 pub(crate) trait Stitch: Send {
@@ -54,7 +68,7 @@ pub(crate) fn ordered_map<T: Send, W, R: Send, E: Send>(
             Some((self.0.take()?, 0))
         }
     }
-    run(threads, items, |item| item, &mut Unchanged(None), new_worker, work, sink)
+    run(threads, items, |item| item, &mut Unchanged(None), new_worker, work, sink).map(drop)
 }
 
 /// [`ordered_map`] with a parallel `scan` and an ordered `stitch` before the work.
@@ -66,7 +80,7 @@ pub(crate) fn run<C, S: Stitch, W, R: Send, E: Send>(
     new_worker: impl Fn() -> W + Sync,
     work: impl Fn(&mut W, S::Job) -> R + Sync,
     sink: impl FnMut(R) -> Result<(), E> + Send,
-) -> Result<(), E> {
+) -> Result<SerialTime, E> {
     let shared = Shared {
         threads: threads.max(1),
         wake: Condvar::new(),
@@ -77,9 +91,11 @@ pub(crate) fn run<C, S: Stitch, W, R: Send, E: Send>(
             scans: Ordered::default(),
             results: Ordered::default(),
             may_pop: true,
+            all_scans_taken: false,
             all_stitched: false,
             weight: 0,
             sleepers: 0,
+            serial: SerialTime::default(),
             end: None,
         }),
     };
@@ -95,7 +111,7 @@ pub(crate) fn run<C, S: Stitch, W, R: Send, E: Send>(
         Some(Err(_)) | None => serve(),
     }
     let state = shared.state.into_inner().unwrap_or_else(PoisonError::into_inner);
-    state.end.expect("workers return only at the end")
+    state.end.expect("workers return only at the end").map(|()| state.serial)
 }
 
 struct Shared<'a, I, S: Stitch, K, R, E> {
@@ -112,9 +128,11 @@ struct State<'a, I, S: Stitch, K, R, E> {
     scans: Ordered<Option<S::Scan>>,
     results: Ordered<(R, usize)>,
     may_pop: bool,
+    all_scans_taken: bool,
     all_stitched: bool,
     weight: usize,
     sleepers: usize,
+    serial: SerialTime,
     end: Option<Result<(), E>>,
 }
 
@@ -145,8 +163,9 @@ where
             {
                 let (result, weight) = state.results.pop();
                 self.unlock(state);
-                let sunk = sink(result);
+                let (sunk, time) = timed(|| sink(result));
                 state = self.lock();
+                state.serial.sink += time;
                 state.weight -= weight;
                 state.sink = Some(sink);
                 if sunk.is_err() {
@@ -157,16 +176,18 @@ where
                 && let Some(stitch) = state.stitch.take()
             {
                 let next_scan = (!state.may_pop).then(|| state.scans.pop());
+                state.all_scans_taken |= matches!(next_scan, Some(None));
                 self.unlock(state);
-                if let Some(scan) = next_scan {
-                    let was_last = scan.is_none();
-                    stitch.push(scan);
-                    self.lock().scans.closed |= was_last;
-                }
-                let job = stitch.pop();
+                let (job, time) = timed(|| {
+                    if let Some(scan) = next_scan {
+                        stitch.push(scan);
+                    }
+                    stitch.pop()
+                });
                 state = self.lock();
+                state.serial.stitch += time;
                 state.may_pop = job.is_some();
-                state.all_stitched = job.is_none() && (state.scans.closed || stitch.is_done());
+                state.all_stitched = job.is_none() && (state.all_scans_taken || stitch.is_done());
                 state.stitch = Some(stitch);
                 if let Some((job, weight)) = job {
                     let ticket = state.results.reserve();
@@ -182,9 +203,10 @@ where
             {
                 let ticket = state.scans.reserve();
                 self.unlock(state);
-                let chunk = chunks.next();
+                let (chunk, time) = timed(|| chunks.next());
                 if chunk.is_some() {
                     let mut state = self.lock();
+                    state.serial.source += time;
                     state.chunks = Some(chunks);
                     self.unlock(state);
                 }
@@ -219,12 +241,11 @@ where
 struct Ordered<T> {
     slots: VecDeque<Option<T>>,
     first_ticket: usize,
-    closed: bool,
 }
 
 impl<T> Default for Ordered<T> {
     fn default() -> Self {
-        Self { slots: VecDeque::new(), first_ticket: 0, closed: false }
+        Self { slots: VecDeque::new(), first_ticket: 0 }
     }
 }
 
@@ -250,6 +271,11 @@ impl<T> Ordered<T> {
         self.first_ticket += 1;
         self.slots.pop_front().flatten().expect("checked by is_ready")
     }
+}
+
+fn timed<T>(stage: impl FnOnce() -> T) -> (T, Duration) {
+    let start = Instant::now();
+    (stage(), start.elapsed())
 }
 
 struct OnDrop<F: FnMut()>(F);

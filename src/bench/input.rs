@@ -11,10 +11,10 @@ use digest_io::IoWrapper;
 use sha2::{Digest, Sha256};
 
 use super::scratch::Scratch;
-use super::store::cannot_write;
 use super::store::manifest;
 use crate::engine::{self, Settings};
 use crate::input::{Source, Warnings, checked_copy};
+use crate::output::file::cannot_write;
 
 pub(crate) struct Input {
     pub(super) record: manifest::Input,

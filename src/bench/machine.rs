@@ -1,6 +1,7 @@
 //! Describing the machine that measures.
 
 use super::store::manifest::Machine;
+use crate::pipeline::all_cores;
 use crate::simd::Level;
 
 pub(super) fn this_machine() -> Machine {
@@ -11,10 +12,6 @@ pub(super) fn this_machine() -> Machine {
         architecture: std::env::consts::ARCH.into(),
         vector_level: Level::detect().name().into(),
     }
-}
-
-pub(crate) fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 fn processor() -> Option<String> {

@@ -35,7 +35,7 @@ pub(crate) use baseline::Comparison;
 pub(crate) use contender::Contender;
 pub(crate) use figures::printable;
 pub(crate) use input::given_inputs;
-pub(crate) use machine::all_cores;
+
 pub(crate) use measure::{PLAIN_SOLVERS, Plan, Progress, measure};
 pub(crate) use scratch::{Scratch, discard_scratch};
 pub(crate) use standard::standard_inputs;

@@ -14,8 +14,8 @@ use clap::ValueEnum;
 
 use super::input::Input;
 use super::scratch::Scratch;
-use super::store::cannot_write;
 use crate::generate::{self, Amount, Density, Family, Recipe, Sizes};
+use crate::output::file::cannot_write;
 
 const SEED: u64 = 710;
 /// How long a contender's first run on a full input may take.

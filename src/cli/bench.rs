@@ -10,18 +10,18 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::threads::MAX_THREADS;
 use super::{inputs, note, report, units};
 use crate::bench::store::manifest::Method;
 use crate::bench::store::{self, Results};
-use crate::bench::{
-    self, Contender, PLAIN_SOLVERS, Plan, Progress, Scratch, Summary, all_cores, printable,
-};
+use crate::bench::{self, Contender, PLAIN_SOLVERS, Plan, Progress, Scratch, Summary, printable};
+use crate::output::file::cannot_write;
 use crate::output::file::refuse_clashes;
+use crate::pipeline::all_cores;
 use crate::solve::Kernel;
 
 /// More would take days.
 const MAX_RUNS: i64 = 1_000_000;
-const MAX_THREADS: i64 = 1024;
 const BAR_STEPS: u64 = 1000;
 
 /// Time our solvers and other programs, and check every answer
@@ -169,7 +169,7 @@ fn thread_counts(given: &[u16]) -> Vec<usize> {
 
 /// Makes sure, before any long work, that the results can go into `dir`.
 fn claim_folder(dir: &Path, inputs: &[PathBuf], force: bool) -> Result<()> {
-    std::fs::create_dir_all(dir).with_context(|| store::cannot_write(dir))?;
+    std::fs::create_dir_all(dir).with_context(|| cannot_write(dir))?;
     let files = store::files(dir);
     let inputs = Vec::from_iter(inputs.iter().map(PathBuf::as_path));
     refuse_clashes(&inputs, &files.each_ref().map(PathBuf::as_path))?;

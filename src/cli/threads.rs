@@ -1,7 +1,9 @@
 //! The `-j` flag.
 
+use crate::pipeline::all_cores;
+
 /// More threads than this only exhaust the system.
-const MAX_THREADS: i64 = 1024;
+pub(super) const MAX_THREADS: i64 = 1024;
 
 #[derive(clap::Args)]
 pub(super) struct Threads {
@@ -12,7 +14,6 @@ pub(super) struct Threads {
 
 impl Threads {
     pub fn count(&self) -> usize {
-        let all_cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.threads.map_or_else(all_cores, usize::from)
     }
 }

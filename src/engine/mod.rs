@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use crate::input::{CHUNK_BYTES, Chunks, Excerpt, Scan, Source, Stitcher, Warnings};
 use crate::output::table::CsvText;
 use crate::output::timings::BoardTiming;
-use crate::pipeline;
+use crate::pipeline::{self, SerialTime};
 use crate::solve::Kernel;
 use jobs::Jobs;
 pub(crate) use worker::Solved;
@@ -67,6 +67,7 @@ pub(crate) struct Summary {
     pub pairs: u64,
     pub bytes: u64,
     pub warnings: Warnings,
+    pub serial_time: SerialTime,
 }
 
 /// Answers `source` in parallel, and hands the results to `sink` in input order.
@@ -93,7 +94,7 @@ fn solve_excerpt(
     let spare_buffers = Mutex::new(Vec::new());
     let mut summary = Summary::default();
     let mut unfinished_timing: Option<BoardTiming> = None;
-    pipeline::run(
+    summary.serial_time = pipeline::run(
         settings.threads,
         Chunks::new(source, settings.chunk_bytes),
         |chunk| Scan::new(chunk, settings.board_timings),

@@ -125,7 +125,7 @@ impl Generator {
         };
         let mut canvas = Canvas::new(width, height, dice);
         recipe.family.draw(&mut canvas, dice.density(&recipe.density), dice);
-        while pieces::count(canvas.board.grid()) < least_pieces {
+        while canvas.board.grid().piece_count() < least_pieces {
             canvas.put(canvas.any_cell(dice), true);
         }
 

@@ -11,7 +11,7 @@ pub(super) struct Picker {
 
 impl Picker {
     pub fn new(grid: Grid) -> Self {
-        let is_sparse = count(grid) * 16 < grid.cells();
+        let is_sparse = grid.piece_count() * 16 < grid.cells();
         Self { listed: if is_sparse { grid.pieces().collect() } else { Vec::new() } }
     }
 
@@ -45,10 +45,6 @@ impl Picker {
             }
         }
     }
-}
-
-pub(super) fn count(grid: Grid) -> usize {
-    grid.words().iter().map(|word| word.count_ones() as usize).sum()
 }
 
 /// Up to 64 cells of a row. Each mask says which of them have a piece on that side.

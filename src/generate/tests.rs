@@ -108,7 +108,7 @@ fn random_boards_have_the_density_asked_for() {
         let density = Density::percent(percent)..=Density::percent(percent);
         let recipe =
             Recipe { density, ..recipe(Family::Random, Sizes::exactly(1000, 1000), 0..=0) };
-        let pieces = pieces::count(Generator::default().case(&recipe, 0).board.grid());
+        let pieces = Generator::default().case(&recipe, 0).board.grid().piece_count();
         let slack = if percent % 100 == 0 { 0 } else { 2000 };
         assert!(pieces.abs_diff(usize::from(percent) * 10_000) <= slack, "{percent}%: {pieces}");
     }

@@ -12,4 +12,5 @@ mod show;
 mod solve;
 mod stress;
 mod suite;
+mod transcripts;
 mod validate;

@@ -113,7 +113,3 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }
-
-pub(crate) fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
-}

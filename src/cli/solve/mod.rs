@@ -19,6 +19,7 @@ use crate::engine::{self, Format, Settings, Summary};
 use crate::input::Source;
 use crate::output::file::{self, OutputFile};
 use crate::output::{table, timings};
+use crate::pipeline::SerialTime;
 use crate::solve::Kernel;
 
 /// Answer every pair of an input, in order
@@ -123,6 +124,13 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         Ok(summary) => {
             summary.warnings.iter().for_each(note);
             report(&summary, start, args.quiet);
+            if std::env::var_os("MINLINK_STAGES").is_some() {
+                let SerialTime { source, stitch, sink } = summary.serial_time;
+                let [cut, stitch, write] = [source, stitch, sink].map(|time| time.as_secs_f64());
+                note(format_args!(
+                    "serial stages: cut {cut:.6} s, stitch {stitch:.6} s, write {write:.6} s"
+                ));
+            }
         }
         Err(error) if is_closed_pipe(&error) && files.is_empty() => {}
         Err(error) if is_closed_pipe(&error) => {
