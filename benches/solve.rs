@@ -29,7 +29,7 @@ fn output_of(arguments: &str) -> String {
 fn parse(text: &str) -> Vec<(Board, Vec<Pair>)> {
     let numbers = |line: &str| Vec::from_iter(line.split(' ').map(|n| n.parse::<u16>().unwrap()));
     let (mut lines, mut boards) = (text.lines(), Vec::new());
-    while let [_, height @ 1..] = numbers(lines.next().unwrap())[..] {
+    while let [_, height @ 1..=u16::MAX] = numbers(lines.next().unwrap())[..] {
         let board = Board::from_rows(&Vec::from_iter(lines.by_ref().take(height.into()))).unwrap();
         let ends = lines.by_ref().map(numbers).take_while(|ends| ends[0] > 0);
         boards.push((board, ends.map(|n| Pair::new((n[0], n[1]), (n[2], n[3]))).collect()));

@@ -13,8 +13,8 @@ use crate::simd::{Level, vectorized};
 
 /// The memory budget of the run graph, which takes up to 16 bytes a cell.
 pub(super) const MAX_GRAPH_CELLS: usize = 1 << 24;
-/// The memory budget of waves, which take up to 64 bytes a cell in each worker.
-pub(super) const MAX_WAVE_CELLS: usize = 1 << 20;
+/// Past this, waves leave the cache and lose to `tiles`, and on a deep board take minutes.
+pub(super) const MAX_WAVE_CELLS: usize = 1 << 18;
 
 /// Each is built by the first worker that asks for it.
 #[derive(Default)]

@@ -143,7 +143,7 @@ pub(super) fn check(kernel: Kernel, board: Indexed) -> Result<(), Error> {
     Err(kernel.cannot(match kernel {
         Kernel::Register if !register::fits(board.grid) => "takes sides up to 14",
         Kernel::Bitboard if !bitboard::fits(board.grid) => "takes sides up to 126",
-        Kernel::ManySource | Kernel::Table if cells > MAX_WAVE_CELLS => "takes up to 2^20 cells",
+        Kernel::ManySource | Kernel::Table if cells > MAX_WAVE_CELLS => "takes up to 2^18 cells",
         Kernel::Table if board.shape().pieces > MAX_PIECES => "takes up to 8,192 pieces",
         Kernel::Labels | Kernel::Climb if cells > MAX_GRAPH_CELLS => "takes up to 2^24 cells",
         _ => return Ok(()),

@@ -7,16 +7,17 @@
 //! Costs O(cells / 256) per segment and needs little preparation, so it wins on boards of
 //! the judge's size with few pairs, and loses where answers run to hundreds of segments.
 
-use super::flood::{Barriers, Heading, single_cell, sixteen_columns};
+mod line;
+
+use super::flood::{Barriers, single_cell, sixteen_columns};
 use super::meeting::{met, touching};
 use super::search::{Budget, Search};
 use super::{Cost, Kernel};
 use crate::board::{Answer, Grid, Pair, Position};
 use crate::simd::{Lanes, Level, Simd, Vector, vectorized};
+use line::{HORIZONTAL, Line, VERTICAL, barriers, entering};
 
 const MAX_PATCH_SIDE: usize = 8;
-const HORIZONTAL: [Heading; 2] = [Heading::Right, Heading::Left];
-const VERTICAL: [Heading; 2] = [Heading::Down, Heading::Up];
 
 /// A set of cells, by row and column within a patch.
 type Cells = [[Lanes; MAX_PATCH_SIDE]; MAX_PATCH_SIDE];
@@ -224,12 +225,7 @@ impl Layout {
         row: usize,
         cells: &Cells,
     ) -> Line<S::Vector, SIDE> {
-        let mut line = Line { seeds: [simd.splat(0); SIDE], pieces: [simd.splat(0); SIDE] };
-        for column in 0..SIDE {
-            line.seeds[column] = simd.load(&cells[row][column]);
-            line.pieces[column] = simd.load(&self.pieces[row][column]);
-        }
-        line
+        Line::new(simd, |column| [&cells[row][column], &self.pieces[row][column]])
     }
 
     #[inline(always)]
@@ -239,62 +235,8 @@ impl Layout {
         column: usize,
         cells: &Cells,
     ) -> Line<S::Vector, SIDE> {
-        let mut line = Line { seeds: [simd.splat(0); SIDE], pieces: [simd.splat(0); SIDE] };
-        for row in 0..SIDE {
-            line.seeds[row] = simd.load(&cells[row][column]);
-            line.pieces[row] = simd.load(&self.pieces[row][column]);
-        }
-        line
+        Line::new(simd, |row| [&cells[row][column], &self.pieces[row][column]])
     }
-}
-
-/// One row or column of cells of every patch. Its rays come in twos: onward, and back.
-struct Line<V, const SIDE: usize> {
-    seeds: [V; SIDE],
-    pieces: [V; SIDE],
-}
-
-impl<V: Vector, const SIDE: usize> Line<V, SIDE> {
-    /// The rays from each patch's own seeds that get to its ends.
-    #[inline(always)]
-    fn leaving(&self) -> [V; 2] {
-        let Self { seeds, pieces } = self;
-        let (mut onward, mut back) = (seeds[0], seeds[SIDE - 1]);
-        for index in 1..SIDE {
-            onward = onward.without(pieces[index]) | seeds[index];
-            back = back.without(pieces[SIDE - 1 - index]) | seeds[SIDE - 1 - index];
-        }
-        [onward, back]
-    }
-
-    /// The cells passed by rays from the seeds, and by those that are [`entering`].
-    #[inline(always)]
-    fn fill(&self, [mut onward, mut back]: [V; 2]) -> [V; SIDE] {
-        let mut lit = self.seeds;
-        for (lit, &pieces) in lit.iter_mut().zip(&self.pieces) {
-            onward = onward.without(pieces) | *lit;
-            *lit = onward;
-        }
-        for (lit, &pieces) in lit.iter_mut().zip(&self.pieces).rev() {
-            back = back.without(pieces) | *lit;
-            *lit = back;
-        }
-        lit
-    }
-}
-
-/// The rays that enter each patch, from however many clear patches away.
-#[inline(always)]
-fn entering<S: Simd>(
-    simd: S,
-    leaving: [S::Vector; 2],
-    [onward, back]: [Heading; 2],
-    barriers: &[Barriers<Lanes>; 2],
-) -> [S::Vector; 2] {
-    [
-        onward.step(onward.fill(leaving[0], &load_barriers(simd, &barriers[0]))),
-        back.step(back.fill(leaving[1], &load_barriers(simd, &barriers[1]))),
-    ]
 }
 
 /// Deals the columns of `strips` out in turn to the columns of a patch.
@@ -315,15 +257,4 @@ fn deal<S: Simd, const SIDE: usize>(
     for column in 0..SIDE {
         columns[column] = dealt[column].lanes();
     }
-}
-
-#[inline(always)]
-fn barriers<V: Vector>([onward, back]: [Heading; 2], blocked: V) -> [Barriers<Lanes>; 2] {
-    let ([a, b, c, d], [e, f, g, h]) = (onward.barriers(blocked), back.barriers(blocked));
-    [[a.lanes(), b.lanes(), c.lanes(), d.lanes()], [e.lanes(), f.lanes(), g.lanes(), h.lanes()]]
-}
-
-#[inline(always)]
-fn load_barriers<S: Simd>(simd: S, [a, b, c, d]: &Barriers<Lanes>) -> Barriers<S::Vector> {
-    [simd.load(a), simd.load(b), simd.load(c), simd.load(d)]
 }
