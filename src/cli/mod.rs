@@ -70,6 +70,7 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
+    crate::process::allocator::keep_freed_memory();
     on_interrupt(|| {
         crate::process::kill_running();
         discard_unfinished();

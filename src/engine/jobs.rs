@@ -32,7 +32,7 @@ pub(super) struct Slice {
 
 impl Job {
     pub fn pair_count(&self) -> usize {
-        let whole_parts = || self.batch.pair_count(self.parts.clone());
+        let whole_parts = || self.batch.pairs(self.parts.clone()).len();
         self.slice.as_ref().map_or_else(whole_parts, |slice| slice.pairs.len())
     }
 
@@ -55,6 +55,8 @@ pub(super) struct Jobs {
     next_part: usize,
     next_pair: usize,
     indexes: Arc<Indexes>,
+    /// The cells and pairs of the last board that was sliced.
+    last_sliced: (usize, u64),
 }
 
 impl Jobs {
@@ -68,6 +70,7 @@ impl Jobs {
             next_part: 0,
             next_pair: 0,
             indexes: Arc::default(),
+            last_sliced: (0, 0),
         }
     }
 
@@ -93,9 +96,16 @@ impl Jobs {
         if end == part.pairs.len() {
             (self.next_part, self.next_pair) = (self.next_part + 1, 0);
         }
-        // A board that has not ended is as likely as not to go on as long again.
-        let known = part.first_pair - 1 + part.pairs.len() as u64;
-        let expected_pairs = if part.closes { known } else { 2 * known };
+        let (known, cells) = (part.first_pair - 1 + part.pairs.len() as u64, part.grid.cells());
+        // A board that has not ended may go on as long again, or as long as the last one like it.
+        let expected_pairs = match self.last_sliced {
+            _ if part.closes => known,
+            (last_cells, last_pairs) if last_cells == cells => last_pairs.max(2 * known),
+            _ => 2 * known,
+        };
+        if part.closes {
+            self.last_sliced = (cells, known);
+        }
         Slice { pairs, indexes: self.indexes.clone(), expected_pairs }
     }
 
@@ -143,7 +153,7 @@ impl Stitch for Jobs {
         let ends_batch = self.next_part == batch.part_count();
         let mut weight = self.kernel.scratch_bytes(cells);
         if slice.as_ref().is_none_or(|slice| slice.pairs.start == 0) {
-            weight += self.kernel.index_bytes(cells, batch.pair_count(parts.clone()));
+            weight += self.kernel.index_bytes(cells, batch.pairs(parts.clone()).len());
         }
         if self.paths {
             weight += cells * PATH_BYTES_PER_CELL;

@@ -1,11 +1,12 @@
 //! One thread's share: auditing, solving and formatting a job.
 
+use std::ops::Range;
 use std::time::Instant;
 
 use super::jobs::Job;
 use super::{Format, Settings};
 use crate::board::{Answer, Error, Path, Point};
-use crate::input::{Audit, Part};
+use crate::input::{Audit, Batch, Part};
 use crate::output::answers::JudgeText;
 use crate::output::table::{CsvText, Row};
 use crate::output::timings::{self, BoardTiming};
@@ -107,7 +108,18 @@ impl<'a> Worker<'a> {
         let (mut answered, mut last_board, mut most_cells) = (0, 0, 0);
         let (mut slice_timing, mut unsolved) = (None, None);
 
-        for index in job.parts.clone() {
+        let mut parts = job.parts.clone();
+        while let Some(index) = parts.next() {
+            if let (Text::Judge(text), None, None) = (&mut text, &board_csv, &pair_csv)
+                && job.slice.is_none()
+                && let boards @ 1.. =
+                    self.solve_small(&job.batch, index..parts.end, &mut answers[answered..], text)
+            {
+                parts.start = index + boards;
+                answered += job.batch.pairs(index..parts.start).len();
+                last_board = job.batch.part(parts.start - 1).board;
+                continue;
+            }
             let part = audit.admit(job.part(index));
             let answers = &mut answers[answered..][..part.pairs.len()];
             let task = Task {
@@ -145,6 +157,33 @@ impl<'a> Worker<'a> {
             self.solver = Solver::of(self.settings.kernel);
         }
         Solved { job, buffers, audit, last_board, slice_timing, unsolved }
+    }
+
+    /// Answers the small boards at the start of `parts` together, and returns how many there are.
+    fn solve_small(
+        &mut self,
+        batch: &Batch,
+        parts: Range<usize>,
+        answers: &mut [Answer],
+        text: &mut JudgeText,
+    ) -> usize {
+        let is_small = |&(grid, pairs): &_| self.solver.is_small(grid, pairs);
+        let count = batch.sound_boards(parts.clone()).take_while(is_small).count();
+        let parts = parts.start..parts.start + count;
+        self.solver.answer_small(
+            batch.sound_boards(parts.clone()),
+            batch.pairs(parts.clone()),
+            answers,
+        );
+        let mut answers = &*answers;
+        for ((_, pairs), board) in
+            batch.sound_boards(parts.clone()).zip(batch.part(parts.start).board..)
+        {
+            text.open_board(board);
+            text.add_answers(1, answers.split_off(..pairs).expect("one for each pair"));
+            text.close_board();
+        }
+        count
     }
 
     fn board_timing(&self, part: &Part, answers: &[Answer], solved_at: Instant) -> BoardTiming {

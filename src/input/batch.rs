@@ -171,8 +171,19 @@ impl Batch {
         self.parsed.entries.len()
     }
 
-    pub fn pair_count(&self, parts: Range<usize>) -> usize {
-        self.pairs_before(parts.end) - self.pairs_before(parts.start)
+    pub fn pairs(&self, parts: Range<usize>) -> &[Pair] {
+        &self.parsed.pairs[self.pairs_before(parts.start)..self.pairs_before(parts.end)]
+    }
+
+    /// The boards of `parts` and how many pairs each has, for as long as they are whole and
+    /// their pairs are known to be distinct pieces. Much quicker than [`Self::part`].
+    #[inline(always)]
+    pub fn sound_boards(&self, parts: Range<usize>) -> impl Iterator<Item = (Grid<'_>, usize)> {
+        let mut start = self.pairs_before(parts.start);
+        self.parsed.entries[parts].iter().take_while(|entry| !entry.needs_audit).map(move |entry| {
+            let end = entry.pairs_end as usize;
+            (entry.grid(&self.parsed.words), end - std::mem::replace(&mut start, end))
+        })
     }
 
     #[inline(always)]

@@ -10,6 +10,7 @@
 //!
 //! Standard input and output are files, as at a judge, so no pipe can fill up.
 
+pub(crate) mod allocator;
 #[cfg(unix)]
 mod census;
 pub(crate) mod interrupt;

@@ -143,6 +143,10 @@ impl Vector for Register {
         avx2!(_mm256_testz_si256(self.0, other.0)) == 0
     }
     #[inline(always)]
+    fn covers(self, other: Self) -> bool {
+        avx2!(_mm256_testc_si256(self.0, other.0)) != 0
+    }
+    #[inline(always)]
     fn without(self, other: Self) -> Self {
         Self(avx2!(_mm256_andnot_si256(other.0, self.0)))
     }
@@ -157,6 +161,10 @@ impl Vector for Register {
     #[inline(always)]
     fn min(self, other: Self) -> Self {
         Self(avx2!(_mm256_min_epu16(self.0, other.0)))
+    }
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self(avx2!(_mm256_max_epu16(self.0, other.0)))
     }
     #[inline(always)]
     fn least_lane(self) -> u16 {

@@ -76,6 +76,16 @@ pub(crate) struct Lanes(pub [u16; 16]);
 impl Lanes {
     pub const ZERO: Self = Self([0; 16]);
     pub const FULL: Self = Self([u16::MAX; 16]);
+
+    /// The low byte of each lane before its high one.
+    #[inline(always)]
+    pub fn bytes(self) -> [u8; 32] {
+        let mut bytes = [0; 32];
+        for (two, lane) in bytes.as_chunks_mut().0.iter_mut().zip(self.0) {
+            *two = lane.to_le_bytes();
+        }
+        bytes
+    }
 }
 
 /// Proof that an instruction set is there, and the way to make its vectors.
@@ -121,12 +131,15 @@ pub(crate) trait Vector:
     fn lanes(self) -> Lanes;
     fn is_zero(self) -> bool;
     fn overlaps(self, other: Self) -> bool;
+    /// Whether every bit of `other` is in `self`.
+    fn covers(self, other: Self) -> bool;
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
 
     fn wrapping_sub(self, other: Self) -> Self;
     fn saturating_add(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
     fn least_lane(self) -> u16;
     /// All ones in the lanes that are equal.
     fn equals(self, other: Self) -> Self;

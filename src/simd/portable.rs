@@ -106,6 +106,10 @@ impl Vector for Lanes {
         !(self & other).is_zero()
     }
     #[inline]
+    fn covers(self, other: Self) -> bool {
+        other.without(self).is_zero()
+    }
+    #[inline]
     fn without(self, other: Self) -> Self {
         self.zip(other, |ours, theirs| ours & !theirs)
     }
@@ -120,6 +124,10 @@ impl Vector for Lanes {
     #[inline]
     fn min(self, other: Self) -> Self {
         self.zip(other, u16::min)
+    }
+    #[inline]
+    fn max(self, other: Self) -> Self {
+        self.zip(other, u16::max)
     }
     #[inline]
     fn least_lane(self) -> u16 {

@@ -23,6 +23,12 @@ impl Heading {
         [blocked, two, four, four | self.leap(four, 2)]
     }
 
+    #[inline(always)]
+    pub fn stored_barriers<V: Vector>(self, blocked: V) -> Barriers<Lanes> {
+        let [a, b, c, d] = self.barriers(blocked);
+        [a.lanes(), b.lanes(), c.lanes(), d.lanes()]
+    }
+
     /// `seeds`, and every cell that a ray from one of them passes. A seed may itself be blocked.
     #[inline(always)]
     pub fn fill<V: Vector>(self, seeds: V, barriers: &Barriers<V>) -> V {
@@ -71,6 +77,14 @@ impl Heading {
             (Self::Up, _) => cells.spread_into_first_half(),
         }
     }
+}
+
+#[inline(always)]
+pub(super) fn load_barriers<S: Simd>(
+    simd: S,
+    [a, b, c, d]: &Barriers<Lanes>,
+) -> Barriers<S::Vector> {
+    [simd.load(a), simd.load(b), simd.load(c), simd.load(d)]
 }
 
 /// The square that holds only the cell in column `x` and row `y`, both from 0.

@@ -1,6 +1,5 @@
 //! What is prepared once for a board, and shared by the workers on its slices.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Cost;
@@ -26,7 +25,8 @@ pub(crate) struct Indexes {
     elimination: OnceLock<Elimination>,
     /// The largest allowance with which elimination has failed.
     failed_allowance: Mutex<Cost>,
-    is_tree_chosen: AtomicBool,
+    /// Set once the tree is chosen, to what a table would have cost to fill.
+    tree_chosen_over: OnceLock<f64>,
     labels: OnceLock<Labels>,
 }
 
@@ -91,13 +91,22 @@ impl<'a> Indexed<'a> {
         elimination.get()
     }
 
-    /// Spares the board's other slices from planning.
-    pub fn choose_tree(self) {
-        self.indexes.is_tree_chosen.store(true, Relaxed);
+    /// Whether another worker is in [`Self::elimination`].
+    pub fn is_being_eliminated(self) -> bool {
+        self.indexes.failed_allowance.try_lock().is_err()
     }
 
-    pub fn chosen_tree(self) -> Option<&'a Elimination> {
-        self.indexes.elimination.get().filter(|_| self.indexes.is_tree_chosen.load(Relaxed))
+    /// Spares the board's other slices from planning.
+    pub fn choose_tree(self, table_price: f64) {
+        _ = self.indexes.tree_chosen_over.set(table_price);
+    }
+
+    /// The tree if it has been chosen, and the price of a table.
+    pub fn chosen_tree(self) -> Option<(&'a Elimination, f64)> {
+        self.indexes
+            .tree_chosen_over
+            .get()
+            .and_then(|&price| Some((self.indexes.elimination.get()?, price)))
     }
 
     pub fn has_labels(self) -> bool {

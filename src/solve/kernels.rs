@@ -9,6 +9,7 @@ use super::many_source::ManySource;
 use super::memo::Memo;
 use super::ray::Ray;
 use super::reference::Reference;
+use super::register::Register;
 use super::search::{Budget, Search};
 use super::table::{MAX_PIECES, Planes};
 use super::tiles::Tiles;
@@ -20,6 +21,7 @@ pub(super) struct Kernels {
     reference: Reference,
     ray: Ray,
     memo: Memo,
+    pub register: Box<Register>,
     bitboard: Box<Bitboard>,
     tiles: Tiles,
     wave: Wave,
@@ -68,13 +70,21 @@ impl Kernels {
                     work.meter.solved(kernel, 1);
                 }
             }
-            Kernel::Register => register::solve(level, grid, work.pairs, work.answers, work.meter),
+            Kernel::Register => {
+                self.register.solve(
+                    level,
+                    std::iter::once((grid, work.pairs.len())),
+                    work.pairs,
+                    work.answers,
+                );
+                work.meter.solved(kernel, work.pairs.len());
+            }
             Kernel::ManySource => self.run_waves(work),
             Kernel::Table => self.run_table(work),
             Kernel::Labels | Kernel::Climb => {
                 let tree = work.meter.prepare(|| work.board.elimination(Cost::MAX));
                 let tree = tree.ok_or(kernel.cannot("needs narrow passages, as a maze has"))?;
-                if kernel == Kernel::Labels && !Labels::fit(tree) {
+                if kernel == Kernel::Labels && !Labels::fit(tree.ranks.len(), tree.max_depth) {
                     return Err(kernel.cannot("takes up to 65,000 runs and 32 MiB of labels"));
                 }
                 self.run_on_tree(kernel, tree, work);

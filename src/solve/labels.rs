@@ -30,12 +30,12 @@ const NO_ANCESTORS: Stretch = Stretch { ranks: Lanes::ZERO, distances: Lanes::FU
 
 impl Labels {
     /// Whether ranks and answers fit a lane, and the labels their budget.
-    pub fn fit(tree: &Elimination) -> bool {
-        tree.ranks.len() + 3 < UNREACHED.into() && tree.ranks.len() * stride(tree) <= MAX_STRETCHES
+    pub fn fit(runs: usize, depth: u32) -> bool {
+        runs + 3 < UNREACHED.into() && runs * stride(depth) <= MAX_STRETCHES
     }
 
     pub fn new(level: Level, tree: &Elimination) -> Self {
-        let stride = stride(tree);
+        let stride = stride(tree.max_depth);
         let mut stretches = vec![NO_ANCESTORS; tree.ranks.len() * stride];
         vectorized!(level, |simd| label(simd, tree, stride, &mut stretches));
         Self { stretches, stride }
@@ -64,35 +64,44 @@ impl Labels {
         });
     }
 
-    /// Where each port's label starts, and its turns.
+    /// The label of each port, and its turns.
     #[inline(always)]
-    fn ports(&self, graph: &RunGraph, tree: &Elimination, end: Position) -> [(usize, u16); 4] {
-        graph
-            .ports(end)
-            .map(|port| (tree.ranks[port.run()] as usize * self.stride, port.turns() as u16))
+    fn ports(&self, graph: &RunGraph, tree: &Elimination, end: Position) -> [(&[Stretch], u16); 4] {
+        let mut labels = [(&self.stretches[..self.stride], 0); 4];
+        for (label, port) in labels.iter_mut().zip(graph.ports(end)) {
+            let start = tree.ranks[port.run()] as usize * self.stride;
+            *label = (&self.stretches[start..][..self.stride], port.turns() as u16);
+        }
+        labels
     }
 
     #[inline(always)]
-    fn join<S: Simd>(&self, simd: S, from: [(usize, u16); 4], to: [(usize, u16); 4]) -> Answer {
+    fn join<S: Simd>(
+        &self,
+        simd: S,
+        from: [(&[Stretch], u16); 4],
+        to: [(&[Stretch], u16); 4],
+    ) -> Answer {
         let unreached = simd.splat(UNREACHED);
         let mut best = unreached;
         for index in 0..self.stride {
+            // Inverted, so that an ancestor which is not shared can be masked to zero.
             let mut targets = [(unreached, unreached); 4];
-            for (target, (start, turns)) in targets.iter_mut().zip(to) {
-                let Stretch { ranks, distances } = &self.stretches[start + index];
-                *target =
-                    (simd.load(ranks), simd.load(distances).saturating_add(simd.splat(turns)));
-            }
-            for (start, turns) in from {
-                let Stretch { ranks, distances } = &self.stretches[start + index];
-                let mut onward = unreached;
-                for (their_ranks, their_distances) in targets {
-                    onward = onward
-                        .min(their_distances | (simd.load(ranks).equals(their_ranks) ^ unreached));
-                }
-                best = best.min(
-                    onward.saturating_add(simd.load(distances)).saturating_add(simd.splat(turns)),
+            for (target, (label, turns)) in targets.iter_mut().zip(to) {
+                let Stretch { ranks, distances } = &label[index];
+                *target = (
+                    simd.load(ranks),
+                    simd.load(distances).saturating_add(simd.splat(turns)) ^ unreached,
                 );
+            }
+            for (label, turns) in from {
+                let Stretch { ranks, distances } = &label[index];
+                let mut nearest = simd.splat(0);
+                for (their_ranks, inverted) in targets {
+                    nearest = nearest.max(inverted & simd.load(ranks).equals(their_ranks));
+                }
+                let own = simd.load(distances).saturating_add(simd.splat(turns));
+                best = best.min(own.saturating_add(nearest ^ unreached));
             }
         }
         let turns = best.least_lane();
@@ -104,8 +113,8 @@ impl Labels {
     }
 }
 
-fn stride(tree: &Elimination) -> usize {
-    tree.max_depth as usize / 16 + 1
+fn stride(depth: u32) -> usize {
+    depth as usize / 16 + 1
 }
 
 /// From the roots down. Rank 0 stands for no run, and stays unreached.

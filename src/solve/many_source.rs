@@ -128,16 +128,20 @@ fn run_wave<S: Simd>(
 ) {
     wave.start(adjacency, sources);
     loop {
-        // Each pair is given this level's answer and kept if it is wrong, which needs no branch.
-        let mut kept = 0;
-        for index in 0..waiting.len() {
-            let one = waiting[index];
-            answers[one.pair as usize] = Answer::Segments(wave.segments());
-            waiting[kept] = one;
-            kept += usize::from(!wave.reaches(one.lane, one.target));
+        // Testing all first and removing afterwards keeps branches and stores out of the longer loop.
+        for start in (0..waiting.len()).step_by(64).rev() {
+            let mut reached = 0u64;
+            for one in &waiting[start..waiting.len().min(start + 64)] {
+                reached = reached << 1 | u64::from(wave.reaches(one.lane, one.target));
+            }
+            let last = waiting.len().min(start + 64) - 1;
+            while reached != 0 {
+                let one = waiting.swap_remove(last - reached.trailing_zeros() as usize);
+                answers[one.pair as usize] = Answer::Segments(wave.segments());
+                reached &= reached - 1;
+            }
         }
-        waiting.truncate(kept);
-        if kept == 0 || !wave.advance(simd, adjacency) {
+        if waiting.is_empty() || !wave.advance(simd, adjacency) {
             break;
         }
     }

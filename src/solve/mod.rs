@@ -109,36 +109,41 @@ impl Solver {
         self.answer(Task { grid, pairs, shared: None }, answers, &mut Meter::new(Detail::None))
     }
 
-    /// Fills `answers`, which is as long as the task's pairs.
+    /// Whether a board with this many pairs in all may go to [`Self::answer_small`].
     #[inline(always)]
-    pub(crate) fn answer(
-        &mut self,
-        task: Task,
-        answers: &mut [Answer],
-        meter: &mut Meter,
-    ) -> Result<(), Error> {
-        let expected_pairs = task.shared.map_or(task.pairs.len() as u64, |(_, expected)| expected);
-        if self.kernel == Kernel::Auto && planner::is_for_register(task.grid, expected_pairs) {
-            register::solve(self.level, task.grid, task.pairs, answers, meter);
-            return Ok(());
-        }
-        self.answer_with_indexes(task, expected_pairs, answers, meter)
+    pub(crate) fn is_small(&self, grid: Grid, pairs: usize) -> bool {
+        matches!(self.kernel, Kernel::Auto | Kernel::Register)
+            && planner::is_for_register(grid, pairs as u64)
     }
 
-    #[inline(never)]
-    fn answer_with_indexes(
+    /// Answers many small boards together, which is faster than one by one. Each of
+    /// `boards` in turn has the given number of `pairs`.
+    pub(crate) fn answer_small<'a>(
+        &mut self,
+        boards: impl Iterator<Item = (Grid<'a>, usize)>,
+        pairs: &[Pair],
+        answers: &mut [Answer],
+    ) {
+        self.kernels.register.solve(self.level, boards, pairs, answers);
+    }
+
+    /// Fills `answers`, which is as long as the task's pairs.
+    pub(crate) fn answer(
         &mut self,
         Task { grid, pairs, shared }: Task,
-        expected_pairs: u64,
         answers: &mut [Answer],
         meter: &mut Meter,
     ) -> Result<(), Error> {
+        let expected_pairs = shared.map_or(pairs.len() as u64, |(_, expected)| expected);
         let own_indexes = Indexes::default();
         let indexes = shared.map_or(&own_indexes, |(indexes, _)| indexes);
         let work =
             Work { board: Indexed { level: self.level, grid, indexes }, pairs, answers, meter };
         match self.kernel {
             _ if pairs.is_empty() => {}
+            Kernel::Auto if planner::is_for_register(grid, expected_pairs) => {
+                self.kernels.run(Kernel::Register, work)?
+            }
             Kernel::Auto => planner::run(&mut self.kernels, work, expected_pairs),
             kernel => self.kernels.run(kernel, work)?,
         }

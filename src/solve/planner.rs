@@ -6,7 +6,7 @@
 
 use super::indexes::Indexed;
 use super::kernels::{Kernels, Work};
-use super::prices::{Prices, Sample, best_on_tree};
+use super::prices::{LOOK_UP, Prices, Sample, TreeSize};
 use super::search::Budget;
 use super::{Cost, Kernel, bitboard, register};
 use crate::board::Grid;
@@ -26,9 +26,8 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
     if board.has_table() || register::fits(board.grid) {
         return kernels.run_table(work);
     }
-    if let Some(tree) = board.chosen_tree() {
-        let (kernel, _) = best_on_tree(board, tree, expected_pairs as f64);
-        return kernels.run_on_tree(kernel, tree, work);
+    if board.chosen_tree().is_some() {
+        return finish_on_tree(kernels, work, expected_pairs);
     }
     let pairs_elsewhere = expected_pairs.saturating_sub(work.pairs.len() as u64);
     let mut search = first_search(board);
@@ -38,6 +37,9 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
         // Only `ray` can rescue one long search, and only where the path turns at every cell.
         let is_for_ray = || search != Kernel::Ray && board.shape().turns_at_most_cells(board.grid);
         while !work.pairs.is_empty() && sample.cost < review_at {
+            if board.chosen_tree().is_some() {
+                return finish_on_tree(kernels, work, expected_pairs);
+            }
             let mut budget = Budget::asking(500 + cells as Cost / 4, &is_for_ray);
             if work.search_next(kernels.search(search), &mut budget).is_none() {
                 break;
@@ -69,12 +71,14 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
             review_at = 2.0 * sample.cost;
             continue;
         }
+        // Searching on is of more use than waiting for another worker's elimination.
         if hoped < price
+            && !(best == search && board.is_being_eliminated())
             && let Some(tree) = work.meter.prepare(|| board.elimination(price as Cost))
-            && let (kernel, tree_price) = best_on_tree(board, tree, remaining)
+            && let (kernel, tree_price) = TreeSize::of(tree).best(board, remaining)
             && tree_price < price
         {
-            board.choose_tree();
+            board.choose_tree(prices.filling_a_table());
             return kernels.run_on_tree(kernel, tree, work);
         }
         match best {
@@ -82,6 +86,18 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
             Kernel::ManySource => return kernels.run_waves(work),
             _ => {}
         }
+    }
+}
+
+/// A board can turn out to have so many pairs that a table pays after all.
+fn finish_on_tree(kernels: &mut Kernels, work: Work, expected_pairs: u64) {
+    let (tree, filling_a_table) = work.board.chosen_tree().expect("a choice is final");
+    let to_come = expected_pairs as f64 / 2.0;
+    let (kernel, price) = TreeSize::of(tree).best(work.board, to_come);
+    if filling_a_table + LOOK_UP * to_come < price {
+        kernels.run_table(work);
+    } else {
+        kernels.run_on_tree(kernel, tree, work);
     }
 }
 

@@ -10,12 +10,15 @@ use super::kernels::check;
 use super::labels::Labels;
 use super::search::Budget;
 
+/// A pair, in a table that is filled.
+pub(super) const LOOK_UP: f64 = 9.0;
+
 /// What searching has cost on a board so far.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sample {
     pub pairs: f64,
     pub cost: f64,
-    pub levels: f64,
+    levels: f64,
 }
 
 impl Sample {
@@ -31,18 +34,39 @@ impl Sample {
     }
 }
 
-/// The better kernel for `pairs` pairs on a finished `tree`, and its price.
-pub(super) fn best_on_tree(board: Indexed, tree: &Elimination, pairs: f64) -> (Kernel, f64) {
-    let (runs, depth) = (tree.ranks.len() as f64, f64::from(tree.max_depth));
-    let (ranks, shortcuts) = tree.typical_climb();
-    let climb = pairs * (40.0 + 18.0 * ranks + 1.5 * shortcuts);
-    let labelling = if board.has_labels() { 0.0 } else { runs * (8.0 + 0.25 * depth) };
-    let labels = labelling + pairs * (22.0 + 0.45 * depth);
-    if Labels::fit(tree) && labels < climb {
-        (Kernel::Labels, labels)
-    } else {
-        (Kernel::Climb, climb)
+/// The measures of an elimination tree that its kernels' prices follow.
+pub(super) struct TreeSize {
+    runs: usize,
+    depth: u32,
+    /// On a typical way to the root.
+    ranks: f64,
+    shortcuts: f64,
+}
+
+impl TreeSize {
+    pub fn of(tree: &Elimination) -> Self {
+        let (ranks, shortcuts) = tree.typical_climb();
+        Self { runs: tree.ranks.len(), depth: tree.max_depth, ranks, shortcuts }
     }
+
+    /// The better kernel for `pairs` pairs, and its price.
+    pub fn best(&self, board: Indexed, pairs: f64) -> (Kernel, f64) {
+        let climb = pairs * (40.0 + 14.0 * self.ranks + 1.2 * self.shortcuts);
+        let (runs, stride) = (self.runs as f64, f64::from(self.depth / 16 + 1));
+        let slowdown = cache_slowdown(runs * stride / 40_000.0);
+        let labelling = if board.has_labels() { 0.0 } else { runs * (4.0 + 6.0 * stride) };
+        let labels = slowdown * (labelling + pairs * (15.0 + 10.0 * stride));
+        if Labels::fit(self.runs, self.depth) && labels < climb {
+            (Kernel::Labels, labels)
+        } else {
+            (Kernel::Climb, climb)
+        }
+    }
+}
+
+/// For data of `size` times what has wholly left a core's own cache.
+fn cache_slowdown(size: f64) -> f64 {
+    1.0 + 1.3 * size.min(1.0)
 }
 
 pub(super) struct Prices<'a> {
@@ -57,10 +81,13 @@ pub(super) struct Prices<'a> {
 impl Prices<'_> {
     /// The cheapest of the `sampled` search and the kernels that need no elimination.
     pub fn best_without_tree(&self, sampled: Kernel) -> (Kernel, f64) {
-        let others = [(Kernel::ManySource, self.many_source()), (Kernel::Table, self.table())];
-        let suited = others.into_iter().filter(|&(kernel, _)| check(kernel, self.board).is_ok());
+        let table = self.filling_a_table() + LOOK_UP * self.remaining;
+        let others = [(Kernel::ManySource, self.many_source()), (Kernel::Table, table)];
+
         let searching = (sampled, self.sample.price(self.remaining));
-        suited.fold(searching, |best, other| if other.1 < best.1 { other } else { best })
+        others
+            .into_iter()
+            .fold(searching, |best, other| if other.1 < best.1 { other } else { best })
     }
 
     /// A guess at the price with elimination, whose cost is known only afterwards.
@@ -68,35 +95,50 @@ impl Prices<'_> {
         if check(Kernel::Climb, self.board).is_err() {
             return f64::INFINITY;
         }
-        let Shape { runs, crossings, .. } = self.shape;
-        let narrow_side = self.board.grid.width().min(self.board.grid.height()) as f64;
         // Each crossing beyond a tree's closes a cycle, and cycles that overlap make shortcuts.
-        let excess = (crossings as f64 / runs as f64 - 1.1).max(0.0);
-        let per_run = 35.0 + 3.0 * narrow_side * excess.powi(3) + 100.0 * excess;
-        let per_pair = 30.0 + 0.7 * narrow_side * excess;
-        self.graph() + runs as f64 * per_run + self.remaining * per_pair
+        let excess = (self.crossings_per_run() - 1.1).max(0.0);
+        let narrow_side = self.board.grid.width().min(self.board.grid.height()) as f64;
+        let (runs, cut) = (self.shape.runs as f64, narrow_side * excess);
+        let eliminating = runs * (45.0 + 150.0 * excess + 3.0 * cut * excess * excess);
+        let depth = 2.0 * runs.log2() + 1.2 * cut;
+        let tree = TreeSize {
+            runs: runs as usize,
+            depth: depth as u32,
+            ranks: if self.crossings_per_run() < 0.95 { 2.0 } else { 0.6 * depth },
+            shortcuts: 0.15 * cut * cut,
+        };
+        self.graph() + eliminating + tree.best(self.board, self.remaining).1
     }
 
     fn many_source(&self) -> f64 {
+        if check(Kernel::ManySource, self.board).is_err() {
+            return f64::INFINITY;
+        }
         let sources = (0.55 * self.at_hand).min(self.shape.pieces as f64);
         let waves = (sources / LANES as f64).ceil() * self.remaining / self.at_hand;
-        let watching = self.remaining * (35.0 + 2.0 * self.mean_levels());
+        let watching = self.remaining * (30.0 + 2.0 * self.mean_levels());
         self.waves_setup() + waves * self.wave(0.0) + watching
     }
 
-    fn table(&self) -> f64 {
+    pub fn filling_a_table(&self) -> f64 {
+        if check(Kernel::Table, self.board).is_err() {
+            return f64::INFINITY;
+        }
         let pieces = self.shape.pieces as f64;
-        let waves = (pieces / LANES as f64).ceil();
-        self.waves_setup()
-            + waves * (self.wave(pieces / 2.0) + 20.0 * pieces)
-            + 8.0 * self.remaining
+        let filling = (pieces / LANES as f64).ceil() * (self.wave(pieces / 2.0) + 15.0 * pieces);
+        self.waves_setup() + filling
     }
 
     /// One wave that watches `watched` pieces at every level.
     fn wave(&self, watched: f64) -> f64 {
-        let Shape { runs, crossings, .. } = self.shape;
-        let level = 40.0 + 0.65 * crossings as f64 + 0.5 * runs as f64 + 1.8 * watched;
-        (3.0 + 2.0 * self.mean_levels()) * level
+        let (runs, crossings) = (self.shape.runs as f64, self.shape.crossings as f64);
+        let level = 40.0 + 0.55 * crossings + 0.4 * runs + 1.5 * watched;
+        // A wave goes on to the farthest run. In a graph that is nearly a tree, that can be
+        // much farther than the sampled pairs were apart.
+        let is_tree_like = (0.97..1.05).contains(&self.crossings_per_run());
+        let levels =
+            (3.0 + 2.0 * self.mean_levels()).max(if is_tree_like { runs / 8.0 } else { 0.0 });
+        levels * level * cache_slowdown(runs / 25_000.0)
     }
 
     fn waves_setup(&self) -> f64 {
@@ -104,10 +146,12 @@ impl Prices<'_> {
     }
 
     fn graph(&self) -> f64 {
-        let building = 300.0
-            + 0.3 * self.board.grid.cells() as f64
-            + 4.0 * self.shape.free_cells(self.board.grid) as f64;
-        if self.board.has_graph() { 0.0 } else { building }
+        let (cells, free) = (self.board.grid.cells(), self.shape.free_cells(self.board.grid));
+        if self.board.has_graph() { 0.0 } else { 300.0 + 0.3 * cells as f64 + 4.0 * free as f64 }
+    }
+
+    fn crossings_per_run(&self) -> f64 {
+        self.shape.crossings as f64 / self.shape.runs as f64
     }
 
     fn mean_levels(&self) -> f64 {

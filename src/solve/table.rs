@@ -13,6 +13,8 @@ use crate::simd::{Lanes, Level, Simd, Vector, vectorized};
 /// The memory budget: 32 MiB, or twice that if answers pass 255.
 pub(super) const MAX_PIECES: u64 = 8192;
 
+const MAX_BLOCKS: usize = MAX_PIECES as usize / LANES + 1;
+
 /// The number of an empty cell, which the table does not cover.
 const EMPTY: u16 = u16::MAX;
 
@@ -25,40 +27,10 @@ pub(super) struct Table {
     next_block: AtomicUsize,
 }
 
-/// From 256 pieces to each piece from their first on, the number of levels that fell short.
+/// From 256 pieces to each piece from their first on, the segments, or zero if impossible.
 struct Block {
-    low_bytes: Vec<Bytes>,
-    /// Empty unless the wave passed 255 levels.
-    high_bytes: Vec<Bytes>,
-    /// The count of a piece that was never reached.
-    levels: u32,
-}
-
-/// A byte per lane of a wave.
-#[derive(Clone, Copy)]
-struct Bytes([Lanes; 8]);
-
-/// Where one count is.
-#[derive(Clone, Copy)]
-struct Entry<'a> {
-    low: &'a u16,
-    high: &'a u16,
-    shift: u32,
-    levels: u32,
-}
-
-impl Entry<'_> {
-    #[inline(always)]
-    fn read(&self) -> Answer {
-        let both = u32::from(*self.high) << 16 | u32::from(*self.low);
-        let [low, _, high, _] = (both >> self.shift).to_le_bytes();
-        let short = u32::from(u16::from_le_bytes([low, high]));
-        std::hint::select_unpredictable(
-            short < self.levels,
-            Answer::Segments(short + 1),
-            Answer::Impossible,
-        )
-    }
+    /// The low bytes, and then the high bytes unless all are zero. Each piece has [`LANES`] of them.
+    bytes: [Vec<u8>; 2],
 }
 
 /// A worker's scratch.
@@ -109,30 +81,35 @@ impl Table {
         pairs: &[Pair],
         answers: &mut [Answer],
     ) -> usize {
-        let blocks = Vec::from_iter(self.blocks.iter().map(|block| block.get().expect("filled")));
+        let [low, high] = [0, 1].map(|half| {
+            let mut bytes = [&[][..]; MAX_BLOCKS];
+            for (bytes, block) in bytes.iter_mut().zip(&self.blocks) {
+                *bytes = &block.get().expect("filled").bytes[half];
+            }
+            bytes
+        });
+        let has_high_bytes = high.iter().any(|bytes| !bytes.is_empty());
         let mut answered = 0;
-        let mut entries = [Entry { low: &0, high: &0, shift: 0, levels: 0 }; 128];
+        let mut entries = [&0; 128];
         for (pairs, answers) in pairs.chunks(entries.len()).zip(answers.chunks_mut(entries.len())) {
             let mut count = 0;
-            for (pair, entry) in pairs.iter().zip(&mut entries) {
-                let number = |end| usize::from(self.numbers[graph.cell(end)]);
-                let (lower, upper) = (
-                    number(pair.from).min(number(pair.to)),
-                    number(pair.from).max(number(pair.to)),
-                );
-                if upper == usize::from(EMPTY) {
-                    break;
-                }
-                *entry = blocks[lower / LANES].entry(lower % LANES, upper - lower / LANES * LANES);
+            for (&pair, entry) in pairs.iter().zip(&mut entries) {
+                let Some((block, offset)) = self.place(graph, pair) else { break };
+                *entry = &low[block][offset];
                 count += 1;
             }
             // The reads miss the cache, so they have a short loop in which many overlap.
-            for (answer, entry) in answers.iter_mut().zip(&entries[..count]) {
-                *answer = entry.read();
+            for (answer, &&segments) in answers.iter_mut().zip(&entries[..count]) {
+                *answer = as_answer(segments.into());
             }
             for (answer, &pair) in answers.iter_mut().zip(&pairs[..count]) {
                 if let Some(close) = close_answer(grid, pair) {
                     *answer = close;
+                } else if has_high_bytes
+                    && let Some((block, offset)) = self.place(graph, pair)
+                    && let Some(&high) = high[block].get(offset)
+                {
+                    *answer = as_answer(u16::from_le_bytes([low[block][offset], high]));
                 }
             }
             answered += count;
@@ -142,6 +119,26 @@ impl Table {
         }
         answered
     }
+
+    /// The block of a pair of pieces, and its offset there.
+    #[inline(always)]
+    fn place(&self, graph: &RunGraph, pair: Pair) -> Option<(usize, usize)> {
+        let (from, to) = (self.numbers[graph.cell(pair.from)], self.numbers[graph.cell(pair.to)]);
+        let (lower, upper) = (usize::from(from.min(to)), usize::from(from.max(to)));
+        let (block, lane) = (lower / LANES, lower % LANES);
+        // The order in which `transpose` leaves the lanes.
+        let offset = (upper - block * LANES) * LANES + lane % 8 * 32 + lane / 8;
+        (upper != usize::from(EMPTY)).then_some((block, offset))
+    }
+}
+
+#[inline(always)]
+fn as_answer(segments: u16) -> Answer {
+    std::hint::select_unpredictable(
+        segments > 0,
+        Answer::Segments(segments.into()),
+        Answer::Impossible,
+    )
 }
 
 impl Block {
@@ -154,13 +151,15 @@ impl Block {
         wave: &mut Wave,
         Planes { planes, unreached }: &mut Planes,
     ) -> Self {
+        // Every count starts at one, and rises with each level that falls short.
         planes.clear();
+        planes.resize(pieces.len(), Lanes::FULL);
         unreached.clear();
         unreached.resize(pieces.len(), Lanes::FULL);
         wave.start(adjacency, pieces);
         loop {
             // Counting in a Gray code changes one bit per level, and the same one in every lane.
-            let start = wave.segments().trailing_zeros() as usize * pieces.len();
+            let start = (wave.segments() + 1).trailing_zeros() as usize * pieces.len();
             if planes.len() == start {
                 planes.resize(start + pieces.len(), Lanes::ZERO);
             }
@@ -175,39 +174,29 @@ impl Block {
                 break;
             }
         }
-        let levels = wave.segments();
-        let mut block =
-            Self { low_bytes: Vec::with_capacity(pieces.len()), high_bytes: Vec::new(), levels };
         let plane_count = planes.len() / pieces.len();
-        for piece in 0..pieces.len() {
-            let (mut bits, mut binary) = ([[simd.splat(0); 8]; 2], simd.splat(0));
-            for bit in (0..plane_count).rev() {
-                binary = binary ^ simd.load(&planes[bit * pieces.len() + piece]);
-                bits[bit / 8][bit % 8] = binary;
-            }
-            block.low_bytes.push(transpose(simd, bits[0]));
-            if plane_count > 8 {
-                block.high_bytes.push(transpose(simd, bits[1]));
+        let mut bytes = [Vec::with_capacity(pieces.len() * LANES), Vec::new()];
+        for (piece, unreached) in unreached.iter().enumerate() {
+            let mut binary = simd.splat(0);
+            for half in (0..plane_count.div_ceil(8)).rev() {
+                let mut bits = [simd.splat(0); 8];
+                for (bit, bits) in bits.iter_mut().enumerate().rev() {
+                    let plane = planes.get((8 * half + bit) * pieces.len() + piece);
+                    binary = binary ^ simd.load(plane.unwrap_or(&Lanes::ZERO));
+                    *bits = binary.without(simd.load(unreached));
+                }
+                for row in transpose(simd, bits) {
+                    bytes[half].extend_from_slice(&row.lanes().bytes());
+                }
             }
         }
-        block
-    }
-
-    #[inline(always)]
-    fn entry(&self, lane: usize, piece: usize) -> Entry<'_> {
-        let (row, column) = (lane % 8, lane / 16);
-        Entry {
-            low: &self.low_bytes[piece].0[row].0[column],
-            high: self.high_bytes.get(piece).map_or(&0, |bytes| &bytes.0[row].0[column]),
-            shift: lane as u32 & 8,
-            levels: self.levels,
-        }
+        Self { bytes }
     }
 }
 
 /// Turns eight planes of bits into bytes, by swapping ever smaller squares of each 8×8 matrix.
 #[inline(always)]
-fn transpose<S: Simd>(simd: S, mut rows: [S::Vector; 8]) -> Bytes {
+fn transpose<S: Simd>(simd: S, mut rows: [S::Vector; 8]) -> [S::Vector; 8] {
     #[inline(always)]
     fn swap<const SIDE: i32, V: Vector>(rows: &mut [V; 8], low_columns: V) {
         for upper in 0..8 {
@@ -222,9 +211,5 @@ fn transpose<S: Simd>(simd: S, mut rows: [S::Vector; 8]) -> Bytes {
     swap::<4, _>(&mut rows, simd.splat(0x0f0f));
     swap::<2, _>(&mut rows, simd.splat(0x3333));
     swap::<1, _>(&mut rows, simd.splat(0x5555));
-    let mut bytes = Bytes([Lanes::ZERO; 8]);
-    for (lanes, row) in bytes.0.iter_mut().zip(rows) {
-        *lanes = row.lanes();
-    }
-    bytes
+    rows
 }

@@ -71,7 +71,7 @@ pub(super) fn survey(
                 here.cut.board_offset = cut.offset + end as u64;
             }
             summary.boards += findings.boards;
-            summary.pairs += batch.pair_count(0..batch.part_count()) as u64;
+            summary.pairs += batch.pairs(0..batch.part_count()).len() as u64;
             summary.bytes += bytes;
             progress(bytes);
             Ok(())

@@ -1,7 +1,7 @@
 //! Casting rays along one row or column of all 256 patches at once.
 
 use crate::simd::{Lanes, Simd, Vector};
-use crate::solve::flood::{Barriers, Heading};
+use crate::solve::flood::{Barriers, Heading, load_barriers};
 
 pub(super) const HORIZONTAL: [Heading; 2] = [Heading::Right, Heading::Left];
 pub(super) const VERTICAL: [Heading; 2] = [Heading::Down, Heading::Up];
@@ -64,18 +64,4 @@ pub(super) fn entering<S: Simd>(
         onward.step(onward.fill(leaving[0], &load_barriers(simd, &barriers[0]))),
         back.step(back.fill(leaving[1], &load_barriers(simd, &barriers[1]))),
     ]
-}
-
-#[inline(always)]
-pub(super) fn barriers<V: Vector>(
-    [onward, back]: [Heading; 2],
-    blocked: V,
-) -> [Barriers<Lanes>; 2] {
-    let ([a, b, c, d], [e, f, g, h]) = (onward.barriers(blocked), back.barriers(blocked));
-    [[a.lanes(), b.lanes(), c.lanes(), d.lanes()], [e.lanes(), f.lanes(), g.lanes(), h.lanes()]]
-}
-
-#[inline(always)]
-fn load_barriers<S: Simd>(simd: S, [a, b, c, d]: &Barriers<Lanes>) -> Barriers<S::Vector> {
-    [simd.load(a), simd.load(b), simd.load(c), simd.load(d)]
 }

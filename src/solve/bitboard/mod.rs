@@ -9,13 +9,13 @@
 
 mod line;
 
-use super::flood::{Barriers, single_cell, sixteen_columns};
+use super::flood::{Barriers, Heading, single_cell, sixteen_columns};
 use super::meeting::{met, touching};
 use super::search::{Budget, Search};
 use super::{Cost, Kernel};
 use crate::board::{Answer, Grid, Pair, Position};
 use crate::simd::{Lanes, Level, Simd, Vector, vectorized};
-use line::{HORIZONTAL, Line, VERTICAL, barriers, entering};
+use line::{HORIZONTAL, Line, VERTICAL, entering};
 
 const MAX_PATCH_SIDE: usize = 8;
 
@@ -165,14 +165,16 @@ impl Layout {
             for pieces in &self.pieces[row][..width] {
                 blocked = blocked | simd.load(pieces);
             }
-            self.row_barriers[row] = barriers(HORIZONTAL, blocked);
+            self.row_barriers[row] =
+                [Heading::Right.stored_barriers(blocked), Heading::Left.stored_barriers(blocked)];
         }
         for column in 0..width {
             let mut blocked = simd.splat(0);
             for pieces in &self.pieces[..height] {
                 blocked = blocked | simd.load(&pieces[column]);
             }
-            self.column_barriers[column] = barriers(VERTICAL, blocked);
+            self.column_barriers[column] =
+                [Heading::Down.stored_barriers(blocked), Heading::Up.stored_barriers(blocked)];
         }
     }
 

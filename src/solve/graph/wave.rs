@@ -16,7 +16,7 @@ pub(in crate::solve) struct Adjacency {
     nodes: Vec<u32>,
     /// Consecutive nodes of one degree: the degree, and how many.
     groups: Vec<(u32, u32)>,
-    /// The neighbours of each node in turn. All are below `nodes.len()`.
+    /// The neighbours of each node in turn, all below `nodes.len()`, as byte offsets of [`Lanes`].
     neighbours: Vec<u32>,
 }
 
@@ -52,7 +52,7 @@ impl Adjacency {
         for &[across, down] in &graph.crossings {
             let (across, down) = (nodes[across as usize], nodes[down as usize]);
             for (node, neighbour) in [(across, down), (down, across)] {
-                neighbours[starts[node as usize] as usize] = neighbour;
+                neighbours[starts[node as usize] as usize] = neighbour * size_of::<Lanes>() as u32;
                 starts[node as usize] += 1;
             }
         }
@@ -150,6 +150,9 @@ impl Wave {
                 (5, nodes) => step.gather(5, nodes),
                 (6, nodes) => step.gather(6, nodes),
                 (7, nodes) => step.gather(7, nodes),
+                (8, nodes) => step.gather(8, nodes),
+                (9, nodes) => step.gather(9, nodes),
+                (10, nodes) => step.gather(10, nodes),
                 (degree, nodes) => step.gather(degree, nodes),
             }
         }
@@ -210,9 +213,9 @@ impl<S: Simd> Step<'_, S> {
         {
             let mut reached = self.simd.splat(0);
             for &neighbour in neighbours {
-                // SAFETY: a neighbour is a node of the adjacency, and `before` has one item for each.
-                reached = reached
-                    | self.simd.load(unsafe { self.before.get_unchecked(neighbour as usize) });
+                // SAFETY: it is the offset of a node of the adjacency, and `before` has an item for each.
+                let theirs = unsafe { &*self.before.as_ptr().byte_add(neighbour as usize) };
+                reached = reached | self.simd.load(theirs);
             }
             self.gained = self.gained | (reached ^ self.simd.load(after));
             *after = reached.lanes();

@@ -14,8 +14,8 @@ const LEAST_YIELD: usize = 8;
 #[derive(Clone, Copy, Default)]
 struct Node {
     degree: u32,
-    /// Its edges, if it has no more than two.
-    edges: [u32; 2],
+    /// The last two of its edges, in 32 bits each.
+    edges: u64,
     /// Whether a neighbour has gone in this round.
     must_stay: bool,
 }
@@ -28,7 +28,7 @@ pub(super) fn eliminate(runs: &mut Vec<u32>, edges: &mut Vec<Edge>, log: &mut Lo
         for (edge, index) in edges.iter().zip(0..).skip(1) {
             for end in edge.ends {
                 let node = &mut nodes[end as usize];
-                node.edges[node.degree as usize % 2] = index;
+                node.edges = node.edges << 32 | index;
                 node.degree += 1;
             }
         }
@@ -58,22 +58,23 @@ fn round(runs: &mut Vec<u32>, edges: &mut [Edge], nodes: &mut [Node], log: &mut 
     log.shortcuts.resize(listed + 2 * runs.len(), Shortcut::default());
     for index in 0..runs.len() {
         let run = runs[index];
-        let Node { degree, edges: [first, second], must_stay } = nodes[run as usize];
+        let Node { degree, edges: both, must_stay } = nodes[run as usize];
+        let (first, second) = (both as u32, (both >> 32) as u32);
         let goes = (degree <= 2) & !must_stay;
         // A dead end has its one edge twice, so the edge that replaces them has equal ends.
-        let own =
-            [first, pick(degree == 2, second, first)].map(|edge| pick(goes, edge, 0) as usize);
+        let own = [first, pick(degree == 2, second, first)];
         let [one, other] = own.map(|edge| {
-            let Edge { ends, length } = edges[edge];
-            Shortcut { to: pick(edge == 0, 0, ends[0] ^ ends[1] ^ run), length }
+            let Edge { ends, length } = edges[edge as usize];
+            Shortcut { to: pick(goes & (edge != 0), ends[0] ^ ends[1] ^ run, 0), length }
         });
-        edges[own[1]] = Edge::default();
-        edges[own[0]] = Edge { ends: [one.to, other.to], length: one.length + other.length };
+        edges[pick(goes, own[1], 0) as usize] = Edge::default();
+        edges[pick(goes, own[0], 0) as usize] =
+            Edge { ends: [one.to, other.to], length: pick(goes, one.length + other.length, 0) };
         nodes[one.to as usize].must_stay = true;
         nodes[other.to as usize].must_stay = true;
 
         log.shortcuts[listed..listed + 2].copy_from_slice(&[one, other]);
-        listed += 2 * usize::from(own[0] != 0);
+        listed += 2 * usize::from(goes & (degree > 0));
         (log.runs[gone], log.starts[gone + 1]) = (run, listed as u32);
         gone += usize::from(goes);
         runs[kept] = run;
