@@ -30,11 +30,6 @@ pub(super) fn count(count: u64) -> String {
     indicatif::HumanCount(count).to_string()
 }
 
-/// `1 pair`, `2 pairs`.
-pub(super) fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
-}
-
 /// `text` on one line, without the characters that steer a terminal or are illegal in XML.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")

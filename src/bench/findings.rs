@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::baseline::{Change, Comparison, Finding};
-use super::figures::{self, counted, printable};
+use super::figures::{self, printable};
 use super::standing::{Standing, standings};
 use super::store::manifest::{Input, Manifest};
 use super::store::runs::Run;
@@ -12,6 +12,7 @@ use super::summary::{self, Doubt, Row, Summary, Timing};
 use super::table::Column::{Number, Text};
 use super::table::Table;
 use crate::judge::verdict::Verdict;
+use crate::output::wording::counted;
 
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -14,7 +14,6 @@ use super::protocol::{
     TESTLIB_WRONG_FORMAT,
 };
 use super::threads::Threads;
-use super::units::counted;
 use super::{inputs, note, picture, print, progress};
 use crate::draw::text::Style;
 use crate::input::{Source, Warnings};
@@ -22,6 +21,7 @@ use crate::judge::check::{Checked, Output, check};
 use crate::judge::compare::{Comparison, WrongPair};
 use crate::judge::verdict::Verdict;
 use crate::output::file::{refuse_clashes, write_whole};
+use crate::output::wording::counted;
 
 const BUFFER_BYTES: usize = 128 << 10;
 

@@ -1,6 +1,5 @@
 //! `minlink gen`
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::{IsTerminal, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -8,6 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
+use super::seed::new_seed;
 use super::threads::Threads;
 use super::{is_closed_pipe, note, progress, units};
 use crate::generate::{self, Amount, Density, Family, Recipe, Sizes};
@@ -70,8 +70,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         sizes: args.size,
         density: args.density.unwrap_or(Recipe::DEFAULT_DENSITY),
         pairs: args.pairs,
-        // Short enough to type again.
-        seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32),
+        seed: args.seed.unwrap_or_else(new_seed),
     };
     recipe.check()?;
     let file =

@@ -1,5 +1,6 @@
 //! The command line: one file per command.
 
+mod answering;
 mod bench;
 mod check;
 mod completions;
@@ -11,6 +12,7 @@ mod picture;
 mod progress;
 mod protocol;
 mod report;
+mod seed;
 mod shard;
 mod show;
 mod solve;

@@ -3,9 +3,8 @@
 use crate::board::{Grid, Pair, Path};
 use crate::draw::text::{self, Style};
 use crate::draw::{Scene, svg};
+use crate::output::wording::counted;
 use crate::solve::route::Router;
-
-use super::units::counted;
 
 /// The corners of a longer path are left to the drawing.
 const LISTED_POINTS: usize = 8;

@@ -6,11 +6,10 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::answering::Answering;
 use super::progress::byte_bar;
-use super::solve::kernel_parser;
 use super::threads::Threads;
 use super::{is_closed_pipe, note};
-use crate::engine::Format;
 use crate::engine::shard::{self, Content, Folder, MAX_PARTS, Options, Plan};
 use crate::output::file::{self, OutputFile};
 use crate::solve::Kernel;
@@ -49,18 +48,8 @@ struct PlanArgs {
     /// The folder for the plan and the parts' answers
     #[arg(long)]
     dir: PathBuf,
-    /// The solver, as for `solve`
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = kernel_parser())]
-    solver: Kernel,
-    /// How to write the answers
-    #[arg(long, default_value = "judge")]
-    format: Format,
-    /// Add each pair's path to csv or jsonl answers
-    #[arg(long)]
-    paths: bool,
-    /// Refuse an input that would get a warning
-    #[arg(long)]
-    strict: bool,
+    #[command(flatten)]
+    answering: Answering,
     /// Time each board, for `merge --timings`
     #[arg(long)]
     timings: bool,
@@ -128,10 +117,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn plan(args: PlanArgs) -> Result<()> {
-    let PlanArgs {
-        input, parts, dir, solver, format, paths, timings, pair_timings, strict, ..
-    } = args;
-    ensure!(!paths || format != Format::Judge, "--paths needs --format csv or --format jsonl");
+    let PlanArgs { input, parts, dir, answering, timings, pair_timings, .. } = args;
+    let Answering { solver, format, paths, strict } = answering.checked()?;
     let options = Options { solver: solver.name().into(), format, paths, timings, pair_timings };
     Folder::create(&dir, &input, || {
         let bar = byte_bar(input.metadata().ok().map(|metadata| metadata.len()), args.quiet);

@@ -8,10 +8,10 @@ use clap::value_parser;
 
 use super::picture::{Picture, terminal_style};
 use super::print;
-use super::units::counted;
 use crate::draw::text::Style;
 use crate::input::{Reader, Source};
 use crate::output::file::{refuse_clashes, write_whole};
+use crate::output::wording::counted;
 
 /// Draw a board, and an optimal path for one of its pairs
 #[derive(clap::Args)]

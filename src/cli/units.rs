@@ -1,4 +1,4 @@
-//! Quantities as users write and read them: `10G`, `30s`, `75x75`, `30%`, `2..12` and `3 pairs`.
+//! Quantities as users write them: `10G`, `30s`, `75x75`, `30%` and `2..12`.
 //!
 //! Decimals are read as integers, so that no value depends on rounding.
 
@@ -70,11 +70,6 @@ pub(super) fn densities(text: &str) -> Parsed<RangeInclusive<Density>> {
         let density = thousandths.and_then(Density::from_thousandths);
         density.ok_or_else(|| "expected a share from 0 to 1, such as 0.3 or 30%".into())
     })
-}
-
-/// `1 pair`, `2,000 pairs`.
-pub(super) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
 fn range<T: PartialOrd>(

@@ -7,10 +7,10 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 
 use super::protocol::{self, KATTIS_ACCEPTED, KATTIS_REJECTED, Protocol, TESTLIB_FAIL};
-use super::units::counted;
 use super::{inputs, note, print, progress};
 use crate::judge::validate::{Finding, JUDGE_SIDE, Validation, validate};
 use crate::output::file::{OutputFile, refuse_clashes};
+use crate::output::wording::counted;
 
 /// Hold inputs to the judge's exact format
 #[derive(clap::Args)]

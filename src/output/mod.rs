@@ -5,3 +5,4 @@ pub(crate) mod file;
 pub(crate) mod problem;
 pub(crate) mod table;
 pub(crate) mod timings;
+pub(crate) mod wording;

@@ -8,11 +8,12 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::baseline::Comparison;
 use super::chart::{self, Panel, Workload};
-use super::figures::{self, counted};
+use super::figures;
 use super::findings;
 use super::standing::standings;
 use super::store::manifest::Manifest;
 use super::summary::Summary;
+use crate::output::wording::counted;
 
 const SAMPLE_NOTE: &str = "† Measured on the small input of the same shape.";
 

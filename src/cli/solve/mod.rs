@@ -8,19 +8,18 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use indicatif::{HumanBytes, ProgressBar};
 
+use super::answering::Answering;
 use super::progress::byte_bar;
 use super::threads::Threads;
-use super::units::counted;
 use super::{is_closed_pipe, note};
 use crate::engine::{self, Format, Settings, Summary};
 use crate::input::Source;
 use crate::output::file::{self, OutputFile};
+use crate::output::wording::counted;
 use crate::output::{table, timings};
 use crate::pipeline::SerialTime;
-use crate::solve::Kernel;
 
 /// Answer every pair of an input, in order
 #[derive(clap::Args)]
@@ -42,56 +41,26 @@ pub(super) struct Args {
     dir: Option<PathBuf>,
     #[command(flatten)]
     threads: Threads,
-    /// The solver; auto, reference, ray and memo are stable, and the others may come and go
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = kernel_parser())]
-    solver: Kernel,
-    /// How to write the answers
-    #[arg(long, default_value = "judge")]
-    format: Format,
-    /// Add an optimal path to each row of csv or jsonl, as its corner points
-    #[arg(long)]
-    paths: bool,
+    #[command(flatten)]
+    answering: Answering,
     /// Write a CSV row for each board, with where its time went
     #[arg(long, value_name = "FILE")]
     timings: Option<PathBuf>,
     /// Write a CSV row for each pair, with its time
     #[arg(long, value_name = "FILE")]
     pair_timings: Option<PathBuf>,
-    /// Refuse an input that would get a warning
-    #[arg(long)]
-    strict: bool,
     /// Show no progress bar and no summary
     #[arg(short, long)]
     quiet: bool,
 }
 
-pub(super) fn kernel_parser() -> impl TypedValueParser<Value = Kernel> {
-    PossibleValuesParser::new(Kernel::ALL.map(Kernel::name)).try_map(|name| Kernel::named(&name))
-}
-
-impl clap::ValueEnum for Format {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Judge, Self::Csv, Self::JsonLines]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(match self {
-            Self::Judge => "judge",
-            Self::Csv => "csv",
-            Self::JsonLines => "jsonl",
-        }))
-    }
-}
-
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    if args.paths && args.format == Format::Judge {
-        bail!("the judge's format has no place for --paths; add --format csv or --format jsonl");
-    }
+    let Answering { solver, format, paths, strict } = args.answering.checked()?;
     let settings = Settings {
-        kernel: args.solver,
-        strict: args.strict,
-        format: Some(args.format),
-        paths: args.paths,
+        kernel: solver,
+        strict,
+        format: Some(format),
+        paths,
         board_timings: args.timings.is_some(),
         pair_timings: args.pair_timings.is_some(),
         ..Settings::new(args.threads.count())

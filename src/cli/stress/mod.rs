@@ -3,7 +3,6 @@
 mod report;
 
 use std::ffi::OsString;
-use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -12,11 +11,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 
+use super::seed::new_seed;
 use super::threads::Threads;
-use super::units::{self, counted};
+use super::units;
 use super::{note, print};
 use crate::input::{Source, checked_copy};
 use crate::output::file::{self, OutputFile};
+use crate::output::wording::counted;
 use crate::process::Program;
 use crate::solve::Solver;
 use crate::stress::campaign::{self, Plan};
@@ -100,8 +101,7 @@ type Found = Option<(Failure, String)>;
 
 fn try_campaign(candidate: &Candidate, args: &Args) -> Result<Found> {
     let plan = Plan {
-        // Short enough to type again.
-        seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32),
+        seed: args.seed.unwrap_or_else(new_seed),
         max_size: args.max_size,
         boards: args.boards,
         duration: args.duration.or(args.boards.is_none().then_some(DEFAULT_DURATION)),

@@ -6,8 +6,8 @@ use std::time::Duration;
 use indicatif::{HumanBytes, HumanCount};
 
 use crate::cli::picture::{Picture, terminal_style};
-use crate::cli::units::counted;
 use crate::judge::verdict::Verdict;
+use crate::output::wording::counted;
 use crate::process::Program;
 use crate::stress::campaign::Coverage;
 use crate::stress::exam::Failure;

@@ -1,0 +1,52 @@
+//! The flags that `solve` and `shard plan` share.
+
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::engine::Format;
+use crate::solve::Kernel;
+
+#[derive(clap::Args)]
+pub(super) struct Answering {
+    /// The solver; auto, reference, ray and memo are stable, and the others may come and go
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = kernel_parser())]
+    pub solver: Kernel,
+    /// How to write the answers
+    #[arg(long, default_value = "judge")]
+    pub format: Format,
+    /// Add an optimal path to each row of csv or jsonl, as its corner points
+    #[arg(long)]
+    pub paths: bool,
+    /// Refuse an input that would get a warning
+    #[arg(long)]
+    pub strict: bool,
+}
+
+impl Answering {
+    /// Refuses flags that do not go together.
+    pub fn checked(self) -> Result<Self> {
+        ensure!(
+            !self.paths || self.format != Format::Judge,
+            "the judge's format has no place for --paths; add --format csv or --format jsonl"
+        );
+        Ok(self)
+    }
+}
+
+fn kernel_parser() -> impl TypedValueParser<Value = Kernel> {
+    PossibleValuesParser::new(Kernel::ALL.map(Kernel::name)).try_map(|name| Kernel::named(&name))
+}
+
+impl clap::ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Judge, Self::Csv, Self::JsonLines]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Judge => "judge",
+            Self::Csv => "csv",
+            Self::JsonLines => "jsonl",
+        }))
+    }
+}
