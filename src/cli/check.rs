@@ -18,7 +18,7 @@ use super::{inputs, note, picture, print, progress};
 use crate::draw::text::Style;
 use crate::input::{Source, Warnings};
 use crate::judge::check::{Checked, Output, check};
-use crate::judge::compare::{Comparison, WrongPair};
+use crate::judge::comparison::{Comparison, WrongPair};
 use crate::judge::verdict::Verdict;
 use crate::output::file::{refuse_clashes, write_whole};
 use crate::output::wording::counted;

@@ -4,7 +4,8 @@ use std::io::BufRead;
 
 use anyhow::{Context, Result};
 
-use super::compare::{Comparer, Comparison};
+use super::compare::Comparer;
+use super::comparison::Comparison;
 use crate::board::{Board, Pair};
 use crate::engine::{self, Settings, Solved};
 use crate::input::{Source, Warnings};

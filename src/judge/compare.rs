@@ -5,71 +5,12 @@
 //! missing line is one wrong pair. If they then differ only in white space,
 //! blank lines, letter case or a byte order mark, that is a presentation error.
 
-use std::fmt;
 use std::io::{self, BufRead};
 
 use memchr::{memchr_iter, memrchr};
 
-pub(crate) use super::printed::Line;
-use super::printed::Meaning;
-use super::verdict::Verdict;
-use crate::board::Answer;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Comparison {
-    /// The boards and pairs of the right text.
-    pub boards: u64,
-    pub pairs: u64,
-    /// The pairs whose answer is wrong, unreadable or missing.
-    pub wrong_pairs: u64,
-    pub first_wrong_pair: Option<WrongPair>,
-    /// The first line whose bytes differ.
-    pub first_difference: Option<Difference>,
-    /// The first line that differs in more than presentation.
-    pub first_mistake: Option<Difference>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct WrongPair {
-    /// Both count from 1, as in the output.
-    pub board: u64,
-    pub pair: u64,
-    pub right: Answer,
-    /// `None` if the program gave no answer that can be read.
-    pub given: Option<Answer>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Difference {
-    /// The line of the program's output, from 1.
-    pub line: u64,
-    /// The board of the right text that it falls in, from 1; 0 if there are none.
-    pub board: u64,
-    pub expected: Line,
-    pub found: Line,
-}
-
-impl Comparison {
-    /// `AC`, `WA` or `PE`.
-    pub fn verdict(&self) -> Verdict {
-        match (&self.first_mistake, &self.first_difference) {
-            (Some(_), _) => Verdict::WrongAnswer,
-            (None, Some(_)) => Verdict::PresentationError,
-            (None, None) => Verdict::Accepted,
-        }
-    }
-
-    /// The line that earned the verdict.
-    pub fn cause(&self) -> Option<&Difference> {
-        self.first_mistake.as_ref().or(self.first_difference.as_ref())
-    }
-}
-
-impl fmt::Display for Difference {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: expected {}, found {}", self.line, self.expected, self.found)
-    }
-}
+use super::comparison::{Comparison, Difference, WrongPair};
+use super::printed::{Line, Meaning};
 
 /// Compares a program's `output` with `right`, which must be exact judge text.
 pub(crate) fn compare(output: impl BufRead, mut right: impl BufRead) -> io::Result<Comparison> {
@@ -269,6 +210,8 @@ mod tests {
     use std::io::BufReader;
 
     use super::*;
+    use crate::board::Answer;
+    use crate::judge::verdict::Verdict;
 
     const RIGHT: &str = "Board #1:\nPair 1: 3 segments.\nPair 2: impossible.\n\nBoard #2:\n\nBoard #3:\nPair 1: 12 segments.\n\n";
 

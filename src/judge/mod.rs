@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 pub(crate) mod compare;
+pub(crate) mod comparison;
 mod printed;
 pub(crate) mod trial;
 pub(crate) mod validate;

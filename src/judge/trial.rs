@@ -1,6 +1,6 @@
 //! The verdict on one run of a program.
 
-use super::compare::Comparison;
+use super::comparison::Comparison;
 use super::verdict::Verdict;
 use crate::process::{Ending, Limit};
 

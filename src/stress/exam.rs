@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use crate::board::Answer;
 use crate::generate::Case;
-use crate::judge::compare::{Comparison, compare};
+use crate::judge::compare::compare;
+use crate::judge::comparison::Comparison;
 use crate::judge::trial;
 use crate::judge::verdict::Verdict;
 use crate::output::answers::JudgeText;
