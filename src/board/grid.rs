@@ -4,6 +4,8 @@ use super::{Board, Error, Pair, Position};
 
 /// A board's pieces as packed bits. Each row starts a new word; bit 0 is
 /// column 1, and the bits past the last column are zero.
+///
+/// Shard plans store a checksum of [`Self::words`], so a new layout must still give these words.
 #[derive(Clone, Copy)]
 pub(crate) struct Grid<'a> {
     width: usize,

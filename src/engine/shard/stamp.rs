@@ -44,6 +44,7 @@ pub(super) fn checksum_of_range(input: &Path, range: Range<u64>, before: u32) ->
     read().with_context(|| cannot_read(input))
 }
 
+/// Plans store it, so it must not change between releases.
 pub(super) fn checksum_of_board(board: &Board) -> u32 {
     let size = [board.width() as u64, board.height() as u64];
     let mut hasher = Hasher::new();
