@@ -54,12 +54,12 @@ pub(crate) fn measure(
         skips: Vec::new(),
     };
     let log = store::begin(folder, &manifest)?;
-    let mut session = Session { plan, scratch, progress, log, skips: Vec::new() };
+    let mut contest = Contest { plan, scratch, progress, log, skips: Vec::new() };
     let mut profiles = Profiles::default();
     let mut passed = Vec::new();
     for (index, input) in plan.inputs.iter().enumerate() {
-        let entrants = session.entrants(input, &passed);
-        passed = session.rounds(index, entrants)?;
+        let entrants = contest.entrants(input, &passed);
+        passed = contest.rounds(index, entrants)?;
         let kernels = passed.iter().filter_map(|contender| contender.kernel);
         for (rank, kernel) in kernels.enumerate() {
             profiles.profiles.push(profile(input, kernel, plan.threads[0], rank == 0)?);
@@ -67,11 +67,11 @@ pub(crate) fn measure(
         keep_slowest_boards(&mut profiles);
     }
     store::save_profiles(folder, &profiles)?;
-    (manifest.finished, manifest.skips) = (true, session.skips);
+    (manifest.finished, manifest.skips) = (true, contest.skips);
     store::save_manifest(folder, &manifest)
 }
 
-struct Session<'a> {
+struct Contest<'a> {
     plan: &'a Plan,
     scratch: &'a Scratch,
     progress: &'a dyn Fn(Progress),
@@ -79,7 +79,7 @@ struct Session<'a> {
     skips: Vec<Skip>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> Contest<'a> {
     /// Who runs `input`. A full standard input comes right after its sample, which `passed`.
     fn entrants(&mut self, input: &Input, passed: &[&Contender]) -> Vec<&'a Contender> {
         let mut entrants = Vec::new();

@@ -16,17 +16,17 @@ mod census;
 pub(crate) mod interrupt;
 #[cfg(unix)]
 mod launcher;
+#[cfg(unix)]
+mod line;
 mod program;
 mod run;
-#[cfg(unix)]
-mod session;
 
 #[cfg(unix)]
 pub(crate) use launcher::serve_if_launcher;
+#[cfg(unix)]
+pub(crate) use line::kill_running;
 pub(crate) use program::{Input, Output, Program};
 pub(crate) use run::{Ending, Limit, Limits, Run, Usage};
-#[cfg(unix)]
-pub(crate) use session::kill_running;
 
 #[cfg(not(unix))]
 pub(crate) fn serve_if_launcher() -> Option<std::process::ExitCode> {
@@ -37,7 +37,7 @@ pub(crate) fn serve_if_launcher() -> Option<std::process::ExitCode> {
 pub(crate) fn kill_running() {}
 
 #[cfg(not(unix))]
-mod session {
+mod line {
     use super::{Limits, Run};
     use std::{ffi::OsString, fs::File};
 
