@@ -22,7 +22,7 @@ pub(crate) struct OutputFile {
     /// The name as the user gave it, for messages.
     name: PathBuf,
     writer: BufWriter<File>,
-    /// Absent for a device or a pipe, which cannot be replaced and is written directly.
+    /// Absent for a device, a pipe or a standard stream, which cannot be replaced and is written directly.
     staging: Option<Staging>,
 }
 
@@ -119,6 +119,9 @@ fn open(path: &Path) -> io::Result<(File, Option<Staging>)> {
     if is_special(path) {
         return Ok((File::options().write(true).open(path)?, None));
     }
+    if let Some(stream) = standard_stream_at(path) {
+        return Ok((stream.as_file().try_clone()?, None));
+    }
     let destination = resolve(path)?;
     let folder = destination.parent().expect("a resolved path has a folder");
     let mut unfinished = unfinished();
@@ -138,6 +141,13 @@ fn open(path: &Path) -> io::Result<(File, Option<Staging>)> {
 
 fn is_special(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
+}
+
+/// Our standard output or error, if it goes to `path`. Replacing that file would lose
+/// what else is in it, as with `-o /dev/stdout >> log`.
+fn standard_stream_at(path: &Path) -> Option<Handle> {
+    let file = Handle::from_path(path).ok()?;
+    [Handle::stdout(), Handle::stderr()].into_iter().flatten().find(|stream| *stream == file)
 }
 
 /// The absolute path that a write to `path` would land on, which need not exist yet.

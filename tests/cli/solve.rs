@@ -129,6 +129,15 @@ fn a_link_is_followed_and_the_mode_is_kept() {
 }
 
 #[test]
+fn a_file_behind_a_standard_stream_keeps_what_it_holds() {
+    for redirected in ["/dev/stdout >> out", "/dev/stderr 2>> out"] {
+        let dir = folder();
+        let ran = shell(&dir, &format!("minlink solve good.in -o {redirected}"));
+        assert_eq!((ran.code, read(&dir, "out")), (Some(0), format!("earlier{ANSWERS}")));
+    }
+}
+
+#[test]
 fn a_bad_input_among_many_does_not_stop_the_rest() {
     let dir = folder();
     for name in ["a.1.in", "a.2.in", "z.in"] {
