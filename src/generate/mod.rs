@@ -10,6 +10,8 @@ mod maze;
 mod pieces;
 mod ring;
 mod rooms;
+#[cfg(test)]
+mod route_tests;
 mod sparse;
 mod spiral;
 mod staircase;

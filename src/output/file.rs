@@ -33,6 +33,9 @@ struct Staging {
 
 impl OutputFile {
     pub fn create(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            bail!("`-` names no file here; use /dev/stdout, or ./- for a file of that name");
+        }
         let (file, staging) = open(path).with_context(|| cannot_write(path))?;
         Ok(Self { name: path.into(), writer: BufWriter::new(file), staging })
     }

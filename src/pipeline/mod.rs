@@ -73,7 +73,7 @@ pub(crate) fn ordered_map<T: Send, W, R: Send, E: Send>(
 mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-    use super::schedule::JOBS_PER_THREAD;
+    use super::schedule::job_limit;
     use super::*;
 
     #[test]
@@ -103,7 +103,7 @@ mod tests {
             Err("full")
         };
         assert_eq!(ordered_map(3, items, || (), |(), item| item, sink), Err("full"));
-        assert!(taken.into_inner() <= 3 * JOBS_PER_THREAD + 6);
+        assert!(taken.into_inner() <= job_limit(3) + 6);
     }
 
     #[test]

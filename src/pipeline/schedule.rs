@@ -6,8 +6,11 @@ use std::time::{Duration, Instant};
 use super::ordered::Ordered;
 use super::{SerialTime, Stitch};
 
-/// Jobs that may be unfinished at once, per thread. The slack absorbs uneven jobs.
-pub(super) const JOBS_PER_THREAD: usize = 6;
+/// How many jobs may be unfinished at once. The slack absorbs uneven jobs.
+pub(super) const fn job_limit(threads: usize) -> usize {
+    2 * threads + 8
+}
+
 /// What the unfinished jobs may weigh together, give or take the last one.
 const WEIGHT_BUDGET: usize = 384 << 20;
 
@@ -94,8 +97,8 @@ where
         });
         let mut state = self.lock();
         while state.end.is_none() {
-            let has_room = state.results.len() < self.threads * JOBS_PER_THREAD
-                && state.weight < WEIGHT_BUDGET;
+            let has_room =
+                state.results.len() < job_limit(self.threads) && state.weight < WEIGHT_BUDGET;
             let can_stitch = !state.all_stitched && (state.may_pop || state.scans.is_ready());
 
             if state.results.is_ready()

@@ -19,6 +19,7 @@ pub(super) struct Sample {
     pub pairs: f64,
     pub cost: f64,
     levels: f64,
+    squared_levels: f64,
 }
 
 impl Sample {
@@ -26,7 +27,9 @@ impl Sample {
     pub fn add(&mut self, budget: &Budget) {
         self.pairs += 1.0;
         self.cost += 60.0 + budget.spent as f64;
-        self.levels += 1.0 + budget.steps as f64;
+        let levels = 1.0 + budget.steps as f64;
+        self.levels += levels;
+        self.squared_levels += levels * levels;
     }
 
     pub fn price(self, pairs: f64) -> f64 {
@@ -154,7 +157,8 @@ impl Prices<'_> {
         self.shape.crossings as f64 / self.shape.runs as f64
     }
 
+    /// Weighted towards the long searches, since those that end in a sealed pocket say little.
     fn mean_levels(&self) -> f64 {
-        self.sample.levels / self.sample.pairs
+        self.sample.squared_levels / self.sample.levels
     }
 }
