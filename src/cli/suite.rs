@@ -1,6 +1,5 @@
 //! `minlink suite`
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -53,7 +52,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         let folder = path.parent().expect("a file's folder");
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
-        files.push_mut(OutputFile::create(&path)?).write_all(bytes)?;
+        files.push(OutputFile::holding(&path, bytes)?);
     }
     file::commit(files)?;
 

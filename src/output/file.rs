@@ -40,6 +40,13 @@ impl OutputFile {
         Ok(Self { name: path.into(), writer: BufWriter::new(file), staging })
     }
 
+    /// A file that holds `bytes`, not yet in place.
+    pub fn holding(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let mut file = Self::create(path)?;
+        file.write_all(bytes)?;
+        Ok(file)
+    }
+
     /// Flushes the file and puts it in place.
     pub fn commit(self) -> Result<()> {
         commit([self])
@@ -85,9 +92,7 @@ pub(crate) fn commit(files: impl IntoIterator<Item = OutputFile>) -> Result<()> 
 
 /// Writes one whole file.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut file = OutputFile::create(path)?;
-    file.write_all(bytes)?;
-    file.commit()
+    OutputFile::holding(path, bytes)?.commit()
 }
 
 /// Removes every hidden file, for a process that is about to end. Any later

@@ -1,5 +1,6 @@
 //! What is prepared once for a board, and shared by the workers on its slices.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Cost;
@@ -25,8 +26,7 @@ pub(crate) struct Indexes {
     elimination: OnceLock<Elimination>,
     /// The largest allowance with which elimination has failed.
     failed_allowance: Mutex<Cost>,
-    /// Set once the tree is chosen, to what a table would have cost to fill.
-    tree_chosen_over: OnceLock<f64>,
+    is_tree_chosen: AtomicBool,
     labels: OnceLock<Labels>,
 }
 
@@ -68,7 +68,7 @@ impl<'a> Indexed<'a> {
     }
 
     pub fn table(self) -> &'a Table {
-        self.indexes.table.get_or_init(|| Table::new(self.grid, self.graph(), self.adjacency()))
+        self.indexes.table.get_or_init(|| Table::new(self.grid, self.graph()))
     }
 
     pub fn has_table(self) -> bool {
@@ -97,16 +97,12 @@ impl<'a> Indexed<'a> {
     }
 
     /// Spares the board's other slices from planning.
-    pub fn choose_tree(self, table_price: f64) {
-        _ = self.indexes.tree_chosen_over.set(table_price);
+    pub fn choose_tree(self) {
+        self.indexes.is_tree_chosen.store(true, Relaxed);
     }
 
-    /// The tree if it has been chosen, and the price of a table.
-    pub fn chosen_tree(self) -> Option<(&'a Elimination, f64)> {
-        self.indexes
-            .tree_chosen_over
-            .get()
-            .and_then(|&price| Some((self.indexes.elimination.get()?, price)))
+    pub fn chosen_tree(self) -> Option<&'a Elimination> {
+        self.indexes.elimination.get().filter(|_| self.indexes.is_tree_chosen.load(Relaxed))
     }
 
     pub fn has_labels(self) -> bool {

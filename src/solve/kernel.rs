@@ -15,12 +15,13 @@ pub(crate) enum Kernel {
     Tiles,
     ManySource,
     Table,
+    Sweep,
     Labels,
     Climb,
 }
 
 impl Kernel {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Auto,
         Self::Reference,
         Self::Ray,
@@ -30,6 +31,7 @@ impl Kernel {
         Self::Tiles,
         Self::ManySource,
         Self::Table,
+        Self::Sweep,
         Self::Labels,
         Self::Climb,
     ];
@@ -58,6 +60,7 @@ impl Kernel {
             Self::Tiles => ("tiles", "flood fill of the frontier's 16x16 tiles; large boards"),
             Self::ManySource => ("many-source", "256 searches at once; hundreds of pairs a board"),
             Self::Table => ("table", "all answers in advance; far more pairs than pieces"),
+            Self::Sweep => ("sweep", "that table, filled from an elimination tree; mazes"),
             Self::Labels => ("labels", "distances to ancestors in an elimination tree; mazes"),
             Self::Climb => ("climb", "a climb up an elimination tree; large mazes"),
         }

@@ -2,7 +2,7 @@
 
 use super::bitboard::{self, Bitboard};
 use super::climb::Climb;
-use super::graph::{Elimination, Wave};
+use super::graph::{Elimination, Port, Wave};
 use super::indexes::{Indexed, MAX_GRAPH_CELLS, MAX_WAVE_CELLS};
 use super::labels::Labels;
 use super::many_source::ManySource;
@@ -11,10 +11,11 @@ use super::ray::Ray;
 use super::reference::Reference;
 use super::register::Register;
 use super::search::{Budget, Search};
-use super::table::{MAX_PIECES, Planes};
+use super::table::{Block, MAX_PIECES, Sweep, Waves};
 use super::tiles::Tiles;
 use super::{Cost, Kernel, Meter, register};
 use crate::board::{Answer, Error, Pair};
+use crate::simd::vectorized;
 
 #[derive(Default)]
 pub(super) struct Kernels {
@@ -26,7 +27,8 @@ pub(super) struct Kernels {
     tiles: Tiles,
     wave: Wave,
     many_source: ManySource,
-    planes: Planes,
+    waves: Waves,
+    sweep: Sweep,
     climb: Climb,
 }
 
@@ -46,6 +48,15 @@ impl Work<'_> {
 
     pub fn load(&mut self, search: &mut dyn Search) {
         self.meter.prepare(|| search.load(self.board.level, self.board.grid));
+    }
+
+    /// Fills the table with `block`, and answers the pairs that it covers.
+    fn look_up(&mut self, kernel: Kernel, block: impl FnMut(&[[Port; 4]]) -> Block) {
+        let board = self.board;
+        self.meter.prepare(|| board.table().fill(block));
+        let answered = board.table().look_up(board.grid, board.graph(), self.pairs, self.answers);
+        self.meter.solved(kernel, answered);
+        self.advance(answered);
     }
 
     /// Answers the next pair, unless `budget` runs out first.
@@ -81,7 +92,7 @@ impl Kernels {
             }
             Kernel::ManySource => self.run_waves(work),
             Kernel::Table => self.run_table(work),
-            Kernel::Labels | Kernel::Climb => {
+            Kernel::Sweep | Kernel::Labels | Kernel::Climb => {
                 let tree = work.meter.prepare(|| work.board.elimination(Cost::MAX));
                 let tree = tree.ok_or(kernel.cannot("needs narrow passages, as a maze has"))?;
                 if kernel == Kernel::Labels && !Labels::fit(tree.ranks.len(), tree.max_depth) {
@@ -116,21 +127,32 @@ impl Kernels {
         meter.solved(Kernel::ManySource, pairs.len());
     }
 
-    /// The table covers only pieces, so waves take over from the first end on an empty cell.
+    /// The table covers only pieces, so another kernel takes over from the first end on an empty cell.
     pub fn run_table(&mut self, mut work: Work) {
         let board = work.board;
-        work.meter.prepare(|| {
-            board.table().fill(board.level, board.adjacency(), &mut self.wave, &mut self.planes);
+        work.look_up(Kernel::Table, |pieces| {
+            vectorized!(board.level, |simd| self.waves.block(
+                simd,
+                board.adjacency(),
+                &mut self.wave,
+                pieces
+            ))
         });
-        let answered = board.table().look_up(board.grid, board.graph(), work.pairs, work.answers);
-        work.meter.solved(Kernel::Table, answered);
-        work.advance(answered);
         if !work.pairs.is_empty() {
             self.run_waves(work);
         }
     }
 
-    pub fn run_on_tree(&mut self, kernel: Kernel, tree: &Elimination, work: Work) {
+    pub fn run_on_tree(&mut self, kernel: Kernel, tree: &Elimination, mut work: Work) {
+        if kernel == Kernel::Sweep {
+            let level = work.board.level;
+            work.look_up(kernel, |pieces| {
+                vectorized!(level, |simd| self.sweep.block(simd, tree, pieces))
+            });
+            if work.pairs.is_empty() {
+                return;
+            }
+        }
         let Work { board, pairs, answers, meter } = work;
         let prepared = (board.grid, board.graph(), tree);
         if kernel == Kernel::Labels {
@@ -153,8 +175,12 @@ pub(super) fn check(kernel: Kernel, board: Indexed) -> Result<(), Error> {
     Err(kernel.cannot(match kernel {
         Kernel::Register if !register::fits(board.grid) => "takes sides up to 14",
         Kernel::Bitboard if !bitboard::fits(board.grid) => "takes sides up to 126",
-        Kernel::ManySource | Kernel::Table if cells > MAX_WAVE_CELLS => "takes up to 2^18 cells",
-        Kernel::Table if board.shape().pieces > MAX_PIECES => "takes up to 8,192 pieces",
+        Kernel::ManySource | Kernel::Table | Kernel::Sweep if cells > MAX_WAVE_CELLS => {
+            "takes up to 2^18 cells"
+        }
+        Kernel::Table | Kernel::Sweep if board.shape().pieces > MAX_PIECES => {
+            "takes up to 8,192 pieces"
+        }
         Kernel::Labels | Kernel::Climb if cells > MAX_GRAPH_CELLS => "takes up to 2^24 cells",
         _ => return Ok(()),
     }))

@@ -6,7 +6,7 @@
 
 use super::indexes::Indexed;
 use super::kernels::{Kernels, Work};
-use super::prices::{LOOK_UP, Prices, Sample, TreeSize};
+use super::prices::{Prices, Sample, TreeSize};
 use super::search::Budget;
 use super::{Cost, Kernel, bitboard, register};
 use crate::board::Grid;
@@ -23,11 +23,11 @@ pub(super) fn is_for_register(grid: Grid, expected_pairs: u64) -> bool {
 
 pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
     let (board, cells) = (work.board, work.board.grid.cells() as f64);
-    if board.has_table() || register::fits(board.grid) {
-        return kernels.run_table(work);
-    }
     if board.chosen_tree().is_some() {
         return finish_on_tree(kernels, work, expected_pairs);
+    }
+    if board.has_table() || register::fits(board.grid) {
+        return kernels.run_table(work);
     }
     let pairs_elsewhere = expected_pairs.saturating_sub(work.pairs.len() as u64);
     let mut search = first_search(board);
@@ -78,7 +78,7 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
             && let (kernel, tree_price) = TreeSize::of(tree).best(board, remaining)
             && tree_price < price
         {
-            board.choose_tree(prices.filling_a_table());
+            board.choose_tree();
             return kernels.run_on_tree(kernel, tree, work);
         }
         match best {
@@ -89,16 +89,11 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
     }
 }
 
-/// A board can turn out to have so many pairs that a table pays after all.
+/// Chooses again for each slice, since a board can turn out to have more pairs than expected.
 fn finish_on_tree(kernels: &mut Kernels, work: Work, expected_pairs: u64) {
-    let (tree, filling_a_table) = work.board.chosen_tree().expect("a choice is final");
-    let to_come = expected_pairs as f64 / 2.0;
-    let (kernel, price) = TreeSize::of(tree).best(work.board, to_come);
-    if filling_a_table + LOOK_UP * to_come < price {
-        kernels.run_table(work);
-    } else {
-        kernels.run_on_tree(kernel, tree, work);
-    }
+    let tree = work.board.chosen_tree().expect("a choice is final");
+    let (kernel, _) = TreeSize::of(tree).best(work.board, expected_pairs as f64);
+    kernels.run_on_tree(kernel, tree, work);
 }
 
 /// `bitboard` pays for the whole board at every level, and `tiles` for the frontier, which is

@@ -11,7 +11,7 @@ use super::labels::Labels;
 use super::search::Budget;
 
 /// A pair, in a table that is filled.
-pub(super) const LOOK_UP: f64 = 9.0;
+const LOOK_UP: f64 = 9.0;
 
 /// What searching has cost on a board so far.
 #[derive(Clone, Copy, Default)]
@@ -41,6 +41,7 @@ impl Sample {
 pub(super) struct TreeSize {
     runs: usize,
     depth: u32,
+    all_shortcuts: f64,
     /// On a typical way to the root.
     ranks: f64,
     shortcuts: f64,
@@ -49,22 +50,41 @@ pub(super) struct TreeSize {
 impl TreeSize {
     pub fn of(tree: &Elimination) -> Self {
         let (ranks, shortcuts) = tree.typical_climb();
-        Self { runs: tree.ranks.len(), depth: tree.max_depth, ranks, shortcuts }
+        Self {
+            runs: tree.ranks.len(),
+            depth: tree.max_depth,
+            all_shortcuts: tree.shortcut_count() as f64,
+            ranks,
+            shortcuts,
+        }
     }
 
-    /// The better kernel for `pairs` pairs, and its price.
+    /// The best kernel for `pairs` pairs, and its price.
     pub fn best(&self, board: Indexed, pairs: f64) -> (Kernel, f64) {
         let climb = pairs * (40.0 + 14.0 * self.ranks + 1.2 * self.shortcuts);
         let (runs, stride) = (self.runs as f64, f64::from(self.depth / 16 + 1));
         let slowdown = cache_slowdown(runs * stride / 40_000.0);
         let labelling = if board.has_labels() { 0.0 } else { runs * (4.0 + 6.0 * stride) };
         let labels = slowdown * (labelling + pairs * (15.0 + 10.0 * stride));
-        if Labels::fit(self.runs, self.depth) && labels < climb {
-            (Kernel::Labels, labels)
-        } else {
-            (Kernel::Climb, climb)
-        }
+        let labels = if Labels::fit(self.runs, self.depth) { labels } else { f64::INFINITY };
+        let sweep = self.sweeping(board) + LOOK_UP * pairs;
+        cheapest([(Kernel::Climb, climb), (Kernel::Labels, labels), (Kernel::Sweep, sweep)])
     }
+
+    fn sweeping(&self, board: Indexed) -> f64 {
+        if check(Kernel::Sweep, board).is_err() {
+            return f64::INFINITY;
+        }
+        let (runs, pieces) = (self.runs as f64, board.shape().pieces as f64);
+        let sweep = 5.0 * runs + 2.0 * self.all_shortcuts + 6.0 * pieces;
+        let sweeps = 4.0 * (pieces / LANES as f64).ceil();
+        if board.has_table() { 0.0 } else { sweeps * sweep * cache_slowdown(runs / 12_000.0) }
+    }
+}
+
+/// The first of equals.
+fn cheapest(offers: [(Kernel, f64); 3]) -> (Kernel, f64) {
+    offers.into_iter().fold(offers[0], |best, other| if other.1 < best.1 { other } else { best })
 }
 
 /// For data of `size` times what has wholly left a core's own cache.
@@ -84,13 +104,11 @@ pub(super) struct Prices<'a> {
 impl Prices<'_> {
     /// The cheapest of the `sampled` search and the kernels that need no elimination.
     pub fn best_without_tree(&self, sampled: Kernel) -> (Kernel, f64) {
-        let table = self.filling_a_table() + LOOK_UP * self.remaining;
-        let others = [(Kernel::ManySource, self.many_source()), (Kernel::Table, table)];
-
-        let searching = (sampled, self.sample.price(self.remaining));
-        others
-            .into_iter()
-            .fold(searching, |best, other| if other.1 < best.1 { other } else { best })
+        cheapest([
+            (sampled, self.sample.price(self.remaining)),
+            (Kernel::ManySource, self.many_source()),
+            (Kernel::Table, self.filling_a_table() + LOOK_UP * self.remaining),
+        ])
     }
 
     /// A guess at the price with elimination, whose cost is known only afterwards.
@@ -107,6 +125,7 @@ impl Prices<'_> {
         let tree = TreeSize {
             runs: runs as usize,
             depth: depth as u32,
+            all_shortcuts: runs * (2.0 + 7.0 * excess),
             ranks: if self.crossings_per_run() < 0.95 { 2.0 } else { 0.6 * depth },
             shortcuts: 0.15 * cut * cut,
         };
@@ -123,7 +142,7 @@ impl Prices<'_> {
         self.waves_setup() + waves * self.wave(0.0) + watching
     }
 
-    pub fn filling_a_table(&self) -> f64 {
+    fn filling_a_table(&self) -> f64 {
         if check(Kernel::Table, self.board).is_err() {
             return f64::INFINITY;
         }

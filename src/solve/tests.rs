@@ -164,7 +164,7 @@ fn random_boards_mazes_and_staircases_around_every_boundary() {
             let longest = board.width().max(board.height());
             assert_eq!(refused.contains(&Kernel::Register), longest > 14);
             assert_eq!(refused.contains(&Kernel::Bitboard), longest > 126);
-            assert!(longest > 75 || !refused.contains(&Kernel::Table));
+            assert!(longest > 75 || refused.iter().all(|&kernel| kernel == Kernel::Register));
             assert!(refused.iter().all(|kernel| !kernel.is_plain()
                 && ![Kernel::Auto, Kernel::Tiles, Kernel::ManySource].contains(kernel)));
         }
@@ -213,7 +213,14 @@ fn an_answer_above_65535() {
     let refused = Panel::new().check(&board, &[pair]);
     assert_eq!(
         refused,
-        [Kernel::Register, Kernel::Bitboard, Kernel::ManySource, Kernel::Table, Kernel::Labels]
+        [
+            Kernel::Register,
+            Kernel::Bitboard,
+            Kernel::ManySource,
+            Kernel::Table,
+            Kernel::Sweep,
+            Kernel::Labels
+        ]
     );
 }
 

@@ -3,7 +3,7 @@
 mod report;
 
 use std::ffi::OsString;
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -144,7 +144,7 @@ fn save(failure: &Failure, dir: &Path, input: Option<&Path>) -> Result<[PathBuf;
         .context("cannot save the failure; choose another --dir")?;
     let mut files = Vec::new();
     for (path, bytes) in outputs {
-        files.push_mut(OutputFile::create(path)?).write_all(bytes)?;
+        files.push(OutputFile::holding(path, bytes)?);
     }
     file::commit(files)?;
     Ok(paths)

@@ -89,6 +89,10 @@ impl Elimination {
         &self.shortcuts[self.starts[rank] as usize..self.starts[rank + 1] as usize]
     }
 
+    pub fn shortcut_count(&self) -> usize {
+        self.shortcuts.len()
+    }
+
     /// The mean number of ranks and of shortcuts on the way to the root, from a few evenly spaced runs.
     pub fn typical_climb(&self) -> (f64, f64) {
         let starts = self.ranks.iter().skip(1).step_by(self.ranks.len() / 8 + 1);
