@@ -77,7 +77,8 @@ impl Attempt<'_> {
             (Ok(ended), _) => self.checked(&ended, output)?,
             // One submission with a broken `#!` line must not stop the others.
             (Err(error), _) if !is_ours && output.exists() => {
-                self.row(Verdict::RuntimeError, 0, Usage::default(), &format!("{error:#}"))
+                let missing = self.input.record.pairs;
+                self.row(Verdict::RuntimeError, missing, Usage::default(), &format!("{error:#}"))
             }
             (Err(error), _) => return Err(error),
         };

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::store::manifest;
 use crate::process::Program;
@@ -12,6 +12,7 @@ use crate::solve::Kernel;
 
 /// In a command, this stands for the thread count.
 const THREADS: &str = "{threads}";
+const SHELL_OPERATORS: [&str; 10] = ["|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"];
 
 #[derive(Clone)]
 pub(crate) struct Contender {
@@ -41,6 +42,9 @@ impl Contender {
         let split = text.match_indices('=').map(|(at, _)| at).find(|&at| at > 0);
         let (name, command) = split.map_or((text, text), |at| (&text[..at], &text[at + 1..]));
         let mut words = shlex::split(command).context("a quote is not closed")?.into_iter();
+        if let Some(operator) = unquoted_operator(command) {
+            bail!("no shell runs the command, so {operator} would be an argument; use sh -c '...'");
+        }
         let executable = words.next().context("expected NAME=COMMAND, but the command is empty")?;
         which::which(&executable).map_err(|_| {
             let is_here = !executable.contains('/') && Path::new(&executable).is_file();
@@ -92,6 +96,16 @@ impl Contender {
         let command = Program::new(words.chain(self.arguments.iter().map(AsRef::as_ref)));
         manifest::Contender { name: self.name.clone(), command: command.to_string() }
     }
+}
+
+fn unquoted_operator(command: &str) -> Option<&str> {
+    let mut end = 0;
+    command.split_inclusive(char::is_whitespace).find_map(|piece| {
+        end += piece.len();
+        let word = piece.trim_end();
+        // Text that stops inside quotes cannot be split.
+        (SHELL_OPERATORS.contains(&word) && shlex::split(&command[..end]).is_some()).then_some(word)
+    })
 }
 
 #[cfg(test)]

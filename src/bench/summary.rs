@@ -71,6 +71,10 @@ impl<'a> Summary<'a> {
         Self { results, rows }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
     pub fn all_accepted(&self) -> bool {
         self.rows.iter().all(|row| row.outcome.is_ok())
     }

@@ -68,7 +68,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = units::duration)]
     time_limit: Duration,
     /// Resident memory for one run, such as 256M
-    #[arg(long, value_name = "SIZE", value_parser = units::bytes)]
+    #[arg(long, value_name = "SIZE", value_parser = units::memory_limit)]
     memory_limit: Option<u64>,
     /// Multiply the boards of the generated set by this
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = factor, conflicts_with = "inputs")]
@@ -126,6 +126,9 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let results = Results::load(&args.dir)?;
     let summary = Summary::of(&results);
     report::publish(&args.dir, &summary, None, None)?;
+    if summary.is_empty() {
+        return Ok(super::FAILED.into());
+    }
     Ok(ExitCode::from(u8::from(!summary.all_accepted())))
 }
 

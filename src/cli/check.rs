@@ -190,7 +190,7 @@ fn report(checked: &Checked, verdict: Verdict, style: Style) -> String {
 fn summary(comparison: &Comparison, verdict: Verdict) -> String {
     let Comparison { boards, pairs, wrong_pairs, first_wrong_pair, .. } = comparison;
     let pairs = counted(*pairs, "pair");
-    match (first_wrong_pair, comparison.cause()) {
+    let account = match (first_wrong_pair, comparison.cause()) {
         (Some(WrongPair { board, pair, right, given }), _) => {
             let found = given
                 .map_or("no answer in the judge's form".into(), |given| format!("\"{given}\""));
@@ -203,7 +203,13 @@ fn summary(comparison: &Comparison, verdict: Verdict) -> String {
             format!("no pair is wrong, but at {cause}")
         }
         _ => format!("{pairs} on {}", counted(*boards, "board")),
+    };
+    if comparison.is_overlong {
+        return format!(
+            "{account}; stopped reading, as the output is far longer than the right one"
+        );
     }
+    account
 }
 
 /// For a wrong pair: the first line at fault, and the board with an optimal path.

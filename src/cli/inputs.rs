@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-/// `paths`, with each folder replaced by its `*.in` files in order of name.
+/// `paths`, with each folder replaced by its `*.in` files in order of name, hidden ones aside.
 pub(super) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
@@ -18,7 +18,11 @@ pub(super) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
             .with_context(|| format!("cannot read {}", path.display()))?;
         found.retain(|file| {
-            file.extension().is_some_and(|end| end.eq_ignore_ascii_case("in")) && !file.is_dir()
+            let is_hidden =
+                file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            !is_hidden
+                && file.extension().is_some_and(|end| end.eq_ignore_ascii_case("in"))
+                && !file.is_dir()
         });
         ensure!(!found.is_empty(), "{} holds no *.in files", path.display());
         found.sort();

@@ -65,7 +65,15 @@ pub fn run_command_line() -> ExitCode {
     if let Some(code) = crate::process::serve_if_launcher() {
         return code;
     }
-    run(Cli::parse().command).unwrap_or_else(|error| {
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) if error.use_stderr() && protocol::is_testlib_call() => {
+            note(format_args!("FAIL {}", error.to_string().trim_end()));
+            return protocol::TESTLIB_FAIL.into();
+        }
+        Err(error) => error.exit(),
+    };
+    run(command).unwrap_or_else(|error| {
         note(format_args!("error: {error:#}"));
         ExitCode::from(FAILED)
     })

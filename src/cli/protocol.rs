@@ -32,3 +32,9 @@ pub(super) fn conclude(
         result => result.map(ExitCode::from),
     }
 }
+
+/// Whether the command line asks for testlib's exit codes, even if it cannot be parsed.
+pub(super) fn is_testlib_call() -> bool {
+    let words = Vec::from_iter(std::env::args_os());
+    words.windows(2).any(|two| two == ["--protocol", "testlib"] || two[1] == "--protocol=testlib")
+}

@@ -24,6 +24,16 @@ pub(super) fn bytes(text: &str) -> Parsed<u64> {
         .ok_or_else(|| "expected a size above zero, such as 4096, 256M or 10G".into())
 }
 
+/// [`bytes`] that a program could run in. Judges state theirs in megabytes, so `256` is a slip.
+pub(super) fn memory_limit(text: &str) -> Parsed<u64> {
+    match bytes(text)? {
+        ..0x10_0000 => {
+            Err("expected at least 1M; a bare number is bytes, so add a unit, as in 256M".into())
+        }
+        limit => Ok(limit),
+    }
+}
+
 /// A time, such as `500ms`, `2.5s`, `10m` or `1h`. A bare number is seconds.
 pub(super) fn duration(text: &str) -> Parsed<Duration> {
     let (number, unit) = split_unit(text);

@@ -21,6 +21,7 @@ mod reader;
 mod source;
 mod stitch;
 mod tolerant;
+mod typed;
 mod warning;
 
 pub(crate) use audit::Audit;

@@ -1,7 +1,7 @@
 //! Where the bytes come from: a mapped file, or a stream.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, IsTerminal, Read, Seek};
 use std::ops::{Deref, Range};
 use std::path::Path;
 use std::sync::Arc;
@@ -9,6 +9,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memmap2::{Mmap, MmapOptions};
+
+use super::typed::Typed;
 
 /// Mapped pages count as resident, so a file is mapped this much at a time.
 const WINDOW_BYTES: usize = 8 << 20;
@@ -37,6 +39,9 @@ impl Source {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
+            if io::stdin().is_terminal() {
+                return Ok(Self::from_reader("<stdin>", Typed::from_stdin()));
+            }
             let mapped = stdin_as_file().and_then(|file| Self::from_file("<stdin>", file).ok());
             return Ok(mapped.unwrap_or_else(|| Self::from_reader("<stdin>", io::stdin())));
         }

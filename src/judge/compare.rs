@@ -12,6 +12,10 @@ use memchr::{memchr_iter, memrchr};
 use super::comparison::{Comparison, Difference, WrongPair};
 use super::printed::{Line, Meaning};
 
+/// An output may be endless. So it is read only to this many times the right text so far, plus the slack.
+const LENGTH_FACTOR: u64 = 4;
+const SLACK_BYTES: u64 = 16 << 20;
+
 /// Compares a program's `output` with `right`, which must be exact judge text.
 pub(crate) fn compare(output: impl BufRead, mut right: impl BufRead) -> io::Result<Comparison> {
     let mut comparer = Comparer::new(output);
@@ -34,7 +38,7 @@ pub(crate) fn compare(output: impl BufRead, mut right: impl BufRead) -> io::Resu
 
 /// [`compare`] for right text that arrives in pieces.
 pub(crate) struct Comparer<R> {
-    output: R,
+    output: io::Take<R>,
     result: Comparison,
     /// The output's lines read so far.
     lines: u64,
@@ -50,7 +54,7 @@ impl<R: BufRead> Comparer<R> {
     pub fn new(output: R) -> Self {
         let (found, expected) = Default::default();
         Self {
-            output,
+            output: output.take(SLACK_BYTES),
             result: Comparison::default(),
             lines: 0,
             found,
@@ -62,6 +66,9 @@ impl<R: BufRead> Comparer<R> {
 
     /// Takes the next whole lines of the right text.
     pub fn expect(&mut self, mut right: &[u8]) -> io::Result<()> {
+        if let left @ 1.. = self.output.limit() {
+            self.output.set_limit(left + LENGTH_FACTOR * right.len() as u64);
+        }
         while !right.is_empty() {
             if self.waiting.is_none() && self.output_board == self.result.boards {
                 right = &right[self.skip_equal_lines(right)?..];
@@ -78,6 +85,11 @@ impl<R: BufRead> Comparer<R> {
     pub fn finish(mut self) -> io::Result<Comparison> {
         self.expected = Line::default();
         self.match_line()?;
+        self.result.is_overlong = self.output.limit() == 0;
+        if self.result.is_overlong {
+            // Even blank lines are a mistake then, since the rest may hold anything.
+            self.result.first_mistake = self.result.cause().cloned();
+        }
         Ok(self.result)
     }
 

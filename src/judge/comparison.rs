@@ -18,6 +18,8 @@ pub(crate) struct Comparison {
     pub first_difference: Option<Difference>,
     /// The first line that differs in more than presentation.
     pub first_mistake: Option<Difference>,
+    /// The output was far longer than the right text, and its rest was left unread.
+    pub is_overlong: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

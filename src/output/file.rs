@@ -123,6 +123,21 @@ pub(crate) fn refuse_clashes(inputs: &[&Path], outputs: &[&Path]) -> Result<()> 
     Ok(())
 }
 
+/// Refuses a standard output that goes to `input`, as with `>> INPUT`.
+pub(crate) fn refuse_stdout_onto(input: &Path) -> Result<()> {
+    let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|it| it.is_file());
+    let Some(stdout) = Handle::stdout().ok().filter(is_file) else { return Ok(()) };
+    let source = match input {
+        _ if input == "-" => Handle::stdin(),
+        _ if is_special(input) => return Ok(()),
+        _ => Handle::from_path(input),
+    };
+    if source.is_ok_and(|source| source == stdout) {
+        bail!("standard output is an input, and would be overwritten");
+    }
+    Ok(())
+}
+
 fn open(path: &Path) -> io::Result<(File, Option<Staging>)> {
     if is_special(path) {
         return Ok((File::options().write(true).open(path)?, None));

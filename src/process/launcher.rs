@@ -1,6 +1,6 @@
 //! The small process that starts one program, holds it to its limits and measures it.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use super::{Ending, Limit, Limits, Run, Usage, census};
 
@@ -45,13 +45,14 @@ fn supervise(mut arguments: impl Iterator<Item = OsString>) -> Result<Run> {
     line.set_read_timeout(Some(TICK))?;
     let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
 
-    let mut command = Command::new(arguments.next().context("the command is empty")?);
+    let executable = arguments.next().context("the command is empty")?;
+    let mut command = Command::new(&executable);
     command.args(arguments).stderr(Stdio::piped()).process_group(0);
     // A hook also makes `spawn` fork. With vfork, the program's peak memory would start at all of ours.
     // SAFETY: the hook makes one system call, in the child of a process with one thread.
     unsafe { command.pre_exec(forbid_core_dumps) };
     let start = Instant::now();
-    let mut child = command.spawn()?;
+    let mut child = command.spawn().map_err(|error| explained(error, &executable))?;
     let watch = Arc::new(Watch {
         limits,
         start,
@@ -92,6 +93,14 @@ fn supervise(mut arguments: impl Iterator<Item = OsString>) -> Result<Run> {
         .unwrap_or_else(|| Ending::Signalled(status.signal().unwrap_or_default()));
     let stderr_tail = String::from_utf8_lossy(&locked(&watch.stderr_tail)).into_owned();
     Ok(Run { ending, usage, stdout: Vec::new(), stderr_tail })
+}
+
+/// The system reports a missing interpreter as if the program itself were missing.
+fn explained(error: io::Error, executable: &OsStr) -> anyhow::Error {
+    if error.kind() == io::ErrorKind::NotFound && which::which(executable).is_ok() {
+        return anyhow!("its interpreter is missing, or its #! line ends in CRLF");
+    }
+    error.into()
 }
 
 /// What the launcher's threads share.

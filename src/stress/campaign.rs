@@ -39,10 +39,18 @@ pub(crate) struct Coverage {
     pub most_boards_in_a_file: usize,
     /// Every board of up to this many cells was among them.
     pub exhausted_cells: Option<usize>,
-    /// The verdicts of batches that then passed in smaller files.
-    pub excused: BTreeMap<Verdict, u64>,
+    /// Those of `boards` that passed only in smaller files than their batch.
+    pub split_boards: BTreeMap<Theme, u64>,
+    /// The verdicts of those batches.
+    pub excused: BTreeMap<Verdict, Excused>,
     /// The verdict of a batch that time did not allow to run again in smaller files.
     pub unsettled: Option<Verdict>,
+}
+
+/// The batches that earned one verdict, and then passed in smaller files.
+pub(crate) struct Excused {
+    pub files: u64,
+    pub first: Failure,
 }
 
 impl Coverage {
@@ -68,8 +76,11 @@ impl Coverage {
         for (theme, count) in other.boards {
             *self.boards.entry(theme).or_default() += count;
         }
-        for (verdict, count) in other.excused {
-            *self.excused.entry(verdict).or_default() += count;
+        for (theme, count) in other.split_boards {
+            *self.split_boards.entry(theme).or_default() += count;
+        }
+        for (verdict, Excused { files, first }) in other.excused {
+            self.excused.entry(verdict).or_insert(Excused { files: 0, first }).files += files;
         }
         self.pairs += other.pairs;
         self.impossible_pairs += other.impossible_pairs;
@@ -155,21 +166,21 @@ impl Campaign<'_> {
         let Some(failure) = self.candidate.sit(&paper).map_err(Stop::Error)? else {
             return Ok(coverage);
         };
-        let verdict = failure.verdict;
-        self.confirm(solver, number, theme, failure)?;
-        coverage.excused.insert(verdict, 1);
+        let first = self.confirm(solver, number, theme, failure)?;
+        coverage.excused.insert(first.verdict, Excused { files: 1, first });
+        coverage.split_boards = coverage.boards.clone();
         (coverage.most_pairs_on_a_board, coverage.most_boards_in_a_file) = (0, 0);
         Ok(coverage)
     }
 
-    /// Stops the campaign for `failure`, unless it is due to the size of its file alone.
+    /// Stops the campaign for `failure`, or hands it back if it is due to the size of its file alone.
     fn confirm(
         &self,
         solver: &mut Solver,
         number: usize,
         theme: Theme,
         failure: Failure,
-    ) -> Result<(), Stop> {
+    ) -> Result<Failure, Stop> {
         let files = judge_sized_files(&failure.paper.cases);
         if !failure.may_be_due_to_size() || files.len() == 1 {
             return Err(Stop::Found((failure.into(), theme)));
@@ -192,7 +203,7 @@ impl Campaign<'_> {
                 None => {}
             }
         }
-        Ok(())
+        Ok(failure)
     }
 
     fn is_overtaken(&self, number: usize) -> bool {

@@ -158,7 +158,7 @@ fn a_solver_that_cannot_take_a_board_is_skipped() {
     assert_eq!(measured.len() + skips.len(), manifest["contenders"].as_array().unwrap().len());
 
     let unsuited = skips[0]["contender"].as_str().unwrap();
-    let ran = expect(&dir, 0, &format!("minlink bench wide.in --solver {unsuited} --dir alone"));
+    let ran = expect(&dir, 2, &format!("minlink bench wide.in --solver {unsuited} --dir alone"));
     assert!(ran.stdout.contains(&format!("skipped {unsuited}: board 1")), "{}", ran.stdout);
     assert!(ran.stderr.contains("nothing was measured"), "{}", ran.stderr);
 }
@@ -269,4 +269,28 @@ fn names_stay_text() {
         assert!(page.contains("@&lt;b&gt;.in") && page.contains(">=1+1<"), "{file}");
         assert_eq!(page.matches("<b>").count(), page.matches("</b>").count(), "{file}");
     }
+}
+
+#[test]
+fn a_submission_that_cannot_start_misses_every_pair() {
+    let dir = folder();
+    expect(&dir, 0, r"mkdir all; printf '#!/bin/sh\r\n' > all/dos; chmod +x all/dos");
+    expect(&dir, 1, "minlink bench a.in --programs all --dir out");
+    assert_eq!(columns(&dir, "summary.csv", "verdict wrong_pairs"), ["RTE 2"]);
+    assert!(text(&dir, "out/runs.csv").contains("#! line ends in CRLF"));
+    assert!(expect(&dir, 2, "minlink stress -- all/dos").stderr.contains("#! line ends in CRLF"));
+}
+
+#[test]
+fn shell_operators_and_limits_without_a_unit_are_refused_with_a_hint() {
+    let dir = folder();
+    for (line, hint) in [
+        ("bench a.in --dir out --program 'p=cat a.ans | cat'", "use sh -c"),
+        ("bench a.in --dir out --program 'p=cat < a.ans'", "use sh -c"),
+        ("bench a.in --dir out --memory-limit 256", "as in 256M"),
+        ("stress --memory-limit 256 -- cat", "as in 256M"),
+    ] {
+        assert!(expect(&dir, 2, &format!("minlink {line}")).stderr.contains(hint), "{line}");
+    }
+    expect(&dir, 0, r#"minlink bench a.in --dir out --program "p=sh -c 'cat a.ans | cat' '|'""#);
 }

@@ -117,3 +117,30 @@ fn a_wrong_pair_is_found_deep_in_a_long_board() {
         assert!(picture.starts_with("Board 2") && report.ends_with(&picture), "{report}");
     }
 }
+
+#[test]
+fn endless_output_gets_a_verdict() {
+    let dir = folder();
+    for line in [
+        "yes 'a line that goes on and on' | minlink check a.in -",
+        "minlink check a.in /dev/zero",
+        "{ cat right; yes '                    '; } | minlink check --lenient a.in -",
+    ] {
+        let ran = shell(&dir, line);
+        let says = ["wrong answer", "stopped reading"].map(|words| ran.stdout.contains(words));
+        assert_eq!((ran.code, says), (Some(1), [true; 2]), "{line}: {ran:?}");
+    }
+}
+
+#[test]
+fn a_bad_flag_never_blames_the_contestant() {
+    let dir = folder();
+    for (call, code) in [
+        ("check --protocol testlib --unknown a.in right", 3),
+        ("validate --unknown --protocol=testlib a.in", 3),
+        ("check --protocol kattis --unknown a.in right .", 2),
+        ("check --protocol testlib --help", 0),
+    ] {
+        assert_eq!(shell(&dir, &format!("minlink {call}")).code, Some(code), "{call}");
+    }
+}

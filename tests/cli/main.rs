@@ -12,5 +12,7 @@ mod show;
 mod solve;
 mod stress;
 mod suite;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod transcripts;
 mod validate;

@@ -162,10 +162,14 @@ fn no_program_outlives_an_interrupt_or_a_kill() {
 
 #[test]
 fn a_crash_counts_only_on_a_file_of_a_judges_size() {
-    let crash_if =
-        |test| format!("input=$(cat); {test} && exit 9; echo \"$input\" | minlink solve -j1");
+    let crash_if = |test| {
+        format!(
+            "input=$(cat); {test} && echo full >&2 && exit 9; echo \"$input\" | minlink solve -j1"
+        )
+    };
     let too_many_boards = crash_if("[ $(echo \"$input\" | grep -c '^0 0 0 0') -gt 10 ]");
-    stress("--boards 60", &too_many_boards).earns("AC", &["Not counted: RTE on 1 large file"]);
+    stress("--boards 60", &too_many_boards)
+        .earns("AC", &["Not counted: RTE on 1 large file", "pairs split up", "code 9", "  | full"]);
     let one_size = stress("--boards 60", &crash_if("echo \"$input\" | grep -qx '2 2'"));
     assert_eq!(one_size.earns("RTE", &["code 9"]).shape(), [(4, 1)]);
 }
@@ -212,4 +216,12 @@ fn what_cannot_be_done_is_exit_2_and_loses_nothing() {
     }
     assert_eq!(listing(&dir), ["bad.in", "failure.in"]);
     assert_eq!(fs::read_to_string(dir.path().join("failure.in")).unwrap(), mine);
+}
+
+#[test]
+fn a_limit_that_was_passed_is_stated() {
+    let dir = tempdir().unwrap();
+    fs::write(dir.path().join("mine.in"), SMALLEST_FILE).unwrap();
+    stress_in(dir, "--input mine.in --time-limit 50ms", "while :; do :; done")
+        .earns("TLE", &["limit on CPU time (50ms)"]);
 }

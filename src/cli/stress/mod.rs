@@ -56,7 +56,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "TIME", default_value = "2s", value_parser = units::duration)]
     time_limit: Duration,
     /// The resident memory that the program may take
-    #[arg(long, value_name = "SIZE", default_value = "256M", value_parser = units::bytes)]
+    #[arg(long, value_name = "SIZE", default_value = "256M", value_parser = units::memory_limit)]
     memory_limit: u64,
     /// Test this file alone, and shrink it if it fails
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "boards", "duration", "max_size"])]
@@ -90,7 +90,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let spinner = spinner("Shrinking");
     let shrunk = shrink::shrink(&candidate, failure, args.threads.count())?;
     drop(spinner);
-    print(report::failure(&shrunk))?;
+    print(report::failure(&candidate, &shrunk))?;
     let saved = save(&shrunk.failure, &dir, args.input.as_deref())?;
     print(report::directions(&candidate.program, &saved))?;
     Ok(ExitCode::FAILURE)
@@ -113,7 +113,8 @@ fn try_campaign(candidate: &Candidate, args: &Args) -> Result<Found> {
     })?;
     drop(spinner);
     let Some((failure, theme)) = finding else {
-        return print(report::coverage(&coverage, plan.seed, start.elapsed())).map(|()| None);
+        return print(report::coverage(candidate, &coverage, plan.seed, start.elapsed()))
+            .map(|()| None);
     };
     Ok(Some((*failure, format!("with seed {}, testing {}", plan.seed, theme.description()))))
 }

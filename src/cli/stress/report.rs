@@ -8,9 +8,9 @@ use indicatif::{HumanBytes, HumanCount};
 use crate::cli::picture::{Picture, terminal_style};
 use crate::judge::verdict::Verdict;
 use crate::output::wording::counted;
-use crate::process::Program;
-use crate::stress::campaign::Coverage;
-use crate::stress::exam::Failure;
+use crate::process::{Ending, Limit, Limits, Program};
+use crate::stress::campaign::{Coverage, Excused};
+use crate::stress::exam::{Candidate, Failure};
 use crate::stress::shrink::{Extent, Shrunk};
 
 const DRAWN_BOARDS: usize = 3;
@@ -20,11 +20,25 @@ pub(super) fn size(boards: u64, pairs: u64) -> String {
     format!("{} and {}", counted(boards, "board"), counted(pairs, "pair"))
 }
 
-pub(super) fn coverage(coverage: &Coverage, seed: u64, elapsed: Duration) -> String {
+pub(super) fn coverage(
+    candidate: &Candidate,
+    coverage: &Coverage,
+    seed: u64,
+    elapsed: Duration,
+) -> String {
     let size = size(coverage.total_boards(), coverage.pairs);
     let mut text = format!("AC (accepted) with seed {seed}: {size} in {elapsed:.1?}.\n\n");
-    for (theme, &boards) in &coverage.boards {
-        text += &format!("{:>11}  {}\n", HumanCount(boards).to_string(), theme.description());
+    let row = |boards, kind| format!("{:>11}  {kind}\n", HumanCount(boards).to_string());
+    for (theme, boards) in &coverage.boards {
+        if let whole @ 1.. = boards - coverage.split_boards.get(theme).unwrap_or(&0) {
+            text += &row(whole, theme.description());
+        }
+    }
+    if !coverage.split_boards.is_empty() {
+        text += "\nFailed as they were, and passed only with their boards and pairs split up over smaller files:\n";
+    }
+    for (theme, &boards) in &coverage.split_boards {
+        text += &row(boards, theme.description());
     }
     text += "\n";
     if let Some(cells) = coverage.exhausted_cells {
@@ -40,10 +54,13 @@ pub(super) fn coverage(coverage: &Coverage, seed: u64, elapsed: Duration) -> Str
         counted(coverage.most_boards_in_a_file as u64, "board"),
         counted(coverage.most_pairs_on_a_board as u64, "pair"),
     );
-    for (verdict, &files) in &coverage.excused {
-        let files = counted(files, "large file");
+    for (verdict, Excused { files, first }) in &coverage.excused {
+        let files = counted(*files, "large file");
         text += &format!(
-            "Not counted: {verdict} on {files}, whose boards all passed in smaller ones.\n"
+            "Not counted: {verdict} on {files}. On the first, of {}, the program {}.\n{}",
+            self::size(first.paper.cases.len() as u64, first.paper.pairs()),
+            ending(candidate, first.run.ending),
+            standard_error(&first.run.stderr_tail),
         );
     }
     if let Some(verdict) = coverage.unsettled {
@@ -54,7 +71,7 @@ pub(super) fn coverage(coverage: &Coverage, seed: u64, elapsed: Duration) -> Str
     text
 }
 
-pub(super) fn failure(shrunk: &Shrunk) -> String {
+pub(super) fn failure(candidate: &Candidate, shrunk: &Shrunk) -> String {
     let Shrunk { failure, original: (boards, pairs), runs, extent, repeats, recurrences } = shrunk;
     let (before, after) =
         (size(*boards, *pairs), size(failure.paper.cases.len() as u64, failure.paper.pairs()));
@@ -62,7 +79,7 @@ pub(super) fn failure(shrunk: &Shrunk) -> String {
     let mut text = match extent {
         Extent::Minimal => format!("Shrunk from {before} to {after}, in {runs}.\n"),
         Extent::OutOfBudget => format!(
-            "Shrunk from {before} to {after}, in {runs}. To go on, pass the saved file as --input, with another --dir.\n"
+            "Shrunk from {before} to {after}, in {runs}.\nShrinking stopped at its limit of runs or time. To go on, pass the saved file as --input, with another --dir.\n"
         ),
         Extent::NeedsItsBytes => {
             "Not shrunk: the same boards in the judge's exact format do not fail in this way.\n\
@@ -76,7 +93,9 @@ pub(super) fn failure(shrunk: &Shrunk) -> String {
             "The failure is flaky: it came back in {recurrences} of {repeats} on this file.\n"
         );
     }
-    text + &drawings(failure) + &symptom(failure) + &standard_error(&failure.run.stderr_tail)
+    text + &drawings(failure)
+        + &symptom(candidate, failure)
+        + &standard_error(&failure.run.stderr_tail)
 }
 
 /// The board that went wrong, after the ones before it.
@@ -94,12 +113,23 @@ fn drawings(Failure { paper, comparison, .. }: &Failure) -> String {
     numbers.map(draw).collect::<String>() + "\n"
 }
 
-fn symptom(Failure { verdict, run, comparison, .. }: &Failure) -> String {
+/// Completes "the program …", with the limit that it passed.
+fn ending(candidate: &Candidate, ending: Ending) -> String {
+    let Candidate { time_limit, memory_limit, .. } = *candidate;
+    match ending {
+        Ending::Passed(Limit::Cpu) => format!("{ending} ({time_limit:?})"),
+        Ending::Passed(Limit::Wall) => format!("{ending} ({:?})", Limits::backstop(time_limit)),
+        Ending::Passed(Limit::Memory) => format!("{ending} ({})", HumanBytes(memory_limit)),
+        _ => ending.to_string(),
+    }
+}
+
+fn symptom(candidate: &Candidate, Failure { verdict, run, comparison, .. }: &Failure) -> String {
     if !matches!(verdict, Verdict::WrongAnswer | Verdict::PresentationError) {
         let usage = run.usage;
         return format!(
             "The program {}.\nIt had taken {:.2?} of CPU time in {:.2?}, and {} of memory, and had printed {}.\n",
-            run.ending,
+            ending(candidate, run.ending),
             usage.cpu(),
             usage.wall,
             HumanBytes(usage.peak_rss_bytes),

@@ -1,0 +1,43 @@
+//! What differs on a terminal.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::os::fd::FromRawFd;
+use std::process::{Command, Stdio};
+use std::ptr::{null, null_mut};
+
+use crate::run::MINLINK;
+
+/// The user's side of a new terminal, and the program's.
+fn terminal() -> (File, File) {
+    let (mut user, mut program) = (0, 0);
+    // SAFETY: the call only fills in two new descriptors, which nothing else owns.
+    unsafe {
+        assert_eq!(libc::openpty(&mut user, &mut program, null_mut(), null(), null()), 0);
+        (File::from_raw_fd(user), File::from_raw_fd(program))
+    }
+}
+
+#[test]
+fn typed_input_ends_at_its_closing_line() {
+    let (mut user, program) = terminal();
+    user.write_all(include_bytes!("../../data/sample.in")).unwrap();
+    let ran = Command::new("timeout").args(["30", MINLINK, "solve"]).stdin(program).output();
+    assert_eq!(ran.unwrap().stdout, include_bytes!("../../data/sample.ans"));
+}
+
+#[test]
+fn the_bar_is_drawn_beside_a_file_but_not_beside_a_pipe() {
+    for (stdout, has_bar) in [(tempfile::tempfile().unwrap().into(), true), (Stdio::piped(), false)]
+    {
+        let (mut user, mut program) = terminal();
+        let mut solve = Command::new(MINLINK);
+        solve.args(["solve", concat!(env!("CARGO_MANIFEST_DIR"), "/data/sample.in")]);
+        solve.env("TERM", "xterm").env_remove("NO_COLOR");
+        solve.stdout(stdout).stderr(program.try_clone().unwrap()).output().unwrap();
+        program.write_all(b"\0").unwrap();
+        let bytes = std::io::BufReader::new(&mut user).bytes().map(Result::unwrap);
+        let screen = Vec::from_iter(bytes.take_while(|&byte| byte != 0));
+        assert_eq!(String::from_utf8_lossy(&screen).contains(" left"), has_bar);
+    }
+}
