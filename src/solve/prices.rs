@@ -118,8 +118,8 @@ impl Prices<'_> {
         }
         // Each crossing beyond a tree's closes a cycle, and cycles that overlap make shortcuts.
         let excess = (self.crossings_per_run() - 1.1).max(0.0);
-        let narrow_side = self.board.grid.width().min(self.board.grid.height()) as f64;
-        let (runs, cut) = (self.shape.runs as f64, narrow_side * excess);
+
+        let (runs, cut) = (self.shape.runs as f64, self.narrow_side() * excess);
         let eliminating = runs * (45.0 + 150.0 * excess + 3.0 * cut * excess * excess);
         let depth = 2.0 * runs.log2() + 1.2 * cut;
         let tree = TreeSize {
@@ -129,7 +129,8 @@ impl Prices<'_> {
             ranks: if self.crossings_per_run() < 0.95 { 2.0 } else { 0.6 * depth },
             shortcuts: 0.15 * cut * cut,
         };
-        self.graph() + eliminating + tree.best(self.board, self.remaining).1
+        (self.graph() + eliminating) * cache_slowdown(runs / 400_000.0)
+            + tree.best(self.board, self.remaining).1
     }
 
     fn many_source(&self) -> f64 {
@@ -154,12 +155,15 @@ impl Prices<'_> {
     /// One wave that watches `watched` pieces at every level.
     fn wave(&self, watched: f64) -> f64 {
         let (runs, crossings) = (self.shape.runs as f64, self.shape.crossings as f64);
-        let level = 40.0 + 0.55 * crossings + 0.4 * runs + 1.5 * watched;
-        // A wave goes on to the farthest run. In a graph that is nearly a tree, that can be
-        // much farther than the sampled pairs were apart.
-        let is_tree_like = (0.97..1.05).contains(&self.crossings_per_run());
-        let levels =
-            (3.0 + 2.0 * self.mean_levels()).max(if is_tree_like { runs / 8.0 } else { 0.0 });
+        let level = 40.0 + 0.55 * crossings + 0.4 * runs + 3.0 * watched;
+        // A wave goes on to the farthest run, which can be much farther than the sampled pairs
+        // were apart: the more so, the nearer the graph is to a tree.
+        let depth = match self.crossings_per_run() {
+            ..0.97 => 0.0,
+            ..1.05 => runs / 8.0,
+            ratio => 0.43 * self.narrow_side() / (ratio - 0.85).max(0.45),
+        };
+        let levels = 3.0 + depth.max(2.0 * self.mean_levels());
         levels * level * cache_slowdown(runs / 25_000.0)
     }
 
@@ -170,6 +174,10 @@ impl Prices<'_> {
     fn graph(&self) -> f64 {
         let (cells, free) = (self.board.grid.cells(), self.shape.free_cells(self.board.grid));
         if self.board.has_graph() { 0.0 } else { 300.0 + 0.3 * cells as f64 + 4.0 * free as f64 }
+    }
+
+    fn narrow_side(&self) -> f64 {
+        self.board.grid.width().min(self.board.grid.height()) as f64
     }
 
     fn crossings_per_run(&self) -> f64 {
