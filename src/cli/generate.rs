@@ -1,6 +1,6 @@
 //! `minlink gen`
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -79,7 +79,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         note(format_args!("seed: {}", recipe.seed));
     }
 
-    let shares_the_terminal = file.is_none() && super::progress::stdout_may_reach_terminal();
+    let shares_the_terminal = file.is_none() && std::io::stdout().is_terminal();
     let bar = progress::byte_bar(Some(args.bytes.unwrap_or(0)), args.quiet || shares_the_terminal);
     let mut boards_done = 0;
     let advance = |bytes, boards| {

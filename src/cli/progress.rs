@@ -1,7 +1,5 @@
 //! The progress bar, drawn on standard error when that is a terminal.
 
-use std::io::{self, IsTerminal, Seek};
-
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 /// A bar of bytes, rate and time left; without a `total`, of bytes and rate alone.
@@ -15,10 +13,4 @@ pub(super) fn byte_bar(total: Option<u64>, quiet: bool) -> ProgressBar {
     ProgressBar::with_draw_target(total, target)
         .with_style(ProgressStyle::with_template(template).expect("a valid template"))
         .with_finish(ProgressFinish::AndClear)
-}
-
-/// Whether standard output is a terminal, or a pipe, whose reader may print on one.
-pub(super) fn stdout_may_reach_terminal() -> bool {
-    let is_pipe = |mut stdout: same_file::Handle| stdout.as_file_mut().stream_position().is_err();
-    io::stdout().is_terminal() || same_file::Handle::stdout().is_ok_and(is_pipe)
 }

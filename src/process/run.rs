@@ -32,6 +32,7 @@ impl Limits {
         cpu.saturating_mul(3).saturating_add(Duration::from_secs(1))
     }
 
+    #[cfg(unix)]
     pub(super) fn passed(&self, usage: &Usage) -> Option<Limit> {
         let limits = [
             (Limit::Output, self.output.is_some_and(|limit| usage.output_bytes > limit)),

@@ -27,6 +27,7 @@ pub(crate) struct Indexes {
     /// The largest allowance with which elimination has failed.
     failed_allowance: Mutex<Cost>,
     is_tree_chosen: AtomicBool,
+    is_too_deep_for_waves: AtomicBool,
     labels: OnceLock<Labels>,
 }
 
@@ -103,6 +104,14 @@ impl<'a> Indexed<'a> {
 
     pub fn chosen_tree(self) -> Option<&'a Elimination> {
         self.indexes.elimination.get().filter(|_| self.indexes.is_tree_chosen.load(Relaxed))
+    }
+
+    pub fn rule_out_waves(self) {
+        self.indexes.is_too_deep_for_waves.store(true, Relaxed);
+    }
+
+    pub fn is_too_deep_for_waves(self) -> bool {
+        self.indexes.is_too_deep_for_waves.load(Relaxed)
     }
 
     pub fn has_labels(self) -> bool {

@@ -32,6 +32,19 @@ pub(super) struct Kernels {
     climb: Climb,
 }
 
+/// A board can be far deeper than its shape and its first pairs showed, and waves pay for every level.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    /// When to give up on a wave.
+    pub levels: u32,
+    /// What to risk on elimination then, to fill a table by sweeps.
+    pub elimination: Cost,
+}
+
+impl Patience {
+    pub const ENDLESS: Self = Self { levels: u32::MAX, elimination: 0 };
+}
+
 /// The pairs of a board that are still to be answered.
 pub(super) struct Work<'a> {
     pub board: Indexed<'a>,
@@ -90,8 +103,8 @@ impl Kernels {
                 );
                 work.meter.solved(kernel, work.pairs.len());
             }
-            Kernel::ManySource => self.run_waves(work),
-            Kernel::Table => self.run_table(work),
+            Kernel::ManySource => self.run_waves(&mut work, u32::MAX).expect("no limit is set"),
+            Kernel::Table => self.run_table(work, Patience::ENDLESS),
             Kernel::Sweep | Kernel::Labels | Kernel::Climb => {
                 let tree = work.meter.prepare(|| work.board.elimination(Cost::MAX));
                 let tree = tree.ok_or(kernel.cannot("needs narrow passages, as a maze has"))?;
@@ -121,25 +134,47 @@ impl Kernels {
         }
     }
 
-    pub fn run_waves(&mut self, Work { board, pairs, answers, meter }: Work) {
+    /// Finishes `work`, unless a wave passes `max_levels`.
+    pub fn run_waves(&mut self, work: &mut Work, max_levels: u32) -> Option<()> {
+        let Work { board, pairs, answers, meter } = work;
         let prepared = meter.prepare(|| (board.grid, board.graph(), board.adjacency()));
-        self.many_source.solve(board.level, prepared, &mut self.wave, pairs, answers);
+        self.many_source.solve(
+            board.level,
+            prepared,
+            &mut self.wave,
+            pairs,
+            answers,
+            max_levels,
+        )?;
         meter.solved(Kernel::ManySource, pairs.len());
+        Some(())
     }
 
     /// The table covers only pieces, so another kernel takes over from the first end on an empty cell.
-    pub fn run_table(&mut self, mut work: Work) {
+    pub fn run_table(&mut self, mut work: Work, patience: Patience) {
         let board = work.board;
+        let has_tree =
+            || board.elimination(patience.elimination).inspect(|_| board.choose_tree()).is_some();
         work.look_up(Kernel::Table, |pieces| {
-            vectorized!(board.level, |simd| self.waves.block(
-                simd,
-                board.adjacency(),
-                &mut self.wave,
-                pieces
-            ))
+            loop {
+                if let Some(tree) = board.chosen_tree() {
+                    break vectorized!(board.level, |simd| self.sweep.block(simd, tree, pieces));
+                }
+                let (adjacency, levels) =
+                    (board.adjacency(), &mut Budget::asking(patience.levels.into(), &has_tree));
+                if let Some(block) = vectorized!(board.level, |simd| self.waves.block(
+                    simd,
+                    adjacency,
+                    &mut self.wave,
+                    pieces,
+                    levels
+                )) {
+                    break block;
+                }
+            }
         });
         if !work.pairs.is_empty() {
-            self.run_waves(work);
+            self.run_waves(&mut work, u32::MAX).expect("no limit is set");
         }
     }
 

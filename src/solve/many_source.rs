@@ -41,6 +41,7 @@ struct Waiting {
 }
 
 impl ManySource {
+    /// Answers all of `pairs`, unless a wave passes `max_levels`.
     pub fn solve(
         &mut self,
         level: Level,
@@ -48,12 +49,17 @@ impl ManySource {
         wave: &mut Wave,
         pairs: &[Pair],
         answers: &mut [Answer],
-    ) {
+        max_levels: u32,
+    ) -> Option<()> {
+        self.waiting.iter_mut().for_each(Vec::clear);
         self.find_open(grid, graph, pairs, answers);
         self.cover(graph, adjacency, pairs);
         for (sources, waiting) in self.sources.chunks(LANES).zip(&mut self.waiting) {
-            vectorized!(level, |simd| run_wave(simd, wave, adjacency, sources, waiting, answers));
+            vectorized!(level, |simd| run_wave(
+                simd, wave, adjacency, sources, waiting, answers, max_levels
+            ))?;
         }
+        Some(())
     }
 
     /// Answers the pairs that need no search, and lists the rest.
@@ -116,7 +122,6 @@ impl ManySource {
     }
 }
 
-/// Answers and removes all of `waiting`.
 #[inline(always)]
 fn run_wave<S: Simd>(
     simd: S,
@@ -125,9 +130,13 @@ fn run_wave<S: Simd>(
     sources: &[[Probe; 4]],
     waiting: &mut Vec<Waiting>,
     answers: &mut [Answer],
-) {
+    max_levels: u32,
+) -> Option<()> {
     wave.start(adjacency, sources);
     loop {
+        if wave.segments() > max_levels {
+            return None;
+        }
         // Testing all first and removing afterwards keeps branches and stores out of the longer loop.
         for start in (0..waiting.len()).step_by(64).rev() {
             let mut reached = 0u64;
@@ -145,7 +154,8 @@ fn run_wave<S: Simd>(
             break;
         }
     }
-    for one in waiting.drain(..) {
+    for one in waiting {
         answers[one.pair as usize] = Answer::Impossible;
     }
+    Some(())
 }

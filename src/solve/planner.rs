@@ -5,7 +5,7 @@
 //! and price each kernel. So a board with one pair never pays for an index.
 
 use super::indexes::Indexed;
-use super::kernels::{Kernels, Work};
+use super::kernels::{Kernels, Patience, Work};
 use super::prices::{Prices, Sample, TreeSize};
 use super::search::Budget;
 use super::{Cost, Kernel, bitboard, register};
@@ -27,7 +27,7 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
         return finish_on_tree(kernels, work, expected_pairs);
     }
     if board.has_table() || register::fits(board.grid) {
-        return kernels.run_table(work);
+        return kernels.run_table(work, Patience::ENDLESS);
     }
     let pairs_elsewhere = expected_pairs.saturating_sub(work.pairs.len() as u64);
     let mut search = first_search(board);
@@ -81,9 +81,12 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
             board.choose_tree();
             return kernels.run_on_tree(kernel, tree, work);
         }
+        let patience =
+            Patience { levels: 4 * prices.wave_levels() as u32, elimination: 4 * price as Cost };
         match best {
-            Kernel::Table => return kernels.run_table(work),
-            Kernel::ManySource => return kernels.run_waves(work),
+            Kernel::Table => return kernels.run_table(work, patience),
+            Kernel::ManySource if kernels.run_waves(&mut work, patience.levels).is_some() => return,
+            Kernel::ManySource => board.rule_out_waves(),
             _ => {}
         }
     }

@@ -154,17 +154,25 @@ impl Prices<'_> {
 
     /// One wave that watches `watched` pieces at every level.
     fn wave(&self, watched: f64) -> f64 {
+        if self.board.is_too_deep_for_waves() {
+            return f64::INFINITY;
+        }
         let (runs, crossings) = (self.shape.runs as f64, self.shape.crossings as f64);
         let level = 40.0 + 0.55 * crossings + 0.4 * runs + 3.0 * watched;
-        // A wave goes on to the farthest run, which can be much farther than the sampled pairs
-        // were apart: the more so, the nearer the graph is to a tree.
+        self.wave_levels() * level * cache_slowdown(runs / 25_000.0)
+    }
+
+    /// A wave goes on to the farthest run, which can be much farther than the sampled pairs
+    /// were apart: the more so, the nearer the graph is to a tree.
+    pub fn wave_levels(&self) -> f64 {
+        let runs = self.shape.runs as f64;
         let depth = match self.crossings_per_run() {
+            _ if self.shape.turns_at_most_cells(self.board.grid) => runs / 2.0,
             ..0.97 => 0.0,
             ..1.05 => runs / 8.0,
             ratio => 0.43 * self.narrow_side() / (ratio - 0.85).max(0.45),
         };
-        let levels = 3.0 + depth.max(2.0 * self.mean_levels());
-        levels * level * cache_slowdown(runs / 25_000.0)
+        3.0 + depth.max(2.0 * self.mean_levels())
     }
 
     fn waves_setup(&self) -> f64 {

@@ -193,6 +193,31 @@ fn enough_pairs_for_several_waves_and_every_choice_of_the_planner() {
 }
 
 #[test]
+fn a_board_that_is_deeper_than_its_first_pairs_show() {
+    let random = &mut Random::seed_from_u64(3);
+    let stairs = staircase(30, 60);
+    let board = board_of(60, 60, |x, y| match x {
+        ..30 => stairs.is_piece(Position::new(x as u16 + 1, y as u16 + 1)),
+        _ => below(random, 100) < 25,
+    });
+    let in_the_open = Vec::from_iter(board.grid().pieces().filter(|piece| piece.x > 31));
+    for count in [800, 20_000] {
+        let mut pairs = pairs_among(&in_the_open, 40, random);
+        pairs.extend(pairs_among(&Vec::from_iter(board.grid().pieces()), count, random));
+        let (indexes, mut answers) = (Indexes::default(), vec![Answer::Impossible; pairs.len()]);
+        let task = Task {
+            grid: board.grid(),
+            pairs: &pairs,
+            shared: Some((&indexes, pairs.len() as u64)),
+        };
+        Solver::new().answer(task, &mut answers, &mut Meter::new(Detail::None)).unwrap();
+        assert_eq!(answers, Solver::of(Kernel::Ray).solve_all(&board, &pairs).unwrap());
+        let board = Indexed { level: Level::detect(), grid: board.grid(), indexes: &indexes };
+        assert!(board.chosen_tree().is_some(), "waves went on to the end of the stairs");
+    }
+}
+
+#[test]
 fn the_table_counts_past_255() {
     let board = staircase(45, 45);
     let pairs = Vec::from_iter(

@@ -27,17 +27,25 @@ fn typed_input_ends_at_its_closing_line() {
 }
 
 #[test]
-fn the_bar_is_drawn_beside_a_file_but_not_beside_a_pipe() {
-    for (stdout, has_bar) in [(tempfile::tempfile().unwrap().into(), true), (Stdio::piped(), false)]
-    {
+fn the_bar_and_the_summary_are_drawn_unless_quiet() {
+    for (flags, is_drawn) in [(&[][..], true), (&["--quiet"], false)] {
         let (mut user, mut program) = terminal();
         let mut solve = Command::new(MINLINK);
         solve.args(["solve", concat!(env!("CARGO_MANIFEST_DIR"), "/data/sample.in")]);
         solve.env("TERM", "xterm").env_remove("NO_COLOR");
-        solve.stdout(stdout).stderr(program.try_clone().unwrap()).output().unwrap();
+        solve
+            .args(flags)
+            .stdout(Stdio::piped())
+            .stderr(program.try_clone().unwrap())
+            .output()
+            .unwrap();
         program.write_all(b"\0").unwrap();
         let bytes = std::io::BufReader::new(&mut user).bytes().map(Result::unwrap);
         let screen = Vec::from_iter(bytes.take_while(|&byte| byte != 0));
-        assert_eq!(String::from_utf8_lossy(&screen).contains(" left"), has_bar);
+        let screen = String::from_utf8_lossy(&screen);
+        assert_eq!(
+            [" left", "5 pairs on 2 boards"].map(|words| screen.contains(words)),
+            [is_drawn; 2]
+        );
     }
 }

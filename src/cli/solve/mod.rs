@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use indicatif::{HumanBytes, ProgressBar};
 
 use super::answering::Answering;
-use super::progress::{byte_bar, stdout_may_reach_terminal};
+use super::progress::byte_bar;
 use super::threads::Threads;
 use super::{is_closed_pipe, note};
 use crate::engine::{self, Format, Settings, Summary};
@@ -87,7 +87,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let start = Instant::now();
     let source = Source::open(input)?;
     // A bar would be torn by answers, or by typing, on the same terminal.
-    let shares_terminal = destinations.answers.is_none() && stdout_may_reach_terminal()
+    let shares_terminal = destinations.answers.is_none() && io::stdout().is_terminal()
         || super::inputs::is_typed(input);
     let bar = byte_bar(source.size(), args.quiet || shares_terminal);
     let answered = answer(source, &destinations, &settings, &bar);

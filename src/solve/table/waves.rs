@@ -6,6 +6,7 @@
 use super::Block;
 use crate::simd::{Lanes, Simd, Vector};
 use crate::solve::graph::{Adjacency, LANES, Port, Probe, Wave};
+use crate::solve::search::Budget;
 
 #[derive(Default)]
 pub(in crate::solve) struct Waves {
@@ -17,6 +18,7 @@ pub(in crate::solve) struct Waves {
 }
 
 impl Waves {
+    /// Spends one from `levels` for each.
     #[inline(always)]
     pub fn block<S: Simd>(
         &mut self,
@@ -24,7 +26,8 @@ impl Waves {
         adjacency: &Adjacency,
         wave: &mut Wave,
         ports: &[[Port; 4]],
-    ) -> Block {
+        levels: &mut Budget,
+    ) -> Option<Block> {
         let Self { pieces, planes, unreached } = self;
         pieces.clear();
         pieces.extend(ports.iter().map(|&ports| adjacency.probes(ports)));
@@ -35,6 +38,7 @@ impl Waves {
         unreached.resize(pieces.len(), Lanes::FULL);
         wave.start(adjacency, pieces);
         loop {
+            levels.spend(1)?;
             // Counting in a Gray code changes one bit per level, and the same one in every lane.
             let start = (wave.segments() + 1).trailing_zeros() as usize * pieces.len();
             if planes.len() == start {
@@ -67,7 +71,7 @@ impl Waves {
                 }
             }
         }
-        Block { bytes }
+        Some(Block { bytes })
     }
 }
 
