@@ -53,14 +53,19 @@ def measure(minlink: Path, name: str, seed: int, rounds: int) -> dict[str, str]:
         "CRLF": solve(CRLF),
         "stripped": solve(STRIPPED),
         "timings": solve(WHOLE, "--timings", COPY),
+    }
+    writing_runs: dict[str, Callable[[], float]] = {
         "to file": solve(WHOLE, stdout=OURS),
         "one thread to file": solve(WHOLE, "-j", "1", stdout=OURS),
         "serial": lambda: serial_seconds(minlink),
         "copy": lambda: kit.seconds(["cat", WHOLE]) + kit.seconds(["dd", "bs=256K", "status=none"], OURS, COPY),
     }
-    # In turns, so that a slow spell of the machine falls on all alike.
+    # In turns, so that a slow spell of the machine falls on all alike. Large writes come last,
+    # because the system is busy with them for a while afterwards.
     os.sync()
     times = [{label: run() for label, run in runs.items()} for _ in range(rounds)]
+    for one_round in times:
+        one_round.update({label: run() for label, run in writing_runs.items()})
     kit.require_agreement(OURS, RIVALS, pairs_each)
     pairs = kit.count_pairs(OURS)
 

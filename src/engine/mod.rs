@@ -92,6 +92,8 @@ fn solve_excerpt(
     let name = source.name().clone();
     let stitcher = Stitcher::new(name.clone(), settings.strict, settings.board_timings);
     let spare_buffers = Mutex::new(Vec::new());
+    // Left for a worker to drop, since unmapping their text would hold up the serial sink.
+    let spent_jobs = Mutex::new(Vec::new());
     let mut summary = Summary::default();
     let mut unfinished_timing: Option<BoardTiming> = None;
     summary.serial_time = pipeline::run(
@@ -101,6 +103,8 @@ fn solve_excerpt(
         &mut Jobs::new(stitcher.within(excerpt), settings),
         || Worker::new(settings),
         |worker, job| {
+            let spent = std::mem::take(&mut *spent_jobs.lock().expect("never held in a panic"));
+            drop(spent);
             let buffers = spare_buffers.lock().expect("never held in a panic").pop();
             worker.solve(job, buffers.unwrap_or_default())
         },
@@ -128,6 +132,7 @@ fn solve_excerpt(
                 solved.job.batch.conclude(&mut summary.warnings)?;
             }
             spare_buffers.lock().expect("never held in a panic").push(solved.buffers);
+            spent_jobs.lock().expect("never held in a panic").push(solved.job);
             Ok(())
         },
     )?;

@@ -129,7 +129,9 @@ impl Prices<'_> {
             ranks: if self.crossings_per_run() < 0.95 { 2.0 } else { 0.6 * depth },
             shortcuts: 0.15 * cut * cut,
         };
-        (self.graph() + eliminating) * cache_slowdown(runs / 400_000.0)
+        // One worker does this while the others on the board wait, or search at a loss.
+        let serial = if self.at_hand < self.remaining { 1.6 } else { 1.0 };
+        (self.graph() + eliminating) * cache_slowdown(runs / 400_000.0) * serial
             + tree.best(self.board, self.remaining).1
     }
 
