@@ -13,7 +13,7 @@ KINDS = ["2%", "25%", "40%", "80%", "maze", "staircase"]
 PAIRS = [1, 30, 1000, 100_000]
 
 LEAST_SECONDS = 0.12
-MOST_SECONDS = 20
+MOST_SECONDS = 8
 MOST_BYTES = 1 << 30
 ALLOWED_LAG = 1.5
 

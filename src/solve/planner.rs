@@ -106,9 +106,7 @@ fn first_search(Indexed { level, grid, .. }: Indexed) -> Kernel {
         return Kernel::Tiles;
     }
     let patch_cells = (grid.width() + 2).div_ceil(16) * (grid.height() + 2).div_ceil(16);
-    let is_crowded = || {
-        let percent = 100 * vectorized!(level, |_simd| grid.piece_count()) / grid.cells();
-        percent + patch_cells / 2 >= 50
-    };
-    if patch_cells > 9 && is_crowded() { Kernel::Tiles } else { Kernel::Bitboard }
+    let percent = 100 * vectorized!(level, |_simd| grid.piece_count()) / grid.cells();
+    let least_for_tiles = if patch_cells > 9 { 50 - patch_cells / 2 } else { 65 };
+    if percent >= least_for_tiles { Kernel::Tiles } else { Kernel::Bitboard }
 }

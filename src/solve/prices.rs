@@ -67,7 +67,10 @@ impl TreeSize {
         let labelling = if board.has_labels() { 0.0 } else { runs * (4.0 + 6.0 * stride) };
         let labels = slowdown * (labelling + pairs * (15.0 + 10.0 * stride));
         let labels = if Labels::fit(self.runs, self.depth) { labels } else { f64::INFINITY };
-        let sweep = self.sweeping(board) + LOOK_UP * pairs;
+        // Answers in a large tree-like graph pass 255, and the table then has two halves to fill and read.
+        let Shape { runs, crossings, .. } = board.shape();
+        let is_deep = runs > 600 && (0.97..1.08).contains(&(crossings as f64 / runs as f64));
+        let sweep = (self.sweeping(board) + LOOK_UP * pairs) * if is_deep { 2.5 } else { 1.0 };
         cheapest([(Kernel::Climb, climb), (Kernel::Labels, labels), (Kernel::Sweep, sweep)])
     }
 
@@ -75,7 +78,7 @@ impl TreeSize {
         if check(Kernel::Sweep, board).is_err() {
             return f64::INFINITY;
         }
-        let (runs, pieces) = (self.runs as f64, board.shape().pieces as f64);
+        let (runs, pieces) = (self.runs as f64, board.shape().pieces_with_ports() as f64);
         let sweep = 5.0 * runs + 2.0 * self.all_shortcuts + 6.0 * pieces;
         let sweeps = 4.0 * (pieces / LANES as f64).ceil();
         if board.has_table() { 0.0 } else { sweeps * sweep * cache_slowdown(runs / 12_000.0) }
@@ -120,7 +123,10 @@ impl Prices<'_> {
         let excess = (self.crossings_per_run() - 1.1).max(0.0);
 
         let (runs, cut) = (self.shape.runs as f64, self.narrow_side() * excess);
-        let eliminating = runs * (45.0 + 150.0 * excess + 3.0 * cut * excess * excess);
+        // On a strip, most runs come to border the ring's long runs, whose lists are slow to look through.
+        let elongation = self.board.grid.cells() as f64 / self.narrow_side().powi(2);
+        let eliminating =
+            runs * (45.0 + (140.0 + 12.0 * elongation) * excess + 3.0 * cut * excess * excess);
         let depth = 2.0 * runs.log2() + 1.2 * cut;
         let tree = TreeSize {
             runs: runs as usize,
@@ -149,7 +155,7 @@ impl Prices<'_> {
         if check(Kernel::Table, self.board).is_err() {
             return f64::INFINITY;
         }
-        let pieces = self.shape.pieces as f64;
+        let pieces = self.shape.pieces_with_ports() as f64;
         let filling = (pieces / LANES as f64).ceil() * (self.wave(pieces / 2.0) + 15.0 * pieces);
         self.waves_setup() + filling
     }

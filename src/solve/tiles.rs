@@ -138,13 +138,14 @@ impl Tiles {
             let have_met;
             (sizes[end], have_met) = self.close_level(simd, end, lit, &mut changed);
             levels += 1;
+            let allowed = budget.spend(30 + 13 * lit as Cost);
             if have_met {
                 break Some(met(pair, levels));
             }
             if sizes[end] == 0 {
                 break Some(Answer::Impossible);
             }
-            if budget.spend(30 + 14 * lit as Cost).is_none() {
+            if allowed.is_none() {
                 break None;
             }
         };

@@ -30,6 +30,11 @@ impl Shape {
         grid.cells() as u64 - self.pieces
     }
 
+    /// Roughly how many pieces have a port. On a crowded board most have none.
+    pub fn pieces_with_ports(self) -> u64 {
+        self.pieces.min(2 * (self.runs + self.crossings))
+    }
+
     /// Whether there is a run for most free cells, as in a staircase.
     pub fn turns_at_most_cells(self, grid: Grid) -> bool {
         5 * self.runs > 3 * self.free_cells(grid)
