@@ -95,7 +95,8 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
 /// Chooses again for each slice, since a board can turn out to have more pairs than expected.
 fn finish_on_tree(kernels: &mut Kernels, work: Work, expected_pairs: u64) {
     let tree = work.board.chosen_tree().expect("a choice is final");
-    let (kernel, _) = TreeSize::of(tree).best(work.board, expected_pairs as f64);
+    // Some of the expected pairs are behind us, and the rest are a guess.
+    let (kernel, _) = TreeSize::of(tree).best(work.board, expected_pairs as f64 / 3.0);
     kernels.run_on_tree(kernel, tree, work);
 }
 

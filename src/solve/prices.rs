@@ -148,7 +148,8 @@ impl Prices<'_> {
         let sources = (0.55 * self.at_hand).min(self.shape.pieces as f64);
         let waves = (sources / LANES as f64).ceil() * self.remaining / self.at_hand;
         let watching = self.remaining * (30.0 + 2.0 * self.mean_levels());
-        self.waves_setup() + waves * self.wave(0.0) + watching
+        // It stops at its last pair, a little short of the farthest run.
+        self.waves_setup() + waves * self.wave(0.0) * (1.0 - 2.0 / self.wave_levels()) + watching
     }
 
     fn filling_a_table(&self) -> f64 {
@@ -184,7 +185,9 @@ impl Prices<'_> {
     }
 
     fn waves_setup(&self) -> f64 {
-        self.graph() + 1000.0 + 4.0 * self.shape.crossings as f64 + 5.0 * self.shape.runs as f64
+        let (runs, crossings) = (self.shape.runs as f64, self.shape.crossings as f64);
+        (self.graph() + 1000.0 + 7.0 * crossings + 3.0 * runs)
+            * cache_slowdown(crossings / 60_000.0)
     }
 
     fn graph(&self) -> f64 {
