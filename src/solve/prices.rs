@@ -65,7 +65,9 @@ impl TreeSize {
         let (runs, stride) = (self.runs as f64, f64::from(self.depth / 16 + 1));
         let slowdown = cache_slowdown(runs * stride / 40_000.0);
         let labelling = if board.has_labels() { 0.0 } else { runs * (4.0 + 6.0 * stride) };
-        let labels = slowdown * (labelling + pairs * (15.0 + 10.0 * stride));
+        // Only the start of a long label misses the cache; the rest is fetched ahead.
+        let per_pair = slowdown * (15.0 + 10.0 * stride.min(4.0)) + 6.0 * (stride - 4.0).max(0.0);
+        let labels = slowdown * labelling + pairs * per_pair;
         let labels = if Labels::fit(self.runs, self.depth) { labels } else { f64::INFINITY };
         // Answers in a large tree-like graph pass 255, and the table then has two halves to fill and read.
         let Shape { runs, crossings, .. } = board.shape();
@@ -81,7 +83,11 @@ impl TreeSize {
         let (runs, pieces) = (self.runs as f64, board.shape().pieces_with_ports() as f64);
         let sweep = 5.0 * runs + 2.0 * self.all_shortcuts + 6.0 * pieces;
         let sweeps = 4.0 * (pieces / LANES as f64).ceil();
-        if board.has_table() { 0.0 } else { sweeps * sweep * cache_slowdown(runs / 12_000.0) }
+        if board.has_table() {
+            0.0
+        } else {
+            sweeps * sweep * cache_slowdown(runs / 12_000.0 + (pieces / 8000.0).powi(2))
+        }
     }
 }
 
