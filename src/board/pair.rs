@@ -59,6 +59,12 @@ pub enum Answer {
 }
 
 impl Answer {
+    /// Chooses without a branch, which would often be mispredicted.
+    #[inline(always)]
+    pub(crate) fn unless_impossible(is_possible: bool, segments: u32) -> Self {
+        std::hint::select_unpredictable(is_possible, Self::Segments(segments), Self::Impossible)
+    }
+
     /// The number of segments, unless the pair is impossible.
     #[inline]
     pub fn segments(self) -> Option<u32> {

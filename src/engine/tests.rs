@@ -260,7 +260,7 @@ fn a_sliced_board_has_the_same_answers_and_one_row_of_timings() {
         format!("40 40\n{}{}0 0 0 0\n{CLEAN}", String::from_iter(rows), String::from_iter(pairs));
     let source = || Source::from_bytes("in", input.clone().into());
     let expected = run(source(), &Settings { kernel: Kernel::Reference, ..Settings::new(1) });
-    for kernel in Kernel::ALL.into_iter().filter(|&kernel| kernel != Kernel::Register) {
+    for kernel in Kernel::ALL.into_iter().filter(|&kernel| kernel != Kernel::Lockstep) {
         let settings = Settings {
             kernel,
             chunk_bytes: 9000,

@@ -160,6 +160,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Answers the small boards at the start of `parts` together, and returns how many there are.
+    #[inline(never)]
     fn solve_small(
         &mut self,
         batch: &Batch,
@@ -176,12 +177,9 @@ impl<'a> Worker<'a> {
             answers,
         );
         let mut answers = &*answers;
-        for ((_, pairs), board) in
-            batch.sound_boards(parts.clone()).zip(batch.part(parts.start).board..)
+        for (pairs, board) in batch.pair_counts(parts.clone()).zip(batch.part(parts.start).board..)
         {
-            text.open_board(board);
-            text.add_answers(1, answers.split_off(..pairs).expect("one for each pair"));
-            text.close_board();
+            text.add_board(board, answers.split_off(..pairs).expect("one for each pair"));
         }
         count
     }

@@ -179,10 +179,17 @@ impl Batch {
     /// their pairs are known to be distinct pieces. Much quicker than [`Self::part`].
     #[inline(always)]
     pub fn sound_boards(&self, parts: Range<usize>) -> impl Iterator<Item = (Grid<'_>, usize)> {
+        let sound =
+            self.parsed.entries[parts.clone()].iter().take_while(|entry| !entry.needs_audit);
+        sound.map(|entry| entry.grid(&self.parsed.words)).zip(self.pair_counts(parts))
+    }
+
+    #[inline(always)]
+    pub fn pair_counts(&self, parts: Range<usize>) -> impl Iterator<Item = usize> {
         let mut start = self.pairs_before(parts.start);
-        self.parsed.entries[parts].iter().take_while(|entry| !entry.needs_audit).map(move |entry| {
+        self.parsed.entries[parts].iter().map(move |entry| {
             let end = entry.pairs_end as usize;
-            (entry.grid(&self.parsed.words), end - std::mem::replace(&mut start, end))
+            end - std::mem::replace(&mut start, end)
         })
     }
 

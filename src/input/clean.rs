@@ -2,7 +2,7 @@
 //!
 //! It refuses nothing. It stops before any other line, and leaves that to [`super::tolerant`].
 
-use super::batch::Parsed;
+use super::batch::{Entry, Parsed};
 use super::lines::{Cursor, Line};
 use crate::board::Pair;
 use crate::simd::{NO_DIGIT, Simd};
@@ -11,13 +11,16 @@ use crate::simd::{NO_DIGIT, Simd};
 const MAX_NUMBERS_LINE: usize = 12;
 /// With its line end, a row this wide fits one vector.
 const MAX_SMALL_WIDTH: u16 = 30;
+const MAX_SMALL_HEIGHT: u16 = 32;
+/// One in each of four numbers of 16 bits.
+const ONES: u64 = 0x0001_0001_0001_0001;
 
 /// For each pattern of digits in a line, where its numbers' digits are.
-static PLACES: [[u8; 8]; 1 << MAX_NUMBERS_LINE] = {
-    let mut table = [[0; 8]; _];
+static PLACES: [u64; 1 << MAX_NUMBERS_LINE] = {
+    let mut table = [0; _];
     let mut digits = 0;
     while digits < table.len() {
-        table[digits] = places(digits as u32);
+        table[digits] = u64::from_le_bytes(places(digits as u32));
         digits += 1;
     }
     table
@@ -49,11 +52,13 @@ const fn places(mut digits: u32) -> [u8; 8] {
     places
 }
 
-/// Reads whole narrow boards, for as long as they are clean and their pairs are distinct pieces.
+/// Reads whole small boards of `X` and spaces, for as long as they are clean and their pairs
+/// are distinct pieces.
 #[inline(always)]
 pub(super) fn small_boards(simd: impl Simd, lines: &mut Cursor, parsed: &mut Parsed) {
+    let mut ahead = *lines;
     loop {
-        let (mut ahead, words, pairs) = (*lines, parsed.words.len(), parsed.pairs.len());
+        let (words, pairs) = (parsed.words.len(), parsed.pairs.len());
         if small_board(simd, &mut ahead, parsed).is_none() {
             parsed.words.truncate(words);
             parsed.pairs.truncate(pairs);
@@ -65,37 +70,40 @@ pub(super) fn small_boards(simd: impl Simd, lines: &mut Cursor, parsed: &mut Par
 
 #[inline(always)]
 fn small_board(simd: impl Simd, lines: &mut Cursor, parsed: &mut Parsed) -> Option<()> {
-    let (bytes, in_line) = short_line(simd, lines)?;
-    let size = numbers::<2>(simd, bytes, in_line)?;
-    let (width @ 1..=MAX_SMALL_WIDTH, height @ 1..) = (size as u16, (size >> 16) as u16) else {
+    let size = numbers::<2>(simd, lines.next()?)?;
+    let (width @ 1..=MAX_SMALL_WIDTH, height @ 1..=MAX_SMALL_HEIGHT) =
+        (size as u16, (size >> 16) as u16)
+    else {
         return None;
     };
-    let mut entry = parsed.begin(width, height);
-    let (mut in_all, mut in_any, mut strays) = (u32::MAX, 0, 0);
-    for _ in 0..height {
-        let (bytes, in_line) = short_line(simd, lines)?;
-        let pieces = simd.find(bytes, *b"Xx") & in_line;
-        strays |= in_line & !(pieces | simd.find(bytes, *b" ."));
-        (in_all, in_any) = (in_all & in_line, in_any | in_line);
-        parsed.words.push(pieces.into());
+    let entry = parsed.begin(width, height);
+    // With empty rows below, an end that is off the board is simply no piece.
+    parsed.words.extend_from_slice(&[0; MAX_SMALL_HEIGHT as usize]);
+    let rows = parsed.words.last_chunk_mut::<{ MAX_SMALL_HEIGHT as usize }>()?;
+    let mut in_any_row = 0;
+    for row in &mut rows[..height.into()] {
+        let (bytes, length) = lines.next()?;
+        let in_line = leading(simd.find(bytes, *b"X \r"), length)?;
+        *row = (simd.find(bytes, *b"X") & in_line).into();
+        in_any_row |= *row;
     }
-    if strays | in_any >> width != 0 {
+    if in_any_row >> width != 0 {
         return None;
     }
-    let rows = &parsed.words[entry.first_word as usize..];
-    let piece_at = |x: u16, y: u16| {
-        let row = rows.get(usize::from(y).wrapping_sub(1))?;
-        Some(row >> x.wrapping_sub(1).min(63))
-    };
-    while let Some(pair) = pair_or_end(simd, lines)? {
-        let Pair { from, to } = pair;
-        if piece_at(from.x, from.y)? & piece_at(to.x, to.y)? & 1 == 0 || from == to {
+    while let Some(values) = pair_or_end(simd, lines.next()?)? {
+        let from_zero = values.wrapping_sub(ONES);
+        let piece_at = |end: u64| rows[(end >> 16) as usize % rows.len()] >> (end % 64);
+        if from_zero & !(31 * ONES) != 0
+            || piece_at(from_zero) & piece_at(from_zero >> 32) & 1 == 0
+            || values as u32 == (values >> 32) as u32
+        {
             return None;
         }
-        parsed.pairs.push(pair);
+        parsed.pairs.push(as_pair(values));
     }
-    (entry.short_row, entry.closes, entry.needs_audit) = (in_all >> (width - 1) == 0, true, false);
-    parsed.add(entry);
+    parsed.words.truncate(entry.first_word as usize + usize::from(height));
+    // Whether a row was short matters only to an audit.
+    parsed.add(Entry { closes: true, needs_audit: false, ..entry });
     Some(())
 }
 
@@ -103,42 +111,47 @@ fn small_board(simd: impl Simd, lines: &mut Cursor, parsed: &mut Parsed) -> Opti
 #[inline(always)]
 pub(super) fn pairs(simd: impl Simd, lines: &mut Cursor, pairs: &mut Vec<Pair>) {
     let (mut read, mut ahead) = (*lines, *lines);
-    while let Some(Some(pair)) = pair_or_end(simd, &mut ahead) {
-        pairs.push(pair);
+    while let Some(line) = ahead.next()
+        && let Some(values @ 1..) = numbers::<4>(simd, line)
+    {
+        pairs.push(as_pair(values));
         read = ahead;
     }
     *lines = read;
 }
 
-/// A clean pair, or `Some(None)` for `0 0 0 0`.
+/// The numbers of a clean pair, or `Some(None)` for `0 0 0 0`.
 #[inline(always)]
-fn pair_or_end(simd: impl Simd, lines: &mut Cursor) -> Option<Option<Pair>> {
-    let (bytes, in_line) = short_line(simd, lines)?;
+fn pair_or_end(simd: impl Simd, line @ (bytes, _): (&[u8; 32], u32)) -> Option<Option<u64>> {
     // Tested on the text, because this branch is often mispredicted and must be settled early.
     if bytes[0] == b'0' {
-        return (in_line == 0x7f && bytes.starts_with(b"0 0 0 0")).then_some(None);
+        let is_end = bytes.starts_with(b"0 0 0 0\n") || bytes.starts_with(b"0 0 0 0\r");
+        return is_end.then_some(None);
     }
-    let values = numbers::<4>(simd, bytes, in_line).filter(|&values| values != 0)?;
-    let value = |index: u32| (values >> (16 * index)) as u16;
-    Some(Some(Pair::new((value(0), value(1)), (value(2), value(3)))))
+    numbers::<4>(simd, line).map(Some)
 }
 
-/// The next line's first bytes, with a bit for each that is in it, the line end apart.
 #[inline(always)]
-fn short_line<'a>(simd: impl Simd, lines: &mut Cursor<'a>) -> Option<(&'a [u8; 32], u32)> {
-    let (bytes, length) = lines.next_short()?;
-    let past_end = 1 << length;
-    Some((bytes, (past_end - 1) ^ (simd.find(bytes, [b'\r']) & past_end >> 1)))
+fn as_pair(values: u64) -> Pair {
+    let value = |index: u32| (values >> (16 * index)) as u16;
+    Pair::new((value(0), value(1)), (value(2), value(3)))
 }
 
 /// A line of `COUNT` numbers, two or four, each below 100.
 #[inline(always)]
-fn numbers<const COUNT: usize>(simd: impl Simd, bytes: &[u8; 32], in_line: u32) -> Option<u64> {
-    let digits = simd.find_digits(bytes) & in_line;
-    let places = PLACES[digits as usize % PLACES.len()];
-    let has_count = if COUNT == 2 { places[7] == TWO_NUMBERS } else { places[7] < NO_DIGIT };
-    let strays = in_line & !(digits | simd.find(bytes, [b' '])) | in_line >> MAX_NUMBERS_LINE;
-    if has_count && strays == 0 { Some(simd.read_numbers(bytes, places)) } else { None }
+fn numbers<const COUNT: usize>(simd: impl Simd, (bytes, length): (&[u8; 32], u32)) -> Option<u64> {
+    let digits = simd.find_digits(bytes);
+    let in_line = leading(digits | simd.find(bytes, *b" \r"), length)?;
+    let places = *PLACES.get((digits & in_line) as usize)?;
+    let last_place = (places >> 56) as u8;
+    let has_count = if COUNT == 2 { last_place == TWO_NUMBERS } else { last_place < NO_DIGIT };
+    if has_count { Some(simd.read_numbers(bytes, places.to_le_bytes())) } else { None }
+}
+
+/// A bit for each of the `length` bytes of a line, if all of them are `allowed`. A line feed never is.
+#[inline(always)]
+fn leading(allowed: u32, length: u32) -> Option<u32> {
+    (allowed.trailing_ones() == length).then_some(allowed & !allowed.wrapping_add(1))
 }
 
 /// Reads a row of any length into `words`, which are zero and cover `width`.

@@ -3,6 +3,8 @@
 //! Line ends are found a few thousand bytes ahead, so that parsing a line does not
 //! wait on the length of the one before. That keeps ragged files as fast as clean ones.
 
+use memchr::memchr;
+
 use crate::simd::{Simd, vectorized};
 
 const BLOCK_BYTES: usize = 8192;
@@ -16,11 +18,13 @@ pub(super) struct LineEnds {
     offsets: [u16; BLOCK_BYTES + BURST],
     base: usize,
     searched: usize,
+    /// Whether the block has a carriage return that is no part of a line end.
+    has_stray_return: bool,
 }
 
 impl LineEnds {
     pub fn new(level: crate::simd::Level) -> Self {
-        Self { level, offsets: [0; _], base: 0, searched: 0 }
+        Self { level, offsets: [0; _], base: 0, searched: 0, has_stray_return: false }
     }
 
     /// Moves to the next block that has line ends, and counts them. The end of the text is one too.
@@ -30,7 +34,10 @@ impl LineEnds {
             self.base = self.searched;
             self.searched = text.len().min(self.base + BLOCK_BYTES);
             let block = &text[self.base..self.searched];
-            let count = vectorized!(self.level, |simd| find_ends(simd, block, &mut self.offsets));
+            let count = vectorized!(self.level, |simd| {
+                self.has_stray_return = has_stray_return(block);
+                find_ends(simd, block, &mut self.offsets)
+            });
             if count > 0 {
                 return count;
             }
@@ -46,6 +53,7 @@ fn find_ends(simd: impl Simd, block: &[u8], offsets: &mut [u16; BLOCK_BYTES + BU
     let (halves, _) = block.as_chunks::<32>();
     let (wholes, _) = halves.as_chunks::<2>();
     for (index, [first, second]) in wholes.iter().enumerate() {
+        simd.prefetch(first.as_ptr().wrapping_add(BLOCK_BYTES));
         let mut ends = simd.find_in_two(first, second, [b'\n']);
         let (mut at, base) = (count, (index * 64) as u16);
         count += ends.count_ones() as usize;
@@ -68,6 +76,14 @@ fn find_ends(simd: impl Simd, block: &[u8], offsets: &mut [u16; BLOCK_BYTES + BU
     count
 }
 
+#[inline(always)]
+fn has_stray_return(block: &[u8]) -> bool {
+    let is_stray = |(&byte, &next)| (byte == b'\r') & (next != b'\n');
+    // Without an early exit, so that it is vectorized.
+    memchr(b'\r', block).is_some()
+        && block.iter().zip(&block[1..]).fold(false, |any, two| any | is_stray(two))
+}
+
 /// A line without its line end, and the text that runs on from its start.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -82,7 +98,8 @@ impl<'a> Line<'a> {
     }
 }
 
-/// The lines that are left in one block, in a form that fits a few registers.
+/// The lines that are left in one block, in a form that fits a few registers. Any carriage
+/// return in them is last on its line, and so can be read as a trailing space.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     /// From the start of the block to the end of the whole text.
@@ -92,14 +109,13 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    /// The next line, with its carriage return if any, if that is shorter than the bytes returned.
+    /// The 32 bytes from the start of the next line, and its length with any carriage return.
     #[inline(always)]
-    pub fn next_short(&mut self) -> Option<(&'a [u8; 32], u32)> {
-        let end = *self.ends.split_off_first()?;
-        let start = std::mem::replace(&mut self.start, usize::from(end) + 1) as u32;
-        let bytes = self.text.get(start as usize..start as usize + 32)?.first_chunk()?;
-        let length = u32::from(end).wrapping_sub(start);
-        (length < 32).then_some((bytes, length))
+    pub fn next(&mut self) -> Option<(&'a [u8; 32], u32)> {
+        let end = usize::from(*self.ends.split_off_first()?);
+        let start = std::mem::replace(&mut self.start, end + 1);
+        let bytes = self.text.get(start..start + 32)?.first_chunk()?;
+        Some((bytes, end.wrapping_sub(start) as u32))
     }
 }
 
@@ -129,7 +145,9 @@ impl<'a, 'b> Lines<'a, 'b> {
     #[inline(always)]
     pub fn with_cursor(&mut self, read: impl FnOnce(&mut Cursor)) {
         let base = self.ends.base;
-        if let Some(start) = self.start.checked_sub(base) {
+        if let Some(start) = self.start.checked_sub(base)
+            && !self.ends.has_stray_return
+        {
             let ends = &self.ends.offsets[self.next_end..self.end_count];
             let mut cursor = Cursor { text: &self.text[base..], start, ends };
             read(&mut cursor);

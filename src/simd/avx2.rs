@@ -77,12 +77,47 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn transpose(self, vectors: [Register; 16]) -> [Register; 16] {
+        // Three perfect shuffles of eight vectors transpose the square in each of their halves.
+        let mut squares = vectors;
+        for _ in 0..3 {
+            let before = squares;
+            for index in [0, 1, 2, 3, 8, 9, 10, 11] {
+                let (Register(one), Register(other)) = (before[index], before[index + 4]);
+                squares[index + index % 8].0 = avx2!(_mm256_unpacklo_epi16(one, other));
+                squares[index + index % 8 + 1].0 = avx2!(_mm256_unpackhi_epi16(one, other));
+            }
+        }
+        for index in 0..8 {
+            let (Register(one), Register(other)) = (squares[index], squares[index + 8]);
+            squares[index].0 = avx2!(_mm256_permute2x128_si256::<FIRST_HALVES>(one, other));
+            squares[index + 8].0 = avx2!(_mm256_permute2x128_si256::<SECOND_HALVES>(one, other));
+        }
+        squares
+    }
+
+    #[inline(always)]
+    fn prefetch(self, address: *const u8) {
+        // SAFETY: it is only a hint, which reads nothing and cannot fault.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+    }
+
+    #[inline(always)]
     fn find<const N: usize>(self, bytes: &[u8; 32], wanted: [u8; N]) -> u32 {
         avx2!({
             let bytes = transmute::<[u8; 32], __m256i>(*bytes);
             let mut hits = _mm256_setzero_si256();
-            for one in wanted {
-                hits = _mm256_or_si256(hits, _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(one as i8)));
+            // `wanted` is a constant, so the choice and the table cost nothing at run time.
+            if let Some(table) = by_low_nibble(wanted) {
+                let table = transmute::<[[u8; 16]; 2], __m256i>([table; 2]);
+                hits = _mm256_cmpeq_epi8(bytes, _mm256_shuffle_epi8(table, bytes));
+            } else {
+                for one in wanted {
+                    hits = _mm256_or_si256(
+                        hits,
+                        _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(one as i8)),
+                    );
+                }
             }
             _mm256_movemask_epi8(hits) as u32
         })
@@ -110,6 +145,18 @@ impl Simd for Avx2 {
     }
 }
 
+/// Several ASCII bytes, each at the index of its low four bits, unless two share an index.
+#[inline(always)]
+fn by_low_nibble<const N: usize>(wanted: [u8; N]) -> Option<[u8; 16]> {
+    const NO_BYTE: u8 = 0x80;
+    let (mut table, mut is_usable) = ([NO_BYTE; 16], N > 1);
+    for byte in wanted {
+        is_usable &= byte.is_ascii() && table[usize::from(byte % 16)] == NO_BYTE;
+        table[usize::from(byte % 16)] = byte;
+    }
+    is_usable.then_some(table)
+}
+
 macro_rules! operator {
     ($name:ident, $method:ident, $intrinsic:ident) => {
         impl $name for Register {
@@ -128,6 +175,9 @@ operator!(BitXor, bitxor, _mm256_xor_si256);
 /// Selectors for `_mm256_permute2x128_si256` that move one half across and zero the other.
 const FIRST_HALF_TO_SECOND: i32 = 0x08;
 const SECOND_HALF_TO_FIRST: i32 = 0x81;
+/// And those that join the same half of two vectors.
+const FIRST_HALVES: i32 = 0x20;
+const SECOND_HALVES: i32 = 0x31;
 
 impl Vector for Register {
     #[inline(always)]
@@ -143,12 +193,12 @@ impl Vector for Register {
         avx2!(_mm256_testz_si256(self.0, other.0)) == 0
     }
     #[inline(always)]
-    fn covers(self, other: Self) -> bool {
-        avx2!(_mm256_testc_si256(self.0, other.0)) != 0
-    }
-    #[inline(always)]
     fn without(self, other: Self) -> Self {
         Self(avx2!(_mm256_andnot_si256(other.0, self.0)))
+    }
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        Self(avx2!(_mm256_add_epi16(self.0, other.0)))
     }
     #[inline(always)]
     fn wrapping_sub(self, other: Self) -> Self {
@@ -177,6 +227,16 @@ impl Vector for Register {
     #[inline(always)]
     fn equals(self, other: Self) -> Self {
         Self(avx2!(_mm256_cmpeq_epi16(self.0, other.0)))
+    }
+    #[inline(always)]
+    fn single_bit(self) -> Self {
+        Self(avx2!({
+            // Each byte of a lane looks up its part, in a table whose second eight entries are zero.
+            let bits = i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]);
+            let twice = _mm256_mullo_epi16(self.0, _mm256_set1_epi16(0x0101));
+            let indexes = _mm256_xor_si256(twice, _mm256_set1_epi16(0x0800));
+            _mm256_shuffle_epi8(_mm256_setr_epi64x(bits, 0, bits, 0), indexes)
+        }))
     }
     #[inline(always)]
     fn shift_left<const BITS: i32>(self) -> Self {

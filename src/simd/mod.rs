@@ -100,6 +100,11 @@ pub(crate) trait Simd: Copy {
     fn splat(self, lane: u16) -> Self::Vector;
     /// A lane for each of up to sixteen words, which fit one, and zero in the rest.
     fn narrow(self, words: &[u64]) -> Self::Vector;
+    /// Lane `i` of vector `j` becomes lane `j` of vector `i`.
+    fn transpose(self, vectors: [Self::Vector; 16]) -> [Self::Vector; 16];
+
+    /// Asks for the memory at `address` to be brought into the cache. Any address will do.
+    fn prefetch(self, address: *const u8);
 
     /// Bit `i` says whether `bytes[i]` is one of `wanted`.
     fn find<const N: usize>(self, bytes: &[u8; 32], wanted: [u8; N]) -> u32;
@@ -131,11 +136,11 @@ pub(crate) trait Vector:
     fn lanes(self) -> Lanes;
     fn is_zero(self) -> bool;
     fn overlaps(self, other: Self) -> bool;
-    /// Whether every bit of `other` is in `self`.
-    fn covers(self, other: Self) -> bool;
+
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
 
+    fn wrapping_add(self, other: Self) -> Self;
     fn wrapping_sub(self, other: Self) -> Self;
     fn saturating_add(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
@@ -143,6 +148,8 @@ pub(crate) trait Vector:
     fn least_lane(self) -> u16;
     /// All ones in the lanes that are equal.
     fn equals(self, other: Self) -> Self;
+    /// `1 << lane` for each lane, which is below 16.
+    fn single_bit(self) -> Self;
     fn shift_left<const BITS: i32>(self) -> Self;
     fn shift_right<const BITS: i32>(self) -> Self;
 

@@ -37,6 +37,14 @@ impl Simd for Portable {
     }
 
     #[inline]
+    fn transpose(self, vectors: [Lanes; 16]) -> [Lanes; 16] {
+        from_fn(|lane| Lanes(from_fn(|vector| vectors[vector].0[lane])))
+    }
+
+    #[inline]
+    fn prefetch(self, _address: *const u8) {}
+
+    #[inline]
     fn find<const N: usize>(self, bytes: &[u8; 32], wanted: [u8; N]) -> u32 {
         pack(bytes.map(|byte| wanted.iter().fold(0, |hit, &one| hit | u8::from(byte == one))))
     }
@@ -106,12 +114,12 @@ impl Vector for Lanes {
         !(self & other).is_zero()
     }
     #[inline]
-    fn covers(self, other: Self) -> bool {
-        other.without(self).is_zero()
-    }
-    #[inline]
     fn without(self, other: Self) -> Self {
         self.zip(other, |ours, theirs| ours & !theirs)
+    }
+    #[inline]
+    fn wrapping_add(self, other: Self) -> Self {
+        self.zip(other, u16::wrapping_add)
     }
     #[inline]
     fn wrapping_sub(self, other: Self) -> Self {
@@ -136,6 +144,10 @@ impl Vector for Lanes {
     #[inline]
     fn equals(self, other: Self) -> Self {
         self.zip(other, |ours, theirs| if ours == theirs { u16::MAX } else { 0 })
+    }
+    #[inline]
+    fn single_bit(self) -> Self {
+        Self(self.0.map(|lane| 1 << lane))
     }
     #[inline]
     fn shift_left<const BITS: i32>(self) -> Self {

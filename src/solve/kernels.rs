@@ -5,15 +5,15 @@ use super::climb::Climb;
 use super::graph::{Elimination, Port, Wave};
 use super::indexes::{Indexed, MAX_GRAPH_CELLS, MAX_WAVE_CELLS};
 use super::labels::Labels;
+use super::lockstep::Lockstep;
 use super::many_source::ManySource;
 use super::memo::Memo;
 use super::ray::Ray;
 use super::reference::Reference;
-use super::register::Register;
 use super::search::{Budget, Search};
 use super::table::{Block, MAX_PIECES, Sweep, Waves};
 use super::tiles::Tiles;
-use super::{Cost, Kernel, Meter, register};
+use super::{Cost, Kernel, Meter, lockstep};
 use crate::board::{Answer, Error, Pair};
 use crate::simd::vectorized;
 
@@ -22,7 +22,7 @@ pub(super) struct Kernels {
     reference: Reference,
     ray: Ray,
     memo: Memo,
-    pub register: Box<Register>,
+    pub lockstep: Box<Lockstep>,
     bitboard: Box<Bitboard>,
     tiles: Tiles,
     wave: Wave,
@@ -94,8 +94,8 @@ impl Kernels {
                     work.meter.solved(kernel, 1);
                 }
             }
-            Kernel::Register => {
-                self.register.solve(
+            Kernel::Lockstep => {
+                self.lockstep.solve(
                     level,
                     std::iter::once((grid, work.pairs.len())),
                     work.pairs,
@@ -208,7 +208,7 @@ impl Kernels {
 pub(super) fn check(kernel: Kernel, board: Indexed) -> Result<(), Error> {
     let cells = board.grid.cells();
     Err(kernel.cannot(match kernel {
-        Kernel::Register if !register::fits(board.grid) => "takes sides up to 14",
+        Kernel::Lockstep if !lockstep::fits(board.grid) => "takes sides up to 14",
         Kernel::Bitboard if !bitboard::fits(board.grid) => "takes sides up to 126",
         Kernel::ManySource | Kernel::Table | Kernel::Sweep if cells > MAX_WAVE_CELLS => {
             "takes up to 2^18 cells"

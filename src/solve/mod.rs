@@ -8,6 +8,7 @@ mod indexes;
 mod kernel;
 mod kernels;
 mod labels;
+mod lockstep;
 mod many_source;
 mod meeting;
 mod memo;
@@ -16,7 +17,6 @@ mod planner;
 mod prices;
 mod ray;
 mod reference;
-mod register;
 pub(crate) mod route;
 mod search;
 mod table;
@@ -112,8 +112,8 @@ impl Solver {
     /// Whether a board with this many pairs in all may go to [`Self::answer_small`].
     #[inline(always)]
     pub(crate) fn is_small(&self, grid: Grid, pairs: usize) -> bool {
-        matches!(self.kernel, Kernel::Auto | Kernel::Register)
-            && planner::is_for_register(grid, pairs as u64)
+        matches!(self.kernel, Kernel::Auto | Kernel::Lockstep)
+            && planner::is_for_lockstep(grid, pairs as u64)
     }
 
     /// Answers many small boards together, which is faster than one by one. Each of
@@ -124,7 +124,7 @@ impl Solver {
         pairs: &[Pair],
         answers: &mut [Answer],
     ) {
-        self.kernels.register.solve(self.level, boards, pairs, answers);
+        self.kernels.lockstep.solve(self.level, boards, pairs, answers);
     }
 
     /// Fills `answers`, which is as long as the task's pairs.
@@ -141,8 +141,8 @@ impl Solver {
             Work { board: Indexed { level: self.level, grid, indexes }, pairs, answers, meter };
         match self.kernel {
             _ if pairs.is_empty() => {}
-            Kernel::Auto if planner::is_for_register(grid, expected_pairs) => {
-                self.kernels.run(Kernel::Register, work)?
+            Kernel::Auto if planner::is_for_lockstep(grid, expected_pairs) => {
+                self.kernels.run(Kernel::Lockstep, work)?
             }
             Kernel::Auto => planner::run(&mut self.kernels, work, expected_pairs),
             kernel => self.kernels.run(kernel, work)?,

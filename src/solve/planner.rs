@@ -8,17 +8,17 @@ use super::indexes::Indexed;
 use super::kernels::{Kernels, Patience, Work};
 use super::prices::{Prices, Sample, TreeSize};
 use super::search::Budget;
-use super::{Cost, Kernel, bitboard, register};
+use super::{Cost, Kernel, bitboard, lockstep};
 use crate::board::Grid;
 use crate::simd::vectorized;
 
 /// An index is built only once the sample has cost this share of its price, since a few pairs can mislead.
 const LEAST_EVIDENCE: f64 = 0.03;
 
-/// Whether `register` is the choice, which must be known at next to no cost.
+/// Whether `lockstep` is the choice, which must be known at next to no cost.
 #[inline(always)]
-pub(super) fn is_for_register(grid: Grid, expected_pairs: u64) -> bool {
-    register::fits(grid) && expected_pairs < 200 + 2 * grid.cells() as u64
+pub(super) fn is_for_lockstep(grid: Grid, expected_pairs: u64) -> bool {
+    lockstep::fits(grid) && expected_pairs < 200 + 2 * grid.cells() as u64
 }
 
 pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
@@ -26,7 +26,7 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
     if board.chosen_tree().is_some() {
         return finish_on_tree(kernels, work, expected_pairs);
     }
-    if board.has_table() || register::fits(board.grid) {
+    if board.has_table() || lockstep::fits(board.grid) {
         return kernels.run_table(work, Patience::ENDLESS);
     }
     let pairs_elsewhere = expected_pairs.saturating_sub(work.pairs.len() as u64);

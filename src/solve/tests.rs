@@ -162,9 +162,9 @@ fn random_boards_mazes_and_staircases_around_every_boundary() {
         for board in boards {
             let refused = panel.check(&board, &some_pairs(&board, 40, random));
             let longest = board.width().max(board.height());
-            assert_eq!(refused.contains(&Kernel::Register), longest > 14);
+            assert_eq!(refused.contains(&Kernel::Lockstep), longest > 14);
             assert_eq!(refused.contains(&Kernel::Bitboard), longest > 126);
-            assert!(longest > 75 || refused.iter().all(|&kernel| kernel == Kernel::Register));
+            assert!(longest > 75 || refused.iter().all(|&kernel| kernel == Kernel::Lockstep));
             assert!(refused.iter().all(|kernel| !kernel.is_plain()
                 && ![Kernel::Auto, Kernel::Tiles, Kernel::ManySource].contains(kernel)));
         }
@@ -185,7 +185,7 @@ fn enough_pairs_for_several_waves_and_every_choice_of_the_planner() {
         for count in [1, 8, 300, 2500] {
             let refused = panel.check(board, &some_pairs(board, count, random));
             assert!(
-                refused.iter().all(|kernel| [Kernel::Register].contains(kernel)),
+                refused.iter().all(|kernel| [Kernel::Lockstep].contains(kernel)),
                 "{refused:?}"
             );
         }
@@ -225,7 +225,7 @@ fn the_table_counts_past_255() {
     );
     let answers = Solver::of(Kernel::Table).solve_all(&board, &pairs).unwrap();
     assert!(answers.iter().any(|answer| answer.segments() > Some(255)), "{answers:?}");
-    assert_eq!(Panel::new().check(&board, &pairs), [Kernel::Register]);
+    assert_eq!(Panel::new().check(&board, &pairs), [Kernel::Lockstep]);
 }
 
 #[test]
@@ -239,7 +239,7 @@ fn an_answer_above_65535() {
     assert_eq!(
         refused,
         [
-            Kernel::Register,
+            Kernel::Lockstep,
             Kernel::Bitboard,
             Kernel::ManySource,
             Kernel::Table,
@@ -287,7 +287,7 @@ fn misuse_is_an_error() {
             Err(Error::OffBoard { .. })
         ));
     }
-    let refusal = Solver::named("register").unwrap().solve(&board, Pair::new((1, 1), (3, 3)));
+    let refusal = Solver::named("lockstep").unwrap().solve(&board, Pair::new((1, 1), (3, 3)));
     assert!(refusal.unwrap_err().to_string().contains("cannot take this board"));
     assert!(matches!(Solver::named("dijkstra"), Err(Error::UnknownSolver { .. })));
     assert!(matches!(Board::new(8193, 8192), Err(Error::Size { .. })));

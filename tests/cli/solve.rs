@@ -74,8 +74,8 @@ fn a_failure_leaves_earlier_files_and_no_litter() {
         ("minlink solve good.in bad.in", "--dir"),
         ("minlink solve good.in -o out --timings -", "names no file"),
         (
-            "minlink gen --size 20x20 --seed 1 | minlink solve --solver register -o out",
-            "board 1: the register solver cannot take",
+            "minlink gen --size 20x20 --seed 1 | minlink solve --solver lockstep -o out",
+            "board 1: the lockstep solver cannot take",
         ),
     ] {
         let ran = shell(&dir, line);
