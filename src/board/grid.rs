@@ -92,6 +92,24 @@ impl<'a> Grid<'a> {
             && from != to
     }
 
+    /// [`Self::has_pieces_at`] for all of `pairs`, but faster: with no early exit, most of it is vectorized.
+    #[inline(always)]
+    pub fn has_pieces_at_all(self, pairs: &[Pair]) -> bool {
+        let (width, height) = (self.width as u16, self.height as u16);
+        let is_on_board =
+            |Position { x, y }| (x.wrapping_sub(1) < width) & (y.wrapping_sub(1) < height);
+        let piece_bit = |position| {
+            let (word, bit) = self.locate(position);
+            self.words[word] >> bit
+        };
+        let is_sound = |&Pair { from, to }: &Pair| {
+            is_on_board(from) & is_on_board(to) & ((from.x != to.x) | (from.y != to.y))
+        };
+        pairs.iter().fold(true, |all, pair| all & is_sound(pair))
+            && pairs.iter().fold(1, |all, pair| all & piece_bit(pair.from) & piece_bit(pair.to))
+                == 1
+    }
+
     #[inline(always)]
     pub fn piece_count(self) -> usize {
         self.words.iter().map(|word| word.count_ones() as usize).sum()

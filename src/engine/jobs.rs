@@ -26,8 +26,8 @@ pub(super) struct Slice {
     pub pairs: Range<usize>,
     /// Shared by all the slices of the board, in every batch.
     pub indexes: Arc<Indexes>,
-    /// How many pairs the board is thought to have in all.
-    pub expected_pairs: u64,
+    /// How many pairs the board is thought to have, from the first of this slice on.
+    pub pairs_to_come: u64,
 }
 
 impl Job {
@@ -97,16 +97,17 @@ impl Jobs {
             (self.next_part, self.next_pair) = (self.next_part + 1, 0);
         }
         let (known, cells) = (part.first_pair - 1 + part.pairs.len() as u64, part.grid.cells());
-        // A board that has not ended may go on as long again, or as long as the last one like it.
+        // A board that has not ended may go on as long as the last one like it, or as long again.
         let expected_pairs = match self.last_sliced {
             _ if part.closes => known,
-            (last_cells, last_pairs) if last_cells == cells => last_pairs.max(2 * known),
+            (last_cells, last_pairs) if last_cells == cells && last_pairs > known => last_pairs,
             _ => 2 * known,
         };
         if part.closes {
             self.last_sliced = (cells, known);
         }
-        Slice { pairs, indexes: self.indexes.clone(), expected_pairs }
+        let pairs_to_come = expected_pairs - (part.first_pair - 1 + pairs.start as u64);
+        Slice { pairs, indexes: self.indexes.clone(), pairs_to_come }
     }
 
     /// Moves past a job's worth of whole boards.

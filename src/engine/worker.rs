@@ -125,7 +125,7 @@ impl<'a> Worker<'a> {
             let task = Task {
                 grid: part.grid,
                 pairs: part.pairs,
-                shared: job.slice.as_ref().map(|slice| (&*slice.indexes, slice.expected_pairs)),
+                shared: job.slice.as_ref().map(|slice| (&*slice.indexes, slice.pairs_to_come)),
             };
             most_cells = most_cells.max(part.grid.cells());
             self.meter.start();
@@ -179,7 +179,9 @@ impl<'a> Worker<'a> {
         let mut answers = &*answers;
         for (pairs, board) in batch.pair_counts(parts.clone()).zip(batch.part(parts.start).board..)
         {
-            text.add_board(board, answers.split_off(..pairs).expect("one for each pair"));
+            text.open_board(board);
+            text.add_answers(1, answers.split_off(..pairs).expect("one for each pair"));
+            text.close_board();
         }
         count
     }

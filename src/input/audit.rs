@@ -7,6 +7,7 @@ use super::batch::{Batch, Part};
 use super::fault::{Complaint, Fault};
 use super::warning::{Oddity, Warnings};
 use crate::board::Board;
+use crate::simd::{Level, vectorized};
 
 /// What is odd or wrong about some pairs of one batch.
 #[derive(Default)]
@@ -45,6 +46,9 @@ impl Audit {
 
     fn count_admitted(&mut self, part: Part) -> usize {
         let grid = part.grid;
+        if vectorized!(Level::detect(), |_simd| grid.has_pieces_at_all(part.pairs)) {
+            return part.pairs.len();
+        }
         for (index, &pair) in part.pairs.iter().enumerate() {
             if grid.has_pieces_at(pair) {
                 continue;

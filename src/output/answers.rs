@@ -4,7 +4,7 @@ use crate::board::Answer;
 
 /// A short text in a block of fixed size, since a copy of known length is one instruction.
 #[derive(Clone, Copy)]
-#[repr(align(16))]
+
 struct Padded<const N: usize> {
     /// The last is the text's length.
     bytes: [u8; N],
@@ -30,88 +30,84 @@ impl<const N: usize> Padded<N> {
     }
 }
 
-/// What follows `Pair N: `, for an impossible pair and then for the answers below 1000.
+/// What follows `Pair N:`, for an impossible pair and then for the answers below 1000.
 static ENDINGS: [Padded<16>; 1001] = {
-    let mut endings = [Padded::EMPTY.text(b"impossible.\n"); _];
+    let mut endings = [Padded::EMPTY.text(b" impossible.\n"); _];
     let mut segments = 0;
     while segments < endings.len() - 1 {
-        endings[segments + 1] = Padded::EMPTY.number(segments as u64).text(b" segments.\n");
+        endings[segments + 1] =
+            Padded::EMPTY.text(b" ").number(segments as u64).text(b" segments.\n");
         segments += 1;
     }
     endings
 };
 
-/// Twice the room that ten lines can take.
-const ROOM: usize = 1024;
+/// The last two digits of a number and its colon: for those below 100, and for the rest.
+static LAST_DIGITS: [[Padded<4>; 100]; 2] = {
+    let (mut texts, mut number) = ([[Padded::EMPTY; 100]; 2], 0);
+    while number < 100 {
+        texts[0][number as usize] = Padded::EMPTY.number(number).text(b":");
+        texts[1][number as usize] =
+            Padded::EMPTY.number(number / 10).number(number % 10).text(b":");
+        number += 1;
+    }
+    texts
+};
 
-/// The text for a number, but with a zero for its last digit.
+/// Twice the room that a hundred lines can take.
+const ROOM: usize = 1 << 14;
+
+/// What the lines of a hundred numbers begin with: a word, and all but their last two digits.
 #[derive(Clone, Copy)]
-struct Template {
-    round: Padded<32>,
-    /// Where that digit belongs.
-    place: usize,
-    digit: u8,
+struct Hundred {
+    start: Padded<32>,
+    first: u64,
 }
 
-impl Template {
-    const fn of(round: Padded<32>, after: &[u8], last_digit: u8) -> Self {
-        Self { round, place: round.length() - after.len() - 1, digit: b'0' + last_digit }
-    }
-}
-
-/// A number between two words, that counts up without dividing.
-#[derive(Clone, Copy)]
-struct Counter {
-    before: &'static [u8],
-    after: &'static [u8],
-    /// The text for `tens * 10`.
-    round: Padded<32>,
-    tens: u64,
-}
-
-impl Counter {
-    const fn new(before: &'static [u8], after: &'static [u8]) -> Self {
-        Self { before, after, round: Padded::EMPTY.text(before).number(0).text(after), tens: 0 }
+impl Hundred {
+    const fn first(word: &[u8]) -> Self {
+        Self { start: Padded::EMPTY.text(word), first: 0 }
     }
 
-    #[inline(always)]
-    fn template(&mut self, number: u64) -> Template {
-        if number.wrapping_sub(self.tens * 10) >= 10 {
-            self.move_to(number / 10);
-        }
-        Template::of(self.round, self.after, (number - self.tens * 10) as u8)
-    }
-
+    /// The hundred that has `number`, with the word of this first one.
     #[inline(never)]
-    fn move_to(&mut self, tens: u64) {
-        if tens == self.tens + 1 && !tens.is_multiple_of(10) && tens > 1 {
-            self.round.bytes[self.round.length() - self.after.len() - 2] += 1;
-        } else {
-            let mut digits = itoa::Buffer::new();
-            let digits = digits.format(tens * 10).as_bytes();
-            self.round = Padded::EMPTY.text(self.before).text(digits).text(self.after);
-        }
-        self.tens = tens;
+    fn for_number(&self, number: u64) -> Self {
+        let mut digits = itoa::Buffer::new();
+        let digits = if number < 100 { "" } else { digits.format(number / 100) };
+        Self { start: self.start.text(digits.as_bytes()), first: number / 100 * 100 }
+    }
+
+    /// For each number from `number` to the last of this hundred.
+    #[inline(always)]
+    fn last_digits(&self, number: u64) -> &'static [Padded<4>] {
+        &LAST_DIGITS[usize::from(self.first > 0)][(number - self.first) as usize..]
+    }
+
+    /// Returns the length.
+    #[inline(always)]
+    fn write(&self, last_digits: &Padded<4>, room: &mut [u8]) -> usize {
+        // The remainders change nothing, and prove the indexes to the compiler.
+        let start = self.start.length() % 32;
+        room[..32].copy_from_slice(&self.start.bytes);
+        room[start..][..4].copy_from_slice(&last_digits.bytes);
+        start + last_digits.length() % 4
     }
 }
+
+const FIRST_BOARDS: Hundred = Hundred::first(b"Board #");
+const FIRST_PAIRS: Hundred = Hundred::first(b"Pair ");
 
 /// Judge text, built up in a buffer that is used again.
 pub(crate) struct JudgeText {
     /// Longer than the text, so that lines are written with no checks of capacity between their parts.
     buffer: Vec<u8>,
     length: usize,
-    boards: Counter,
-    pairs: Counter,
+    boards: Hundred,
 }
 
 impl Default for JudgeText {
     fn default() -> Self {
-        Self {
-            buffer: Vec::new(),
-            length: 0,
-            boards: Counter::new(b"Board #", b":\n"),
-            pairs: Counter::new(b"Pair ", b": "),
-        }
+        Self { buffer: Vec::new(), length: 0, boards: FIRST_BOARDS }
     }
 }
 
@@ -126,51 +122,48 @@ impl JudgeText {
 
     #[inline(always)]
     pub fn open_board(&mut self, board: u64) {
-        let Template { round, place, digit } = self.boards.template(board);
-        let room = room_at(&mut self.buffer, self.length);
-        room[..32].copy_from_slice(&round.bytes);
-        room[place] = digit;
-        self.length += round.length();
-    }
-
-    /// Adds a whole board. Its first nine pairs need no counter, which tells when boards are tiny.
-    #[inline(always)]
-    pub fn add_board(&mut self, board: u64, answers: &[Answer]) {
-        const ONE_DIGIT: Template = Template::of(Padded::EMPTY.text(b"Pair 0: "), b": ", 1);
-        let (nine, rest) = answers.split_at(answers.len().min(9));
-        self.open_board(board);
-        self.add_lines(ONE_DIGIT, nine);
-        if !rest.is_empty() {
-            self.add_answers(10, rest);
+        if board.wrapping_sub(self.boards.first) >= 100 {
+            self.boards = FIRST_BOARDS.for_number(board);
         }
-        self.close_board();
+        let room = room_at(&mut self.buffer, self.length);
+        let used = self.boards.write(&self.boards.last_digits(board)[0], room);
+        room[used] = b'\n';
+        self.length += used + 1;
     }
 
     /// Adds the lines of `answers`, the first of which is for pair `first_pair`.
-    pub fn add_answers(&mut self, mut first_pair: u64, mut answers: &[Answer]) {
-        while !answers.is_empty() {
-            let template = self.pairs.template(first_pair);
-            let ten = &answers[..answers.len().min((b'9' + 1 - template.digit).into())];
-            self.add_lines(template, ten);
-            (first_pair, answers) = (first_pair + ten.len() as u64, &answers[ten.len()..]);
+    #[inline(always)]
+    pub fn add_answers(&mut self, first_pair: u64, answers: &[Answer]) {
+        if first_pair == 1 && answers.len() < 100 {
+            self.add_within(&FIRST_PAIRS, 1, answers);
+        } else {
+            self.add_by_hundreds(first_pair, answers);
         }
     }
 
-    /// Adds up to ten lines, which differ only in one digit and their endings.
+    fn add_by_hundreds(&mut self, mut pair: u64, mut answers: &[Answer]) {
+        while !answers.is_empty() {
+            let added = self.add_within(&FIRST_PAIRS.for_number(pair), pair, answers);
+            (pair, answers) = (pair + added as u64, &answers[added..]);
+        }
+    }
+
+    /// Adds lines up to the end of `hundred`, and returns how many.
     #[inline(always)]
-    fn add_lines(&mut self, Template { round, place, digit }: Template, answers: &[Answer]) {
+    fn add_within(&mut self, hundred: &Hundred, first_pair: u64, answers: &[Answer]) -> usize {
         let (room, mut used) = (room_at(&mut self.buffer, self.length), 0);
-        for (digit, &answer) in (digit..).zip(answers) {
-            // The remainders change nothing, and prove the indexes to the compiler.
-            let (line, start) = (&mut room[used % (ROOM / 2)..], round.length() % 32);
-            line[..32].copy_from_slice(&round.bytes);
-            line[place % 32] = digit;
+        let lines = hundred.last_digits(first_pair).iter().zip(answers);
+        let count = lines.len();
+        for (last_digits, &answer) in lines {
+            let line = &mut room[used % (ROOM / 2)..];
+            let start = hundred.write(last_digits, line);
             used += start + write_ending(answer, &mut line[start..][..32]);
         }
         self.length += used;
+        count
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn close_board(&mut self) {
         room_at(&mut self.buffer, self.length)[0] = b'\n';
         self.length += 1;
@@ -200,7 +193,10 @@ fn write_ending(answer: Answer, room: &mut [u8]) -> usize {
 #[cold]
 fn write_long_ending(segments: usize, room: &mut [u8]) -> usize {
     let mut digits = itoa::Buffer::new();
-    let ending = Padded::<32>::EMPTY.text(digits.format(segments).as_bytes()).text(b" segments.\n");
+    let ending = Padded::<32>::EMPTY
+        .text(b" ")
+        .text(digits.format(segments).as_bytes())
+        .text(b" segments.\n");
     room.copy_from_slice(&ending.bytes);
     ending.length()
 }
@@ -215,13 +211,9 @@ mod tests {
         let answers = Vec::from_iter(segments.chain([Answer::Impossible]));
         let (mut text, mut expected) = (JudgeText::default(), String::new());
         for first in [1, 7, 99_500, 10, 9_999_999_990, 1 << 60, 1] {
-            if first == 1 {
-                text.add_board(first, &answers);
-            } else {
-                text.open_board(first);
-                text.add_answers(first, &answers);
-                text.close_board();
-            }
+            text.open_board(first);
+            text.add_answers(first, &answers);
+            text.close_board();
             expected += &format!("Board #{first}:\n");
             expected
                 .extend((first..).zip(&answers).map(|(n, answer)| format!("Pair {n}: {answer}\n")));

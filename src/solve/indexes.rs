@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Cost;
-use super::graph::{Adjacency, Elimination, FreeCells, RunGraph, Shape};
+use super::graph::{Adjacency, Components, Elimination, FreeCells, RunGraph, Shape, TreeSize};
 use super::labels::Labels;
 use super::search::Budget;
 use super::table::Table;
@@ -21,12 +21,14 @@ pub(super) const MAX_WAVE_CELLS: usize = 1 << 18;
 pub(crate) struct Indexes {
     free_cells: OnceLock<(FreeCells, Shape)>,
     graph: OnceLock<RunGraph>,
+    components: OnceLock<Components>,
     adjacency: OnceLock<Adjacency>,
     table: OnceLock<Table>,
     elimination: OnceLock<Elimination>,
     /// The largest allowance with which elimination has failed.
     failed_allowance: Mutex<Cost>,
-    is_tree_chosen: AtomicBool,
+    /// Set once the planner has chosen the elimination's kernels.
+    chosen_size: OnceLock<TreeSize>,
     is_too_deep_for_waves: AtomicBool,
     labels: OnceLock<Labels>,
 }
@@ -64,8 +66,12 @@ impl<'a> Indexed<'a> {
         self.indexes.graph.get().is_some()
     }
 
+    pub fn components(self) -> &'a Components {
+        self.indexes.components.get_or_init(|| Components::new(self.graph()))
+    }
+
     pub fn adjacency(self) -> &'a Adjacency {
-        self.indexes.adjacency.get_or_init(|| Adjacency::new(self.graph()))
+        self.indexes.adjacency.get_or_init(|| Adjacency::new(self.graph(), |_| true))
     }
 
     pub fn table(self) -> &'a Table {
@@ -98,12 +104,12 @@ impl<'a> Indexed<'a> {
     }
 
     /// Spares the board's other slices from planning.
-    pub fn choose_tree(self) {
-        self.indexes.is_tree_chosen.store(true, Relaxed);
+    pub fn choose_tree(self, tree: &Elimination) {
+        self.indexes.chosen_size.get_or_init(|| tree.size());
     }
 
-    pub fn chosen_tree(self) -> Option<&'a Elimination> {
-        self.indexes.elimination.get().filter(|_| self.indexes.is_tree_chosen.load(Relaxed))
+    pub fn chosen_tree(self) -> Option<(&'a Elimination, &'a TreeSize)> {
+        self.indexes.elimination.get().zip(self.indexes.chosen_size.get())
     }
 
     pub fn rule_out_waves(self) {

@@ -67,18 +67,25 @@ impl Work<'_> {
     fn look_up(&mut self, kernel: Kernel, block: impl FnMut(&[[Port; 4]]) -> Block) {
         let board = self.board;
         self.meter.prepare(|| board.table().fill(block));
-        let answered = board.table().look_up(board.grid, board.graph(), self.pairs, self.answers);
+        let answered = vectorized!(board.level, |simd| board.table().look_up(
+            simd,
+            board.grid,
+            board.graph(),
+            self.pairs,
+            self.answers
+        ));
         self.meter.solved(kernel, answered);
         self.advance(answered);
     }
 
     /// Answers the next pair, unless `budget` runs out first.
     #[inline]
-    pub fn search_next(&mut self, search: &mut dyn Search, budget: &mut Budget) -> Option<()> {
-        self.answers[0] = search.search(self.board.level, self.pairs[0], budget)?;
+    pub fn search_next(&mut self, search: &mut dyn Search, budget: &mut Budget) -> Option<Answer> {
+        let answer = search.search(self.board.level, self.pairs[0], budget)?;
+        self.answers[0] = answer;
         self.meter.solved(search.kernel(), 1);
         self.advance(1);
-        Some(())
+        Some(answer)
     }
 }
 
@@ -137,15 +144,8 @@ impl Kernels {
     /// Finishes `work`, unless a wave passes `max_levels`.
     pub fn run_waves(&mut self, work: &mut Work, max_levels: u32) -> Option<()> {
         let Work { board, pairs, answers, meter } = work;
-        let prepared = meter.prepare(|| (board.grid, board.graph(), board.adjacency()));
-        self.many_source.solve(
-            board.level,
-            prepared,
-            &mut self.wave,
-            pairs,
-            answers,
-            max_levels,
-        )?;
+        meter.prepare(|| board.components());
+        self.many_source.solve(*board, &mut self.wave, pairs, answers, max_levels)?;
         meter.solved(Kernel::ManySource, pairs.len());
         Some(())
     }
@@ -153,11 +153,15 @@ impl Kernels {
     /// The table covers only pieces, so another kernel takes over from the first end on an empty cell.
     pub fn run_table(&mut self, mut work: Work, patience: Patience) {
         let board = work.board;
-        let has_tree =
-            || board.elimination(patience.elimination).inspect(|_| board.choose_tree()).is_some();
+        let has_tree = || {
+            board
+                .elimination(patience.elimination)
+                .inspect(|tree| board.choose_tree(tree))
+                .is_some()
+        };
         work.look_up(Kernel::Table, |pieces| {
             loop {
-                if let Some(tree) = board.chosen_tree() {
+                if let Some((tree, _)) = board.chosen_tree() {
                     break vectorized!(board.level, |simd| self.sweep.block(simd, tree, pieces));
                 }
                 let (adjacency, levels) =

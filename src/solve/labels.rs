@@ -105,11 +105,7 @@ impl Labels {
             }
         }
         let turns = best.least_lane();
-        std::hint::select_unpredictable(
-            turns == UNREACHED,
-            Answer::Impossible,
-            Answer::Segments(u32::from(turns) + 1),
-        )
+        Answer::unless_impossible(turns != UNREACHED, u32::from(turns) + 1)
     }
 }
 

@@ -41,7 +41,8 @@ type Cost = u64;
 pub(crate) struct Task<'a> {
     pub grid: Grid<'a>,
     pub pairs: &'a [Pair],
-    /// If the board has other pairs too: what is shared with them, and how many are expected in all.
+    /// If the board has other pairs too: what is shared with them, and how many are expected
+    /// from the first of these on.
     pub shared: Option<(&'a Indexes, u64)>,
 }
 
@@ -134,17 +135,17 @@ impl Solver {
         answers: &mut [Answer],
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        let expected_pairs = shared.map_or(pairs.len() as u64, |(_, expected)| expected);
+        let pairs_to_come = shared.map_or(pairs.len() as u64, |(_, to_come)| to_come);
         let own_indexes = Indexes::default();
         let indexes = shared.map_or(&own_indexes, |(indexes, _)| indexes);
         let work =
             Work { board: Indexed { level: self.level, grid, indexes }, pairs, answers, meter };
         match self.kernel {
             _ if pairs.is_empty() => {}
-            Kernel::Auto if planner::is_for_lockstep(grid, expected_pairs) => {
+            Kernel::Auto if planner::is_for_lockstep(grid, pairs_to_come) => {
                 self.kernels.run(Kernel::Lockstep, work)?
             }
-            Kernel::Auto => planner::run(&mut self.kernels, work, expected_pairs),
+            Kernel::Auto => planner::run(&mut self.kernels, work, pairs_to_come),
             kernel => self.kernels.run(kernel, work)?,
         }
         Ok(())

@@ -6,8 +6,8 @@
 
 use super::indexes::Indexed;
 use super::kernels::{Kernels, Patience, Work};
-use super::prices::{Prices, Sample, TreeSize};
-use super::search::Budget;
+use super::prices::{Prices, Sample, best_on_tree};
+use super::search::{Budget, Search};
 use super::{Cost, Kernel, bitboard, lockstep};
 use crate::board::Grid;
 use crate::simd::vectorized;
@@ -17,56 +17,46 @@ const LEAST_EVIDENCE: f64 = 0.03;
 
 /// Whether `lockstep` is the choice, which must be known at next to no cost.
 #[inline(always)]
-pub(super) fn is_for_lockstep(grid: Grid, expected_pairs: u64) -> bool {
-    lockstep::fits(grid) && expected_pairs < 200 + 2 * grid.cells() as u64
+pub(super) fn is_for_lockstep(grid: Grid, pairs: u64) -> bool {
+    lockstep::fits(grid) && pairs < 200 + 2 * grid.cells() as u64
 }
 
-pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
+/// `pairs_to_come` are those of `work`, and those that the board is thought to have after them.
+pub(super) fn run(kernels: &mut Kernels, mut work: Work, pairs_to_come: u64) {
     let (board, cells) = (work.board, work.board.grid.cells() as f64);
+    let later_pairs = pairs_to_come.saturating_sub(work.pairs.len() as u64) as f64;
     if board.chosen_tree().is_some() {
-        return finish_on_tree(kernels, work, expected_pairs);
+        return finish_on_tree(kernels, work, later_pairs);
     }
     if board.has_table() || lockstep::fits(board.grid) {
         return kernels.run_table(work, Patience::ENDLESS);
     }
-    let pairs_elsewhere = expected_pairs.saturating_sub(work.pairs.len() as u64);
     let mut search = first_search(board);
     work.load(kernels.search(search));
     let (mut sample, mut review_at) = (Sample::default(), 1000.0 + cells / 4.0);
     loop {
-        // Only `ray` can rescue one long search, and only where the path turns at every cell.
-        let is_for_ray = || search != Kernel::Ray && board.shape().turns_at_most_cells(board.grid);
-        while !work.pairs.is_empty() && sample.cost < review_at {
-            if board.chosen_tree().is_some() {
-                return finish_on_tree(kernels, work, expected_pairs);
+        match search_until(review_at, kernels.search(search), &mut work, &mut sample) {
+            Pause::Finished => return,
+            Pause::TreeChosen => return finish_on_tree(kernels, work, later_pairs),
+            Pause::Winding => {
+                (search, sample) = (Kernel::Ray, Sample::default());
+                work.load(kernels.search(search));
+                continue;
             }
-            let mut budget = Budget::asking(500 + cells as Cost / 4, &is_for_ray);
-            if work.search_next(kernels.search(search), &mut budget).is_none() {
-                break;
-            }
-            sample.add(&budget);
+            Pause::Review => review_at = 4.0 * sample.cost,
         }
-        if work.pairs.is_empty() {
-            return;
-        }
-        if sample.cost < review_at {
-            (search, sample) = (Kernel::Ray, Sample::default());
-            work.load(kernels.search(search));
-            continue;
-        }
-
-        review_at = 4.0 * sample.cost;
-        let remaining = (pairs_elsewhere + work.pairs.len() as u64) as f64;
+        let at_hand = work.pairs.len() as f64;
+        let remaining = at_hand + later_pairs;
         if sample.price(remaining) < 2000.0 + 3.0 * cells {
             continue;
         }
         let shape = work.meter.prepare(|| board.shape());
-        let prices = Prices { board, shape, sample, remaining, at_hand: work.pairs.len() as f64 };
+        let prices = Prices { board, shape, sample, remaining, at_hand };
         let (best, price) = prices.best_without_tree(search);
         let hoped = prices.hoped_for_tree();
         if sample.cost < LEAST_EVIDENCE * price.min(hoped)
             && sample.pairs < 8.0
-            && pairs_elsewhere == 0
+            && later_pairs == 0.0
         {
             review_at = 2.0 * sample.cost;
             continue;
@@ -75,11 +65,10 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
         if hoped < price
             && !(best == search && board.is_being_eliminated())
             && let Some(tree) = work.meter.prepare(|| board.elimination(price as Cost))
-            && let (kernel, tree_price) = TreeSize::of(tree).best(board, remaining)
-            && tree_price < price
+            && best_on_tree(board, &tree.size(), remaining).1 < price
         {
-            board.choose_tree();
-            return kernels.run_on_tree(kernel, tree, work);
+            board.choose_tree(tree);
+            return finish_on_tree(kernels, work, later_pairs);
         }
         let patience =
             Patience { levels: 4 * prices.wave_levels() as u32, elimination: 4 * price as Cost };
@@ -92,11 +81,43 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, expected_pairs: u64) {
     }
 }
 
+/// Why [`search_until`] stopped.
+enum Pause {
+    Finished,
+    /// By the worker on another slice.
+    TreeChosen,
+    /// One search is long, on a board where paths turn at every cell. Only `ray` is quick there.
+    Winding,
+    Review,
+}
+
+/// Answers pairs one by one, until the cost of `sample` reaches `review_at`.
+fn search_until(
+    review_at: f64,
+    search: &mut dyn Search,
+    work: &mut Work,
+    sample: &mut Sample,
+) -> Pause {
+    let (board, is_ray) = (work.board, search.kernel() == Kernel::Ray);
+    let is_winding = || !is_ray && board.shape().turns_at_most_cells(board.grid);
+    while !work.pairs.is_empty() {
+        if board.chosen_tree().is_some() {
+            return Pause::TreeChosen;
+        }
+        if sample.cost >= review_at {
+            return Pause::Review;
+        }
+        let mut budget = Budget::asking(500 + board.grid.cells() as Cost / 4, &is_winding);
+        let Some(answer) = work.search_next(search, &mut budget) else { return Pause::Winding };
+        sample.add(&budget, answer);
+    }
+    Pause::Finished
+}
+
 /// Chooses again for each slice, since a board can turn out to have more pairs than expected.
-fn finish_on_tree(kernels: &mut Kernels, work: Work, expected_pairs: u64) {
-    let tree = work.board.chosen_tree().expect("a choice is final");
-    // Some of the expected pairs are behind us, and the rest are a guess.
-    let (kernel, _) = TreeSize::of(tree).best(work.board, expected_pairs as f64 / 3.0);
+fn finish_on_tree(kernels: &mut Kernels, work: Work, later_pairs: f64) {
+    let (tree, size) = work.board.chosen_tree().expect("a choice is final");
+    let (kernel, _) = best_on_tree(work.board, size, work.pairs.len() as f64 + later_pairs);
     kernels.run_on_tree(kernel, tree, work);
 }
 

@@ -5,6 +5,7 @@ use crate::board::Grid;
 pub(in crate::solve) struct FreeCells {
     /// Row by row, inside a blocked border.
     bits: Vec<u64>,
+    /// A multiple of eight.
     stride: usize,
     rows: usize,
 }
@@ -21,6 +22,8 @@ pub(super) struct Word {
 #[derive(Clone, Copy)]
 pub(in crate::solve) struct Shape {
     pub runs: u64,
+    /// The horizontal ones.
+    pub runs_across: u64,
     pub crossings: u64,
     pub pieces: u64,
 }
@@ -28,6 +31,15 @@ pub(in crate::solve) struct Shape {
 impl Shape {
     pub fn free_cells(self, grid: Grid) -> u64 {
         grid.cells() as u64 - self.pieces
+    }
+
+    pub fn crossings_per_run(self) -> f64 {
+        self.crossings as f64 / self.runs as f64
+    }
+
+    /// Whether it has about as many edges as a tree, as a maze does, and so may be very deep.
+    pub fn is_like_a_tree(self) -> bool {
+        (0.97..1.05).contains(&self.crossings_per_run())
     }
 
     /// Roughly how many pieces have a port. On a crowded board most have none.
@@ -46,7 +58,7 @@ impl FreeCells {
     #[inline(always)]
     pub fn new(grid: Grid) -> Self {
         let (columns, rows) = (grid.width() + 2, grid.height() + 2);
-        let stride = columns + 1;
+        let stride = (columns + 1).next_multiple_of(8);
         let mut bits = vec![0; (rows + 2) * stride / 64 + 4];
         for y in 0..rows {
             for index in 0..columns.div_ceil(64) {
@@ -85,14 +97,15 @@ impl FreeCells {
 
     #[inline(always)]
     pub fn shape(&self, grid: Grid) -> Shape {
-        let mut shape = Shape { runs: 0, crossings: 0, pieces: grid.piece_count() as u64 };
+        let mut shape =
+            Shape { runs: 0, runs_across: 0, crossings: 0, pieces: grid.piece_count() as u64 };
         for base in self.word_starts() {
             let word = self.word(base);
             shape.runs +=
                 u64::from(word.starts_across.count_ones() + word.starts_down.count_ones());
+            shape.runs_across += u64::from(word.starts_across.count_ones());
             shape.crossings += u64::from((word.in_across & word.in_down).count_ones());
         }
-
         shape
     }
 

@@ -7,13 +7,17 @@
 //! A run of one cell can only start or end a path. So it is no node, and a port into it names
 //! the run that crosses it, one turn away. That leaves a third of a maze's nodes.
 
+mod adjacency;
+mod components;
 mod elimination;
 mod free_cells;
 mod wave;
 
-pub(super) use elimination::{Elimination, Shortcut};
+pub(super) use adjacency::{Adjacency, Probe, sorted_by_class};
+pub(super) use components::Components;
+pub(super) use elimination::{Elimination, Shortcut, TreeSize};
 pub(super) use free_cells::{FreeCells, Shape};
-pub(super) use wave::{Adjacency, LANES, Probe, Wave};
+pub(super) use wave::{LANES, Wave};
 
 use crate::board::{Answer, Grid, Pair, Position};
 
@@ -37,46 +41,71 @@ impl Port {
     }
 }
 
+/// Runs are numbered row by row: from 1 the horizontal ones, and then the vertical ones.
 pub(super) struct RunGraph {
     stride: usize,
     /// Per cell, the port for entering it horizontally, and vertically.
     ports: Vec<[Port; 2]>,
-    /// The horizontal and the vertical run of each edge.
+    /// The horizontal and the vertical run of each edge, row by row.
     crossings: Vec<[u32; 2]>,
+    first_down: usize,
     /// With run 0.
     runs: usize,
 }
 
+/// Per set of eight cells, how many of them lie at or before each place.
+static COUNTS: [[u32; 8]; 256] = {
+    let (mut counts, mut index) = ([[0; 8]; 256], 0);
+    while index < 256 * 8 {
+        counts[index / 8][index % 8] = ((index / 8) & ((2 << (index % 8)) - 1)).count_ones();
+        index += 1;
+    }
+    counts
+};
+
 impl RunGraph {
+    /// Takes eight cells at a time and has no branch on any, so that the compiler can use vectors.
     #[inline(always)]
     pub fn new(free: &FreeCells, shape: Shape) -> Self {
         let stride = free.stride();
-        let mut ports = vec![[Port::NONE; 2]; free.len()];
-        let (mut crossings, mut crossing_count) = (vec![[0; 2]; shape.crossings as usize + 1], 0);
-        let (mut runs, mut across) = (1, 0);
+        let mut ports = vec![[Port::NONE; 2]; free.len() + 64];
+        let mut crossings = Vec::with_capacity(shape.crossings as usize);
+        let (mut last_across, mut last_down) = (0, shape.runs_across as u32);
+        // The vertical run of each eight cells of the row above.
+        let (mut downs, mut column) = (vec![[0u32; 8]; stride / 8], 0);
         for base in free.word_starts() {
-            let word = free.word(base);
-            // Without branches, which a random board would defeat.
-            let mut cells = word.in_across | word.in_down;
-            while cells != 0 {
-                let bit = cells.trailing_zeros();
-                cells &= cells - 1;
-                let (cell, has) = (base + bit as usize, |set: u64| set >> bit & 1 == 1);
-                let pick = std::hint::select_unpredictable::<u32>;
-                across = pick(has(word.starts_across), runs, across);
-                runs += u32::from(has(word.starts_across));
-                let down = pick(has(word.starts_down), runs, ports[cell - stride][1].0 / 2);
-                runs += u32::from(has(word.starts_down));
-                ports[cell] = [
-                    Port(pick(has(word.in_across), 2 * across, 2 * down + 1)),
-                    Port(pick(has(word.in_down), 2 * down, 2 * across + 1)),
-                ];
-                crossings[crossing_count] = [across, down];
-                crossing_count += usize::from(has(word.in_across & word.in_down));
+            let (word, ports) = (free.word(base), &mut ports[base..][..64]);
+            for (ports, shift) in ports.as_chunks_mut::<8>().0.iter_mut().zip((0..64).step_by(8)) {
+                let eight = |set: u64| (set >> shift) as u32;
+                let acrosses = COUNTS[eight(word.starts_across) as usize % 256];
+                let (new_downs, mut down) =
+                    (COUNTS[eight(word.starts_down) as usize % 256], downs[column]);
+                for place in 0..8 {
+                    let has = |set: u64| eight(set) & 1 << place != 0;
+                    let pick = std::hint::select_unpredictable::<u32>;
+                    down[place] =
+                        pick(has(word.starts_down), last_down + new_downs[place], down[place]);
+                    let across = pick(has(word.in_across), 2 * (last_across + acrosses[place]), 0);
+                    let down = pick(has(word.in_down), 2 * down[place], 0);
+                    let turning = pick(has(word.in_across | word.in_down), across + down + 1, 0);
+                    ports[place] = [
+                        Port(pick(has(word.in_across), across, turning)),
+                        Port(pick(has(word.in_down), down, turning)),
+                    ];
+                }
+                (last_across, last_down) = (last_across + acrosses[7], last_down + new_downs[7]);
+                downs[column] = down;
+                column = if column + 1 == downs.len() { 0 } else { column + 1 };
             }
+            let mut cells = word.in_across & word.in_down;
+            crossings.extend((0..cells.count_ones()).map(|_| {
+                let [across, down] = ports[cells.trailing_zeros() as usize % 64];
+                cells &= cells - 1;
+                [across.0 / 2, down.0 / 2]
+            }));
         }
-        crossings.truncate(crossing_count);
-        Self { stride, ports, crossings, runs: runs as usize }
+        let first_down = shape.runs_across as usize + 1;
+        Self { stride, ports, crossings, first_down, runs: shape.runs as usize + 1 }
     }
 
     /// A number for each cell, below [`Self::cell_count`].
@@ -98,6 +127,18 @@ impl RunGraph {
             ports[cell - self.stride][1],
             ports[cell + self.stride][1],
         ]
+    }
+
+    /// The answer for ends that one run joins.
+    #[inline(always)]
+    pub fn straight_answer(&self, Pair { from, to }: Pair) -> Option<Answer> {
+        if from.x != to.x && from.y != to.y {
+            return None;
+        }
+        let ([_, right, _, below], [left, _, above, _]) =
+            (self.ports(from.min(to)), self.ports(from.max(to)));
+        let (one, other) = if from.y == to.y { (right, left) } else { (below, above) };
+        (one == other && one != Port::NONE && one.turns() == 0).then_some(Answer::Segments(1))
     }
 }
 

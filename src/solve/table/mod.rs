@@ -10,12 +10,15 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::graph::{LANES, Port, RunGraph, close_answer};
 use crate::board::{Answer, Grid, Pair};
-pub(super) use sweep::Sweep;
+use crate::simd::Simd;
+pub(super) use sweep::{SOURCES as SWEEP_SOURCES, Sweep};
 pub(super) use waves::Waves;
 
 /// The memory budget: 32 MiB, or twice that if answers pass 255.
 pub(super) const MAX_PIECES: u64 = 8192;
 
+/// The look-ups that are under way together.
+const BATCH: usize = 128;
 const MAX_BLOCKS: usize = MAX_PIECES as usize / LANES + 1;
 
 /// The number of an empty cell, which the table does not cover.
@@ -66,8 +69,10 @@ impl Table {
     }
 
     /// Answers pairs up to the first that ends on an empty cell, and returns how many.
+    #[inline(always)]
     pub fn look_up(
         &self,
+        simd: impl Simd,
         grid: Grid,
         graph: &RunGraph,
         pairs: &[Pair],
@@ -81,29 +86,30 @@ impl Table {
             bytes
         });
         let has_high_bytes = high.iter().any(|bytes| !bytes.is_empty());
-        let mut answered = 0;
-        let mut entries = [&0; 128];
-        for (pairs, answers) in pairs.chunks(entries.len()).zip(answers.chunks_mut(entries.len())) {
+        let (mut answered, mut places, mut entries) = (0, [(0, 0); BATCH], [&0; BATCH]);
+        for (pairs, answers) in pairs.chunks(BATCH).zip(answers.chunks_mut(BATCH)) {
+            // The reads miss the cache, so all are asked for before any is needed.
             let mut count = 0;
-            for (&pair, entry) in pairs.iter().zip(&mut entries) {
+            for ((&pair, place), entry) in pairs.iter().zip(&mut places).zip(&mut entries) {
                 let Some((block, offset)) = self.place(graph, pair) else { break };
-                *entry = &low[block][offset];
+                (*place, *entry) = ((block as u32, offset as u32), &low[block][offset]);
+                simd.prefetch(*entry);
                 count += 1;
             }
-            // The reads miss the cache, so they have a short loop in which many overlap.
-            for (answer, &&segments) in answers.iter_mut().zip(&entries[..count]) {
-                *answer = as_answer(segments.into());
+            let answers = &mut answers[..count];
+            for (answer, &&segments) in answers.iter_mut().zip(&entries) {
+                *answer = Answer::unless_impossible(segments > 0, segments.into());
             }
-            for (answer, &pair) in answers.iter_mut().zip(&pairs[..count]) {
-                if let Some(close) = close_answer(grid, pair) {
-                    *answer = close;
-                } else if has_high_bytes
-                    && let Some((block, offset)) = self.place(graph, pair)
-                    && let Some(&high) = high[block].get(offset)
+            if has_high_bytes {
+                for ((answer, &&low), (block, offset)) in
+                    answers.iter_mut().zip(&entries).zip(places)
                 {
-                    *answer = as_answer(u16::from_le_bytes([low[block][offset], high]));
+                    let high = high[block as usize].get(offset as usize).unwrap_or(&0);
+                    let segments = u16::from_le_bytes([low, *high]);
+                    *answer = Answer::unless_impossible(segments > 0, segments.into());
                 }
             }
+            correct_close_pairs(grid, &pairs[..count], answers);
             answered += count;
             if count < pairs.len() {
                 break;
@@ -117,30 +123,28 @@ impl Table {
     fn place(&self, graph: &RunGraph, pair: Pair) -> Option<(usize, usize)> {
         let (from, to) = (self.numbers[graph.cell(pair.from)], self.numbers[graph.cell(pair.to)]);
         let (lower, upper) = (usize::from(from.min(to)), usize::from(from.max(to)));
-        let (block, lane) = (lower / LANES, lower % LANES);
-
-        let offset = (upper - block * LANES) * LANES + byte_of(lane);
-        (upper != usize::from(EMPTY)).then_some((block, offset))
+        let block = lower / LANES;
+        (upper != usize::from(EMPTY))
+            .then_some((block, (upper - block * LANES) * LANES + lower % LANES))
     }
 }
 
-/// Where in a piece's row the answer from a block's `lane`th piece is: as transposing bit planes leaves it.
+/// The table knows only paths through the run graph.
 #[inline(always)]
-fn byte_of(lane: usize) -> usize {
-    lane % 8 * 32 + lane / 8
-}
-
-/// The inverse of [`byte_of`].
-#[inline(always)]
-fn lane_at(byte: usize) -> usize {
-    byte % 32 * 8 + byte / 32
-}
-
-#[inline(always)]
-fn as_answer(segments: u16) -> Answer {
-    std::hint::select_unpredictable(
-        segments > 0,
-        Answer::Segments(segments.into()),
-        Answer::Impossible,
-    )
+fn correct_close_pairs(grid: Grid, pairs: &[Pair], answers: &mut [Answer]) {
+    for (pairs, answers) in pairs.chunks(32).zip(answers.chunks_mut(32)) {
+        // Without an early exit, so that it is vectorized.
+        let is_near = |&Pair { from, to }: &Pair| {
+            from.x.abs_diff(to.x).saturating_add(from.y.abs_diff(to.y)) < 3
+        };
+        let mut near = pairs
+            .iter()
+            .enumerate()
+            .fold(0u32, |near, (index, pair)| near | u32::from(is_near(pair)) << index);
+        while near != 0 {
+            let index = near.trailing_zeros() as usize;
+            answers[index] = close_answer(grid, pairs[index]).unwrap_or(answers[index]);
+            near &= near - 1;
+        }
+    }
 }

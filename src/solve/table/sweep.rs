@@ -3,13 +3,13 @@
 //! Costs O(shortcuts) for every 64 pieces, however long the paths. It wins on small and
 //! judge-sized mazes and crowded boards that have far more pairs than pieces.
 
-use super::{Block, lane_at};
+use super::Block;
 use crate::simd::{Lanes, Simd, Vector};
 use crate::solve::graph::{Elimination, LANES, Port};
 
 const UNREACHED: u16 = u16::MAX;
 /// The pieces of one sweep.
-const SOURCES: usize = 64;
+pub(in crate::solve) const SOURCES: usize = 64;
 
 #[derive(Default)]
 pub(in crate::solve) struct Sweep {
@@ -23,10 +23,10 @@ impl Sweep {
     #[inline(always)]
     pub fn block<S: Simd>(&mut self, simd: S, tree: &Elimination, pieces: &[[Port; 4]]) -> Block {
         let (mut low, mut high) = (vec![0; pieces.len() * LANES], Vec::new());
-        for first_byte in (0..LANES).step_by(SOURCES) {
-            self.start(tree, pieces, first_byte);
+        for first in (0..LANES.min(pieces.len())).step_by(SOURCES) {
+            self.start(tree, &pieces[first..]);
             self.spread(simd, tree);
-            for (ports, start) in pieces.iter().zip((first_byte..).step_by(LANES)) {
+            for (ports, start) in pieces.iter().zip((first..).step_by(LANES)).skip(first) {
                 let mut best = [simd.splat(UNREACHED); SOURCES / 16];
                 for port in ports {
                     lower(
@@ -52,15 +52,15 @@ impl Sweep {
         Block { bytes: [low, high] }
     }
 
-    /// Seeds the sources whose answers go in the 64 bytes from `first_byte` of each row.
+    /// Seeds the first 64 of `pieces`, each in the lane that becomes its byte of a row.
     #[inline(always)]
-    fn start(&mut self, tree: &Elimination, pieces: &[[Port; 4]], first_byte: usize) {
+    fn start(&mut self, tree: &Elimination, pieces: &[[Port; 4]]) {
         self.segments.clear();
         self.segments.resize(tree.ranks.len(), [Lanes::FULL; _]);
         self.is_climbed.clear();
         self.is_climbed.resize(tree.ranks.len(), false);
-        for byte in 0..SOURCES {
-            for port in pieces.get(lane_at(first_byte + byte)).into_iter().flatten() {
+        for (byte, ports) in pieces.iter().take(SOURCES).enumerate() {
+            for port in ports {
                 let rank = tree.ranks[port.run()] as usize;
                 let segments = &mut self.segments[rank][byte / 32 * 2 + byte % 2].0[byte % 32 / 2];
                 *segments = (1 + port.turns() as u16).min(*segments);

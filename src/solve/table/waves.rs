@@ -36,24 +36,32 @@ impl Waves {
         planes.resize(pieces.len(), Lanes::FULL);
         unreached.clear();
         unreached.resize(pieces.len(), Lanes::FULL);
-        wave.start(adjacency, pieces);
-        loop {
+        wave.clear(adjacency);
+        for (byte, &source) in (0..=u8::MAX).zip(&*pieces) {
+            // The lane that the transposition turns into this byte.
+            wave.seed(byte.rotate_left(3), source);
+        }
+        let mut is_moving = true;
+        for segments in 1u32.. {
             levels.spend(1)?;
             // Counting in a Gray code changes one bit per level, and the same one in every lane.
-            let start = (wave.segments() + 1).trailing_zeros() as usize * pieces.len();
+            let start = (segments + 1).trailing_zeros() as usize * pieces.len();
             if planes.len() == start {
                 planes.resize(start + pieces.len(), Lanes::ZERO);
             }
+            let level = wave.level();
             for ((bits, unreached), &piece) in
                 planes[start..].iter_mut().zip(&mut *unreached).zip(&*pieces)
             {
-                let still_short = simd.load(unreached).without(wave.sources_at(simd, piece));
+                let still_short = simd.load(unreached).without(level.sources_at(simd, piece));
                 *unreached = still_short.lanes();
                 *bits = (simd.load(bits) ^ still_short).lanes();
             }
-            if !wave.advance(simd, adjacency) {
+            if !is_moving {
                 break;
             }
+            is_moving =
+                !wave.advance(simd, adjacency, simd.splat(u16::MAX)).is_zero() || segments == 1;
         }
         let plane_count = planes.len() / pieces.len();
         let mut bytes = [Vec::with_capacity(pieces.len() * LANES), Vec::new()];
@@ -66,9 +74,11 @@ impl Waves {
                     binary = binary ^ simd.load(plane.unwrap_or(&Lanes::ZERO));
                     *bits = binary.without(simd.load(unreached));
                 }
-                for row in transpose(simd, bits) {
-                    bytes[half].extend_from_slice(&row.lanes().bytes());
+                let mut row = [0; LANES];
+                for (bytes, part) in row.as_chunks_mut().0.iter_mut().zip(transpose(simd, bits)) {
+                    *bytes = part.lanes().bytes();
                 }
+                bytes[half].extend_from_slice(&row);
             }
         }
         Some(Block { bytes })

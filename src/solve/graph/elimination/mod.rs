@@ -89,12 +89,8 @@ impl Elimination {
         &self.shortcuts[self.starts[rank] as usize..self.starts[rank + 1] as usize]
     }
 
-    pub fn shortcut_count(&self) -> usize {
-        self.shortcuts.len()
-    }
-
-    /// The mean number of ranks and of shortcuts on the way to the root, from a few evenly spaced runs.
-    pub fn typical_climb(&self) -> (f64, f64) {
+    /// The typical climb is a mean over a few evenly spaced runs.
+    pub fn size(&self) -> TreeSize {
         let starts = self.ranks.iter().skip(1).step_by(self.ranks.len() / 8 + 1);
         let (count, mut ranks, mut shortcuts) = (starts.len().max(1) as f64, 0, 0);
         for &start in starts {
@@ -104,6 +100,23 @@ impl Elimination {
                 rank = self.parents[rank as usize];
             }
         }
-        (f64::from(ranks) / count, shortcuts as f64 / count)
+        TreeSize {
+            runs: self.ranks.len(),
+            depth: self.max_depth,
+            shortcuts: self.shortcuts.len() as f64,
+            climbed_ranks: f64::from(ranks) / count,
+            climbed_shortcuts: shortcuts as f64 / count,
+        }
     }
+}
+
+/// The measures of an elimination tree that its kernels' prices follow.
+#[derive(Clone, Copy)]
+pub(in crate::solve) struct TreeSize {
+    pub runs: usize,
+    pub depth: u32,
+    pub shortcuts: f64,
+    /// On a typical way to the root.
+    pub climbed_ranks: f64,
+    pub climbed_shortcuts: f64,
 }

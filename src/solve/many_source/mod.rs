@@ -1,0 +1,159 @@
+//! 256 searches at once over the run graph (Then et al., VLDB 2014).
+//!
+//! One search answers every pair that shares its source, and then hands its lane to the next
+//! source. Components settle the impossible pairs first, and only those that hold other pairs
+//! are searched. Costs O(edges) per segment of every 256 searches, so it wins on boards of
+//! moderate size with hundreds or a few thousand pairs, unless they are mazes.
+
+mod cover;
+
+use super::graph::{Adjacency, Components, LANES, Probe, RunGraph, Wave, close_answer};
+use super::indexes::Indexed;
+use crate::board::{Answer, Grid, Pair};
+use crate::simd::{Lanes, Simd, Vector, vectorized};
+use cover::Cover;
+
+#[derive(Default)]
+pub(super) struct ManySource {
+    /// The pairs that need a search.
+    open: Vec<u32>,
+    /// Per component, whether one of those is in it.
+    is_needed: Vec<bool>,
+    cover: Cover,
+    waiting: Vec<Waiting>,
+}
+
+/// A pair whose source is under way.
+#[derive(Clone, Copy)]
+struct Waiting {
+    target: [Probe; 4],
+    pair: u32,
+    lane: u8,
+}
+
+impl ManySource {
+    /// Answers all of `pairs`, unless the searches take more than `max_levels` on average.
+    pub fn solve(
+        &mut self,
+        board: Indexed,
+        wave: &mut Wave,
+        pairs: &[Pair],
+        answers: &mut [Answer],
+        max_levels: u32,
+    ) -> Option<()> {
+        let (level, grid, graph, components) =
+            (board.level, board.grid, board.graph(), board.components());
+        vectorized!(level, |_simd| self.find_open(grid, graph, components, pairs, answers));
+        if self.open.is_empty() {
+            return Some(());
+        }
+        vectorized!(level, |_simd| self.cover.choose(grid, graph, pairs, &self.open));
+        let (is_needed, numbers) = (self.is_needed.as_slice(), components.numbers());
+        let adjacency = Adjacency::new(graph, |run| is_needed[numbers[run] as usize]);
+        let max_levels = max_levels.saturating_mul(self.cover.sources.len().div_ceil(LANES) as u32);
+        vectorized!(level, |simd| self.search(simd, graph, &adjacency, wave, answers, max_levels))
+    }
+
+    /// Answers the pairs that need no search, and lists the rest.
+    #[inline(always)]
+    fn find_open(
+        &mut self,
+        grid: Grid,
+        graph: &RunGraph,
+        components: &Components,
+        pairs: &[Pair],
+        answers: &mut [Answer],
+    ) {
+        self.is_needed.clear();
+        self.is_needed.resize(components.numbers().len(), false);
+        self.open.resize(pairs.len(), 0);
+        let (is_needed, open, mut count) = (&mut self.is_needed[..], &mut self.open[..], 0);
+        for ((&pair, answer), index) in pairs.iter().zip(answers).zip(0..) {
+            if let Some(plain) = close_answer(grid, pair).or_else(|| graph.straight_answer(pair)) {
+                *answer = plain;
+                continue;
+            }
+            let shared = components.shared(graph.ports(pair.from), graph.ports(pair.to));
+            for component in shared {
+                is_needed[component as usize] = true;
+            }
+            (*answer, open[count]) = (Answer::Impossible, index);
+            count += usize::from(shared != [0; 4]);
+        }
+        self.open.truncate(count);
+    }
+
+    #[inline(always)]
+    fn search<S: Simd>(
+        &mut self,
+        simd: S,
+        graph: &RunGraph,
+        adjacency: &Adjacency,
+        wave: &mut Wave,
+        answers: &mut [Answer],
+        max_levels: u32,
+    ) -> Option<()> {
+        let Self { cover, waiting, .. } = self;
+        let (mut sources, mut live) = (cover.sources.iter(), Lanes::FULL);
+        // Per lane, the level before its source's first, and how many pairs wait for it.
+        let (mut started, mut unanswered) = ([0; LANES], [0u32; LANES]);
+        let (mut empty_lanes, mut finished_lanes) = (Vec::from_iter(0..=u8::MAX), Vec::new());
+        waiting.clear();
+        wave.clear(adjacency);
+        for level in 0..max_levels {
+            // The level before a new source's first is stale. No open pair is answered in the first.
+            for (&lane, &source) in empty_lanes.iter().zip(&mut sources) {
+                wave.seed(lane, adjacency.probes(graph.ports(source.position)));
+                live.set_bit(lane);
+                started[usize::from(lane)] = level;
+                for target in cover.targets(source) {
+                    let probes = adjacency.probes(graph.ports(target.position));
+                    waiting.push(Waiting { target: probes, pair: target.pair, lane });
+                    unanswered[usize::from(lane)] += 1;
+                }
+            }
+            if waiting.is_empty() && sources.len() == 0 {
+                return Some(());
+            }
+            std::mem::swap(&mut empty_lanes, &mut finished_lanes);
+            for &lane in &empty_lanes {
+                live.clear_bit(lane);
+            }
+            wave.advance(simd, adjacency, simd.load(&live));
+
+            finished_lanes.resize(LANES + 1, 0);
+            let mut finished = 0;
+            take_reached(simd, wave, waiting, |Waiting { pair, lane, .. }| {
+                answers[pair as usize] = Answer::Segments(level + 2 - started[usize::from(lane)]);
+                unanswered[usize::from(lane)] -= 1;
+                finished_lanes[finished] = lane;
+                finished += usize::from(unanswered[usize::from(lane)] == 0);
+            });
+            finished_lanes.truncate(finished);
+        }
+        None
+    }
+}
+
+/// Testing many first and removing afterwards keeps branches and stores out of the longer loop.
+#[inline(always)]
+fn take_reached<S: Simd>(
+    simd: S,
+    wave: &Wave,
+    waiting: &mut Vec<Waiting>,
+    mut take: impl FnMut(Waiting),
+) {
+    let level = wave.level();
+    for start in (0..waiting.len()).step_by(64).rev() {
+        let (end, mut reached) = (waiting.len().min(start + 64), 0u64);
+        for one in &waiting[start..end] {
+            let own_lane = simd.load(Lanes::only_bit(one.lane));
+            reached =
+                reached << 1 | u64::from(level.sources_at(simd, one.target).overlaps(own_lane));
+        }
+        while reached != 0 {
+            take(waiting.swap_remove(end - 1 - reached.trailing_zeros() as usize));
+            reached &= reached - 1;
+        }
+    }
+}
