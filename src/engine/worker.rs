@@ -168,20 +168,13 @@ impl<'a> Worker<'a> {
         answers: &mut [Answer],
         text: &mut JudgeText,
     ) -> usize {
-        let is_small = |&(grid, pairs): &_| self.solver.is_small(grid, pairs);
-        let count = batch.sound_boards(parts.clone()).take_while(is_small).count();
+        let (boards, pairs) = (batch.sound_boards(parts.clone()), batch.pairs(parts.clone()));
+        let count = self.solver.answer_small(boards, pairs, answers);
         let parts = parts.start..parts.start + count;
-        self.solver.answer_small(
-            batch.sound_boards(parts.clone()),
-            batch.pairs(parts.clone()),
-            answers,
-        );
         let mut answers = &*answers;
         for (pairs, board) in batch.pair_counts(parts.clone()).zip(batch.part(parts.start).board..)
         {
-            text.open_board(board);
-            text.add_answers(1, answers.split_off(..pairs).expect("one for each pair"));
-            text.close_board();
+            text.add_board(board, answers.split_off(..pairs).expect("one for each pair"));
         }
         count
     }

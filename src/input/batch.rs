@@ -75,11 +75,23 @@ impl Parsed {
         Entry { width, height, first_word, ..Entry::CONTINUED }
     }
 
+    /// Whether an entry about to be added is a whole board, and its pairs distinct pieces.
+    #[inline(always)]
+    pub fn is_sound(&self, entry: &Entry) -> bool {
+        let pairs = &self.pairs[self.pairs_in_entries() as usize..];
+        entry.opens() && entry.closes && entry.grid(&self.words).has_pieces_at_all(pairs)
+    }
+
+    #[inline(always)]
+    fn pairs_in_entries(&self) -> u32 {
+        self.entries.last().map_or(0, |last| last.pairs_end)
+    }
+
     /// Adds an entry whose pairs are the last ones.
     #[inline(always)]
     pub fn add(&mut self, mut entry: Entry) {
         entry.pairs_end = self.pairs.len() as u32;
-        let pairs = entry.pairs_end - self.entries.last().map_or(0, |last| last.pairs_end);
+        let pairs = entry.pairs_end - self.pairs_in_entries();
         let cells = usize::from(entry.width) * usize::from(entry.height);
         self.effort += effort(cells, pairs as usize);
         self.most_cells = self.most_cells.max(cells);

@@ -3,7 +3,7 @@
 //! It refuses nothing. It stops before any other line, and leaves that to [`super::tolerant`].
 
 use super::batch::{Entry, Parsed};
-use super::lines::{Cursor, Line};
+use super::lines::{Cursor, Line, ShortLine};
 use crate::board::Pair;
 use crate::simd::{NO_DIGIT, Simd};
 
@@ -58,13 +58,13 @@ const fn places(mut digits: u32) -> [u8; 8] {
 pub(super) fn small_boards(simd: impl Simd, lines: &mut Cursor, parsed: &mut Parsed) {
     let mut ahead = *lines;
     loop {
-        let (words, pairs) = (parsed.words.len(), parsed.pairs.len());
+        let (read, words, pairs) = (ahead, parsed.words.len(), parsed.pairs.len());
         if small_board(simd, &mut ahead, parsed).is_none() {
             parsed.words.truncate(words);
             parsed.pairs.truncate(pairs);
+            *lines = read;
             return;
         }
-        *lines = ahead;
     }
 }
 
@@ -81,8 +81,7 @@ fn small_board(simd: impl Simd, lines: &mut Cursor, parsed: &mut Parsed) -> Opti
     parsed.words.extend_from_slice(&[0; MAX_SMALL_HEIGHT as usize]);
     let rows = parsed.words.last_chunk_mut::<{ MAX_SMALL_HEIGHT as usize }>()?;
     let mut in_any_row = 0;
-    for row in &mut rows[..height.into()] {
-        let (bytes, length) = lines.next()?;
+    for ((bytes, length), row) in lines.take(height.into())?.zip(&mut *rows) {
         let in_line = leading(simd.find(bytes, *b"X \r"), length)?;
         *row = (simd.find(bytes, *b"X") & in_line).into();
         in_any_row |= *row;
@@ -122,7 +121,7 @@ pub(super) fn pairs(simd: impl Simd, lines: &mut Cursor, pairs: &mut Vec<Pair>) 
 
 /// The numbers of a clean pair, or `Some(None)` for `0 0 0 0`.
 #[inline(always)]
-fn pair_or_end(simd: impl Simd, line @ (bytes, _): (&[u8; 32], u32)) -> Option<Option<u64>> {
+fn pair_or_end(simd: impl Simd, line @ (bytes, _): ShortLine) -> Option<Option<u64>> {
     // Tested on the text, because this branch is often mispredicted and must be settled early.
     if bytes[0] == b'0' {
         let is_end = bytes.starts_with(b"0 0 0 0\n") || bytes.starts_with(b"0 0 0 0\r");
@@ -139,7 +138,7 @@ fn as_pair(values: u64) -> Pair {
 
 /// A line of `COUNT` numbers, two or four, each below 100.
 #[inline(always)]
-fn numbers<const COUNT: usize>(simd: impl Simd, (bytes, length): (&[u8; 32], u32)) -> Option<u64> {
+fn numbers<const COUNT: usize>(simd: impl Simd, (bytes, length): ShortLine) -> Option<u64> {
     let digits = simd.find_digits(bytes);
     let in_line = leading(digits | simd.find(bytes, *b" \r"), length)?;
     let places = *PLACES.get((digits & in_line) as usize)?;
@@ -151,7 +150,7 @@ fn numbers<const COUNT: usize>(simd: impl Simd, (bytes, length): (&[u8; 32], u32
 /// A bit for each of the `length` bytes of a line, if all of them are `allowed`. A line feed never is.
 #[inline(always)]
 fn leading(allowed: u32, length: u32) -> Option<u32> {
-    (allowed.trailing_ones() == length).then_some(allowed & !allowed.wrapping_add(1))
+    (allowed.trailing_ones() == length).then_some(((1u64 << (length % 64)) - 1) as u32)
 }
 
 /// Reads a row of any length into `words`, which are zero and cover `width`.

@@ -11,6 +11,9 @@ const BLOCK_BYTES: usize = 8192;
 /// Line ends are stored this many at a time, whether or not there are as many.
 const BURST: usize = 8;
 
+/// A block, and as much as a read from its last line may pass its end.
+type Padded = [u8; BLOCK_BYTES + 32];
+
 /// Where the line ends of one block are.
 pub(super) struct LineEnds {
     level: crate::simd::Level,
@@ -20,11 +23,20 @@ pub(super) struct LineEnds {
     searched: usize,
     /// Whether the block has a carriage return that is no part of a line end.
     has_stray_return: bool,
+    /// A copy of the block, if the text ends before its padding would.
+    last_block: Padded,
 }
 
 impl LineEnds {
     pub fn new(level: crate::simd::Level) -> Self {
-        Self { level, offsets: [0; _], base: 0, searched: 0, has_stray_return: false }
+        Self {
+            level,
+            offsets: [0; _],
+            base: 0,
+            searched: 0,
+            has_stray_return: false,
+            last_block: [0; _],
+        }
     }
 
     /// Moves to the next block that has line ends, and counts them. The end of the text is one too.
@@ -39,6 +51,10 @@ impl LineEnds {
                 find_ends(simd, block, &mut self.offsets)
             });
             if count > 0 {
+                let rest = &text[self.base..];
+                if rest.len() < size_of::<Padded>() {
+                    self.last_block[..rest.len()].copy_from_slice(rest);
+                }
                 return count;
             }
         }
@@ -61,12 +77,11 @@ fn find_ends(simd: impl Simd, block: &[u8], offsets: &mut [u16; BLOCK_BYTES + BU
             offsets[at] = base + ends.trailing_zeros() as u16;
             continue;
         }
+        burst::<BURST>(&mut offsets[at..], base, &mut ends);
+        at += BURST;
         while at < count {
-            for offset in &mut offsets[at..at + BURST] {
-                *offset = base + ends.trailing_zeros() as u16;
-                ends &= ends.wrapping_sub(1);
-            }
-            at += BURST;
+            burst::<{ BURST / 2 }>(&mut offsets[at..], base, &mut ends);
+            at += BURST / 2;
         }
     }
     for (offset, &byte) in block.iter().enumerate().skip(wholes.len() * 64) {
@@ -74,6 +89,15 @@ fn find_ends(simd: impl Simd, block: &[u8], offsets: &mut [u16; BLOCK_BYTES + BU
         count += usize::from(byte == b'\n');
     }
     count
+}
+
+/// Moves the first `COUNT` of `ends` to `offsets`.
+#[inline(always)]
+fn burst<const COUNT: usize>(offsets: &mut [u16], base: u16, ends: &mut u64) {
+    for offset in &mut offsets[..COUNT] {
+        *offset = base + ends.trailing_zeros() as u16;
+        *ends &= ends.wrapping_sub(1);
+    }
 }
 
 #[inline(always)]
@@ -98,24 +122,37 @@ impl<'a> Line<'a> {
     }
 }
 
+/// The 32 bytes from the start of a line, and its length with any carriage return.
+pub(super) type ShortLine<'a> = (&'a [u8; 32], u32);
+
 /// The lines that are left in one block, in a form that fits a few registers. Any carriage
 /// return in them is last on its line, and so can be read as a trailing space.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
-    /// From the start of the block to the end of the whole text.
-    text: &'a [u8],
-    start: usize,
+    block: &'a Padded,
+    start: u32,
     ends: &'a [u16],
 }
 
 impl<'a> Cursor<'a> {
-    /// The 32 bytes from the start of the next line, and its length with any carriage return.
     #[inline(always)]
-    pub fn next(&mut self) -> Option<(&'a [u8; 32], u32)> {
-        let end = usize::from(*self.ends.split_off_first()?);
-        let start = std::mem::replace(&mut self.start, end + 1);
-        let bytes = self.text.get(start..start + 32)?.first_chunk()?;
-        Some((bytes, end.wrapping_sub(start) as u32))
+    pub fn next(&mut self) -> Option<ShortLine<'a>> {
+        let end = *self.ends.split_off_first()?;
+        Some(self.line_to(end))
+    }
+
+    /// The next `count` lines, if there are as many. All must be read.
+    #[inline(always)]
+    pub fn take(&mut self, count: usize) -> Option<impl Iterator<Item = ShortLine<'a>>> {
+        Some(self.ends.split_off(..count)?.iter().map(|&end| self.line_to(end)))
+    }
+
+    #[inline(always)]
+    fn line_to(&mut self, end: u16) -> ShortLine<'a> {
+        let start = std::mem::replace(&mut self.start, u32::from(end) + 1);
+        // The remainder changes nothing, and proves the index to the compiler.
+        let bytes = self.block[start as usize % BLOCK_BYTES..].first_chunk().expect("padded");
+        (bytes, u32::from(end).wrapping_sub(start))
     }
 }
 
@@ -149,9 +186,11 @@ impl<'a, 'b> Lines<'a, 'b> {
             && !self.ends.has_stray_return
         {
             let ends = &self.ends.offsets[self.next_end..self.end_count];
-            let mut cursor = Cursor { text: &self.text[base..], start, ends };
+            let block = self.text[base..].first_chunk().unwrap_or(&self.ends.last_block);
+            let mut cursor = Cursor { block, start: start as u32, ends };
             read(&mut cursor);
-            (self.start, self.next_end) = (base + cursor.start, self.end_count - cursor.ends.len());
+            (self.start, self.next_end) =
+                (base + cursor.start as usize, self.end_count - cursor.ends.len());
         }
     }
 

@@ -144,8 +144,8 @@ impl<S: Simd> Parser<'_, '_, S> {
                 return Ok(State::Rows(Box::new(Unfinished { entry, rows_read, words })));
             }
             let read = self.pairs(&mut entry);
+            entry.needs_audit = !self.parsed.is_sound(&entry);
             self.lap(&mut entry);
-
             self.parsed.add(entry);
             read?;
             if !entry.closes {

@@ -120,50 +120,37 @@ impl JudgeText {
         self.length = 0;
     }
 
+    /// Adds a whole board. If it has few pairs, that is quicker than its parts one by one.
     #[inline(always)]
-    pub fn open_board(&mut self, board: u64) {
-        if board.wrapping_sub(self.boards.first) >= 100 {
-            self.boards = FIRST_BOARDS.for_number(board);
+    pub fn add_board(&mut self, board: u64, answers: &[Answer]) {
+        if answers.len() >= 100 {
+            self.open_board(board);
+            self.add_answers(1, answers);
+            return self.close_board();
         }
         let room = room_at(&mut self.buffer, self.length);
-        let used = self.boards.write(&self.boards.last_digits(board)[0], room);
-        room[used] = b'\n';
+        let used = write_heading(&mut self.boards, board, room);
+        let used = write_answers(&FIRST_PAIRS, 1, answers, room, used);
+        room[used % ROOM] = b'\n';
         self.length += used + 1;
     }
 
+    pub fn open_board(&mut self, board: u64) {
+        self.length +=
+            write_heading(&mut self.boards, board, room_at(&mut self.buffer, self.length));
+    }
+
     /// Adds the lines of `answers`, the first of which is for pair `first_pair`.
-    #[inline(always)]
-    pub fn add_answers(&mut self, first_pair: u64, answers: &[Answer]) {
-        if first_pair == 1 && answers.len() < 100 {
-            self.add_within(&FIRST_PAIRS, 1, answers);
-        } else {
-            self.add_by_hundreds(first_pair, answers);
-        }
-    }
-
-    fn add_by_hundreds(&mut self, mut pair: u64, mut answers: &[Answer]) {
+    pub fn add_answers(&mut self, mut first_pair: u64, mut answers: &[Answer]) {
         while !answers.is_empty() {
-            let added = self.add_within(&FIRST_PAIRS.for_number(pair), pair, answers);
-            (pair, answers) = (pair + added as u64, &answers[added..]);
+            let hundred = FIRST_PAIRS.for_number(first_pair);
+            let count = answers.len().min(100 - (first_pair % 100) as usize);
+            let room = room_at(&mut self.buffer, self.length);
+            self.length += write_answers(&hundred, first_pair, answers, room, 0);
+            (first_pair, answers) = (first_pair + count as u64, &answers[count..]);
         }
     }
 
-    /// Adds lines up to the end of `hundred`, and returns how many.
-    #[inline(always)]
-    fn add_within(&mut self, hundred: &Hundred, first_pair: u64, answers: &[Answer]) -> usize {
-        let (room, mut used) = (room_at(&mut self.buffer, self.length), 0);
-        let lines = hundred.last_digits(first_pair).iter().zip(answers);
-        let count = lines.len();
-        for (last_digits, &answer) in lines {
-            let line = &mut room[used % (ROOM / 2)..];
-            let start = hundred.write(last_digits, line);
-            used += start + write_ending(answer, &mut line[start..][..32]);
-        }
-        self.length += used;
-        count
-    }
-
-    #[inline(always)]
     pub fn close_board(&mut self) {
         room_at(&mut self.buffer, self.length)[0] = b'\n';
         self.length += 1;
@@ -180,6 +167,34 @@ fn room_at(buffer: &mut Vec<u8>, start: usize) -> &mut [u8; ROOM] {
         grow(buffer);
     }
     buffer[start..].first_chunk_mut().expect("just grown")
+}
+
+/// Moves `boards` on to the hundred of `board`, and returns the line's length.
+#[inline(always)]
+fn write_heading(boards: &mut Hundred, board: u64, room: &mut [u8; ROOM]) -> usize {
+    if board.wrapping_sub(boards.first) >= 100 {
+        *boards = FIRST_BOARDS.for_number(board);
+    }
+    let used = boards.write(&boards.last_digits(board)[0], room);
+    room[used] = b'\n';
+    used + 1
+}
+
+/// Writes lines after the `used` bytes of `room`, up to the end of `hundred`. Returns how many are used then.
+#[inline(always)]
+fn write_answers(
+    hundred: &Hundred,
+    first_pair: u64,
+    answers: &[Answer],
+    room: &mut [u8; ROOM],
+    mut used: usize,
+) -> usize {
+    for (last_digits, &answer) in hundred.last_digits(first_pair).iter().zip(answers) {
+        let line = &mut room[used % (ROOM / 2)..];
+        let start = hundred.write(last_digits, line);
+        used += start + write_ending(answer, &mut line[start..][..32]);
+    }
+    used
 }
 
 #[inline(always)]
@@ -220,5 +235,18 @@ mod tests {
             expected += "\n";
         }
         assert_eq!(str::from_utf8(text.bytes()).unwrap(), expected);
+    }
+
+    #[test]
+    fn a_whole_board_reads_as_its_parts_do() {
+        let answers = Vec::from_iter((0..120).map(|n| Answer::Segments(u32::MAX >> (n % 32))));
+        let (mut whole, mut parts) = (JudgeText::default(), JudgeText::default());
+        for count in 0..answers.len() {
+            whole.add_board(count as u64 + 1, &answers[..count]);
+            parts.open_board(count as u64 + 1);
+            parts.add_answers(1, &answers[..count]);
+            parts.close_board();
+        }
+        assert_eq!(str::from_utf8(whole.bytes()), str::from_utf8(parts.bytes()));
     }
 }

@@ -53,10 +53,11 @@ pub(super) struct Work<'a> {
     pub meter: &'a mut Meter,
 }
 
-impl Work<'_> {
-    pub fn advance(&mut self, answered: usize) {
+impl<'a> Work<'a> {
+    /// Moves past some pairs, and returns their answers.
+    fn advance(&mut self, answered: usize) -> &'a [Answer] {
         self.pairs = &self.pairs[answered..];
-        self.answers = &mut std::mem::take(&mut self.answers)[answered..];
+        self.answers.split_off_mut(..answered).expect("one for each pair")
     }
 
     pub fn load(&mut self, search: &mut dyn Search) {
@@ -93,22 +94,16 @@ impl Kernels {
     /// Finishes `work` with `kernel`, which is not [`Kernel::Auto`].
     pub fn run(&mut self, kernel: Kernel, mut work: Work) -> Result<(), Error> {
         check(kernel, work.board)?;
-        let Indexed { level, grid, .. } = work.board;
         match kernel {
             Kernel::Reference => {
                 for (&pair, answer) in work.pairs.iter().zip(work.answers) {
-                    *answer = self.reference.solve(grid, pair);
+                    *answer = self.reference.solve(work.board.grid, pair);
                     work.meter.solved(kernel, 1);
                 }
             }
             Kernel::Lockstep => {
-                self.lockstep.solve(
-                    level,
-                    std::iter::once((grid, work.pairs.len())),
-                    work.pairs,
-                    work.answers,
-                );
-                work.meter.solved(kernel, work.pairs.len());
+                let count = work.pairs.len();
+                self.run_lockstep(&mut work, count);
             }
             Kernel::ManySource => self.run_waves(&mut work, u32::MAX).expect("no limit is set"),
             Kernel::Table => self.run_table(work, Patience::ENDLESS),
@@ -139,6 +134,14 @@ impl Kernels {
             Kernel::Tiles => &mut self.tiles,
             _ => unreachable!("{kernel:?} is not a search"),
         }
+    }
+
+    /// Answers the next `count` pairs of `work`, and returns those answers.
+    pub fn run_lockstep<'a>(&mut self, work: &mut Work<'a>, count: usize) -> &'a [Answer] {
+        let Indexed { level, grid, .. } = work.board;
+        self.lockstep.solve(level, std::iter::once((grid, count)), work.pairs, work.answers);
+        work.meter.solved(Kernel::Lockstep, count);
+        work.advance(count)
     }
 
     /// Finishes `work`, unless a wave passes `max_levels`.

@@ -9,78 +9,85 @@ use crate::simd::{Lanes, Level, Simd, Vector, vectorized};
 
 const MAX_SIDE: usize = 14;
 /// The searches that advance together.
-const TEAM: usize = 16;
-/// The searches whose boards are loaded together.
-const BATCH: usize = 8 * TEAM;
+pub(super) const TEAM: usize = 16;
 
 #[inline]
 pub(super) fn fits(grid: Grid) -> bool {
     grid.width().max(grid.height()) <= MAX_SIDE
 }
 
+#[derive(Default)]
 pub(super) struct Lockstep {
     /// The pieces of each board, a row to a lane.
-    boards: [Lanes; BATCH],
-    /// Per search, the index of its board. Longer than needed, so as to be filled in pieces of one size.
-    owners: [u8; BATCH + TEAM],
+    boards: Vec<Lanes>,
+    /// Per height, the searches to do. A team costs as much as its tallest board, so it has one height.
+    queues: [Vec<Search>; MAX_SIDE + 1],
     team: Team,
 }
 
-impl Default for Lockstep {
-    fn default() -> Self {
-        Self { boards: [Lanes::ZERO; _], owners: [0; _], team: Team::default() }
-    }
+/// The indexes of a board and of a pair.
+#[derive(Clone, Copy)]
+struct Search {
+    board: u32,
+    pair: u32,
 }
 
 impl Lockstep {
-    /// Answers `pairs`, of which each of `boards` in turn has the given number.
+    /// Answers the first of `pairs`, of which each of `boards` in turn has the given number.
+    /// Returns how many boards there were.
     #[inline(always)]
     pub fn solve<'a>(
         &mut self,
         level: Level,
-        mut boards: impl Iterator<Item = (Grid<'a>, usize)>,
+        boards: impl Iterator<Item = (Grid<'a>, usize)>,
         pairs: &[Pair],
         answers: &mut [Answer],
-    ) {
-        let mut unfinished = None;
-        for (pairs, answers) in pairs.chunks(BATCH).zip(answers.chunks_mut(BATCH)) {
-            let (mut seated, mut loaded, mut height) = (0, 0, 0);
-            vectorized!(level, |simd| {
-                while seated < pairs.len() {
-                    let next = unfinished.take().or_else(|| boards.next());
-                    let (grid, waiting) = next.expect("each pair has a board");
-                    let count = waiting.min(pairs.len() - seated).min(TEAM);
-                    self.boards[loaded] = simd.narrow(grid.words()).lanes();
-                    self.owners[seated..][..TEAM].fill(loaded as u8);
-                    (seated, loaded) = (seated + count, loaded + usize::from(count > 0));
-                    height = height.max(grid.height());
-                    unfinished = (count < waiting).then_some((grid, waiting - count));
-                }
-            });
-            self.solve_loaded(level, height, pairs, answers);
-        }
-    }
-
-    fn solve_loaded(
-        &mut self,
-        level: Level,
-        height: usize,
-        pairs: &[Pair],
-        answers: &mut [Answer],
-    ) {
+    ) -> usize {
+        self.boards.clear();
         vectorized!(level, |simd| {
-            let teams = pairs.chunks(TEAM).zip(answers.chunks_mut(TEAM));
-            for ((pairs, answers), owners) in teams.zip(self.owners.as_chunks::<TEAM>().0) {
-                let mut boards = [simd.splat(0); TEAM];
-                for (board, &owner) in boards.iter_mut().zip(owners) {
-                    *board = simd.load(&self.boards[usize::from(owner) % BATCH]);
+            let mut first_pair = 0;
+            for (grid, count) in boards {
+                let (board, queue) = (self.boards.len() as u32, &mut self.queues[grid.height()]);
+                self.boards.push(simd.narrow(grid.words()).lanes());
+                // Adding too many and dropping the rest spares a loop of unpredictable length.
+                let (length, mut pair) = (queue.len() + count, first_pair);
+                while queue.len() < length {
+                    queue.extend(std::array::from_fn::<_, 8, _>(|next| Search {
+                        board,
+                        pair: pair + next as u32,
+                    }));
+                    pair += 8;
                 }
-                let segments = self.team.meet(simd, &simd.transpose(boards)[..height], pairs);
-                for (answer, segments) in answers.iter_mut().zip(segments.0) {
-                    *answer = Answer::unless_impossible(segments != IMPOSSIBLE, segments.into());
-                }
+                queue.truncate(length);
+                first_pair += count as u32;
             }
         });
+        self.empty_queues(level, pairs, answers);
+        self.boards.len()
+    }
+
+    fn empty_queues(&mut self, level: Level, pairs: &[Pair], answers: &mut [Answer]) {
+        let boards = self.boards.as_slice();
+        for (height, queue) in self.queues.iter_mut().enumerate() {
+            let Some(&last) = queue.last() else { continue };
+            queue.resize(queue.len().next_multiple_of(TEAM), last);
+            vectorized!(level, |simd| {
+                for searches in queue.as_chunks::<TEAM>().0 {
+                    let (mut pieces, mut own_pairs) = ([simd.splat(0); TEAM], [pairs[0]; TEAM]);
+                    for (lane, search) in searches.iter().enumerate() {
+                        pieces[lane] = simd.load(&boards[search.board as usize]);
+                        own_pairs[lane] = pairs[search.pair as usize];
+                    }
+                    let segments =
+                        self.team.meet(simd, &simd.transpose(pieces)[..height], &own_pairs);
+                    for (search, segments) in searches.iter().zip(segments.0) {
+                        answers[search.pair as usize] =
+                            Answer::unless_impossible(segments != IMPOSSIBLE, segments.into());
+                    }
+                }
+            });
+            queue.clear();
+        }
     }
 }
 
@@ -107,7 +114,7 @@ struct Row {
 impl Team {
     /// The segments of each search, or [`IMPOSSIBLE`].
     #[inline(always)]
-    fn meet<S: Simd>(&mut self, simd: S, pieces: &[S::Vector], pairs: &[Pair]) -> Lanes {
+    fn meet<S: Simd>(&mut self, simd: S, pieces: &[S::Vector], pairs: &[Pair; TEAM]) -> Lanes {
         let (none, rows) = (simd.splat(0), &mut self.rows[..pieces.len() + 2]);
         let [from, to] = ends(simd, pairs);
         let mut searching = start(simd, rows, pieces, [from, to]).equals(none);
@@ -136,13 +143,7 @@ struct End<V> {
 }
 
 #[inline(always)]
-fn ends<S: Simd>(simd: S, pairs: &[Pair]) -> [End<S::Vector>; 2] {
-    // A spare lane has both ends on one cell, and so is done at once.
-    let mut padded = [Pair::new((1, 1), (1, 1)); TEAM];
-    let pairs = pairs.first_chunk::<TEAM>().unwrap_or_else(|| {
-        padded[..pairs.len()].copy_from_slice(pairs);
-        &padded
-    });
+fn ends<S: Simd>(simd: S, pairs: &[Pair; TEAM]) -> [End<S::Vector>; 2] {
     let mut numbers = [Lanes::ZERO; 4];
     for (lane, Pair { from, to }) in pairs.iter().enumerate() {
         for (numbers, number) in numbers.iter_mut().zip([from.x, from.y, to.x, to.y]) {

@@ -110,22 +110,19 @@ impl Solver {
         self.answer(Task { grid, pairs, shared: None }, answers, &mut Meter::new(Detail::None))
     }
 
-    /// Whether a board with this many pairs in all may go to [`Self::answer_small`].
-    #[inline(always)]
-    pub(crate) fn is_small(&self, grid: Grid, pairs: usize) -> bool {
-        matches!(self.kernel, Kernel::Auto | Kernel::Lockstep)
-            && planner::is_for_lockstep(grid, pairs as u64)
-    }
-
-    /// Answers many small boards together, which is faster than one by one. Each of
-    /// `boards` in turn has the given number of `pairs`.
+    /// Answers the small boards at the start of `boards` together, which is faster than one by one,
+    /// and returns how many there are. Each board in turn has the given number of `pairs`.
     pub(crate) fn answer_small<'a>(
         &mut self,
         boards: impl Iterator<Item = (Grid<'a>, usize)>,
         pairs: &[Pair],
         answers: &mut [Answer],
-    ) {
-        self.kernels.lockstep.solve(self.level, boards, pairs, answers);
+    ) -> usize {
+        let is_allowed = matches!(self.kernel, Kernel::Auto | Kernel::Lockstep);
+        let small = boards.take_while(|&(grid, pairs)| {
+            is_allowed && planner::is_for_lockstep(grid, pairs as u64)
+        });
+        self.kernels.lockstep.solve(self.level, small, pairs, answers)
     }
 
     /// Fills `answers`, which is as long as the task's pairs.

@@ -6,7 +6,7 @@
 
 use super::indexes::Indexed;
 use super::kernels::{Kernels, Patience, Work};
-use super::prices::{Prices, Sample, best_on_tree};
+use super::prices::{Prices, Sample, best_on_tiny_board, best_on_tree};
 use super::search::{Budget, Search};
 use super::{Cost, Kernel, bitboard, lockstep};
 use crate::board::Grid;
@@ -15,10 +15,10 @@ use crate::simd::vectorized;
 /// An index is built only once the sample has cost this share of its price, since a few pairs can mislead.
 const LEAST_EVIDENCE: f64 = 0.03;
 
-/// Whether `lockstep` is the choice, which must be known at next to no cost.
+/// Whether `lockstep` is the choice whatever the board's structure, which must be known at next to no cost.
 #[inline(always)]
 pub(super) fn is_for_lockstep(grid: Grid, pairs: u64) -> bool {
-    lockstep::fits(grid) && pairs < 200 + 2 * grid.cells() as u64
+    lockstep::fits(grid) && pairs <= 3 * lockstep::TEAM as u64
 }
 
 /// `pairs_to_come` are those of `work`, and those that the board is thought to have after them.
@@ -28,8 +28,11 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, pairs_to_come: u64) {
     if board.chosen_tree().is_some() {
         return finish_on_tree(kernels, work, later_pairs);
     }
-    if board.has_table() || lockstep::fits(board.grid) {
+    if board.has_table() {
         return kernels.run_table(work, Patience::ENDLESS);
+    }
+    if lockstep::fits(board.grid) {
+        return run_on_tiny_board(kernels, work, later_pairs);
     }
     let mut search = first_search(board);
     work.load(kernels.search(search));
@@ -47,7 +50,7 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, pairs_to_come: u64) {
         }
         let at_hand = work.pairs.len() as f64;
         let remaining = at_hand + later_pairs;
-        if sample.price(remaining) < 2000.0 + 3.0 * cells {
+        if sample.price(remaining) < 2000.0 + 5.0 * cells {
             continue;
         }
         let shape = work.meter.prepare(|| board.shape());
@@ -78,6 +81,25 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, pairs_to_come: u64) {
             Kernel::ManySource => board.rule_out_waves(),
             _ => {}
         }
+    }
+}
+
+/// The sample is one team of `lockstep`, and all that matters is its longest answer.
+fn run_on_tiny_board(kernels: &mut Kernels, mut work: Work, later_pairs: f64) {
+    let (board, sampled) = (work.board, work.pairs.len().min(lockstep::TEAM));
+    let sample = kernels.run_lockstep(&mut work, sampled);
+    let longest = sample.iter().filter_map(|answer| answer.segments()).max().unwrap_or(0);
+    let at_hand = work.pairs.len();
+    let best = best_on_tiny_board(board.grid, longest, at_hand as f64 + later_pairs);
+    if best == Kernel::Labels
+        && let Some(tree) = work.meter.prepare(|| board.elimination(Cost::MAX))
+    {
+        board.choose_tree(tree);
+        finish_on_tree(kernels, work, later_pairs);
+    } else if best == Kernel::Table {
+        kernels.run_table(work, Patience::ENDLESS);
+    } else {
+        kernels.run_lockstep(&mut work, at_hand);
     }
 }
 

@@ -10,10 +10,10 @@ use super::kernels::check;
 use super::labels::Labels;
 use super::search::Budget;
 use super::table::SWEEP_SOURCES;
-use crate::board::Answer;
+use crate::board::{Answer, Grid};
 
 /// A pair, in a table that is filled.
-const LOOK_UP: f64 = 7.0;
+const LOOK_UP: f64 = 9.0;
 
 /// What searching has cost on a board so far.
 #[derive(Clone, Copy, Default)]
@@ -36,9 +36,26 @@ impl Sample {
         self.squared_levels += levels * levels;
     }
 
+    fn possible_share(self) -> f64 {
+        (self.possible + 0.5) / (self.pairs + 0.5)
+    }
+
     pub fn price(self, pairs: f64) -> f64 {
         pairs * self.cost / self.pairs
     }
+}
+
+/// For a board that `lockstep` takes, and on which the longest of some answers had `levels`
+/// segments. [`Kernel::Labels`] stands for any kernel on the elimination tree.
+pub(super) fn best_on_tiny_board(grid: Grid, levels: u32, pairs: f64) -> Kernel {
+    let (cells, levels) = (grid.cells() as f64, f64::from(levels));
+    let on_tree = if levels > 12.0 { 1500.0 + 20.0 * cells + 22.0 * pairs } else { f64::INFINITY };
+    cheapest([
+        (Kernel::Lockstep, pairs * (7.0 + 0.18 * grid.height() as f64 * levels)),
+        (Kernel::Table, 4000.0 + cells * (30.0 + 3.0 * levels) + 11.0 * pairs),
+        (Kernel::Labels, on_tree),
+    ])
+    .0
 }
 
 /// The best of the kernels that use the elimination tree for `pairs` pairs, and its price.
@@ -59,7 +76,7 @@ fn labels(board: Indexed, tree: &TreeSize, pairs: f64) -> f64 {
     let slowdown = cache_slowdown(runs * stride / 40_000.0);
     let labelling = if board.has_labels() { 0.0 } else { runs * (4.0 + 6.0 * stride) };
     // Only the start of a long label misses the cache; the rest is fetched ahead.
-    let per_pair = slowdown * (15.0 + 10.0 * stride.min(4.0)) + 6.0 * (stride - 4.0).max(0.0);
+    let per_pair = slowdown * (20.0 + 10.0 * stride.min(4.0)) + 6.0 * (stride - 4.0).max(0.0);
     slowdown * labelling + pairs * per_pair
 }
 
@@ -69,11 +86,18 @@ fn sweep(board: Indexed, tree: &TreeSize, pairs: f64) -> f64 {
     }
     let (runs, pieces) = (tree.runs as f64, board.shape().pieces_with_ports() as f64);
     let one_sweep = 5.0 * runs + 2.0 * tree.shortcuts + 6.0 * pieces;
-    let sweeps = if board.has_table() { 0.0 } else { (pieces / SWEEP_SOURCES as f64).ceil() };
+    let sweeps = (pieces / SWEEP_SOURCES as f64).ceil();
     let filling = sweeps * one_sweep * cache_slowdown(runs / 12_000.0 + (pieces / 8000.0).powi(2));
     // Answers in a large tree pass 255, and the table then has two halves to fill and read.
     let is_deep = tree.runs > 600 && board.shape().is_like_a_tree();
-    (filling + LOOK_UP * pairs) * if is_deep { 2.5 } else { 1.0 }
+    let halves = if is_deep { 2.5 } else { 1.0 };
+    let preparing = if board.has_table() { 0.0 } else { numbering(board) + halves * filling };
+    preparing + halves * LOOK_UP * pairs
+}
+
+/// Numbering a table's pieces.
+fn numbering(board: Indexed) -> f64 {
+    2000.0 + 10.0 * board.shape().pieces as f64
 }
 
 /// The first of equals.
@@ -112,12 +136,13 @@ impl Prices<'_> {
         }
         // Each crossing beyond a tree's closes a cycle, and cycles that overlap make shortcuts.
         let excess = (self.shape.crossings_per_run() - 1.1).max(0.0);
-
         let (runs, cut) = (self.shape.runs as f64, self.narrow_side() * excess);
         // On a strip, most runs come to border the ring's long runs, whose lists are slow to look through.
         let elongation = self.board.grid.cells() as f64 / self.narrow_side().powi(2);
+        // Many components, which show as impossible pairs, leave room for cycles too.
+        let per_run = 90.0 - 45.0 * self.sample.possible_share();
         let eliminating =
-            runs * (45.0 + (140.0 + 12.0 * elongation) * excess + 3.0 * cut * excess * excess);
+            runs * (per_run + (140.0 + 12.0 * elongation) * excess + 3.0 * cut * excess * excess);
         let depth = 2.0 * runs.log2() + 1.2 * cut;
         let tree = TreeSize {
             runs: runs as usize,
@@ -136,7 +161,7 @@ impl Prices<'_> {
         if check(Kernel::ManySource, self.board).is_err() {
             return f64::INFINITY;
         }
-        let possible = (self.sample.possible + 0.5) / (self.sample.pairs + 0.5);
+        let possible = self.sample.possible_share();
         let (open, levels) = (possible * self.at_hand, self.mean_levels());
         let sources = (0.65 * open).min(self.shape.pieces as f64);
         let all_levels = (1.2 * levels * sources / LANES as f64 + 0.3 * levels).max(1.8 * levels);
@@ -156,7 +181,7 @@ impl Prices<'_> {
         let pieces = self.shape.pieces_with_ports() as f64;
         let filling = (pieces / LANES as f64).ceil()
             * (self.wave_levels() * self.level(pieces / 2.0) + 15.0 * pieces);
-        self.graph() + self.adjacency() + filling
+        self.graph() + self.adjacency() + numbering(self.board) + filling
     }
 
     /// One level of a wave that watches `watched` pieces.
