@@ -1,5 +1,7 @@
 //! The run graph as lists of neighbours, laid out for waves.
 
+use std::hint::select_unpredictable as pick;
+
 use super::{Port, RunGraph};
 use crate::simd::Lanes;
 
@@ -29,23 +31,16 @@ impl Adjacency {
     /// Has only the runs that are `wanted`, which make up whole components.
     #[inline(always)]
     pub fn new(graph: &RunGraph, wanted: impl Fn(usize) -> bool) -> Self {
-        // Each edge, with its places in the lists of its two runs.
-        let (mut edges, mut edge_count) = (vec![[0u32; 4]; graph.crossings.len() + 1], 0);
-        for &[across, down] in &graph.crossings {
-            edges[edge_count] = [across, down, 0, 0];
-            edge_count += usize::from(wanted(across as usize));
-        }
-        edges.truncate(edge_count);
         let mut degrees = vec![0u32; graph.runs];
+        // A horizontal run's crossings come together, so its count stays in a register.
         let (mut last_across, mut degree) = (0, 0);
-        for [across, down, in_across, in_down] in &mut edges {
-            *in_across = std::hint::select_unpredictable(*across == last_across, degree, 0);
-            *in_down = degrees[*down as usize];
-            (last_across, degree) = (*across, *in_across + 1);
-            (degrees[*across as usize], degrees[*down as usize]) = (degree, *in_down + 1);
+        for &[across, down] in &graph.crossings {
+            (last_across, degree) = (across, pick(across == last_across, degree, 0) + 1);
+            degrees[across as usize] = degree;
+            degrees[down as usize] += 1;
         }
 
-        let (mut kept, mut kept_count) = (vec![(0u32, 0u8); graph.runs], 0);
+        let (mut kept, mut kept_count) = (vec![(0, 0); graph.runs], 0);
         for (run, &degree) in degrees.iter().enumerate().skip(1) {
             let class = degree.min(MANY) + (MANY + 1) * u32::from(run >= graph.first_down);
             kept[kept_count] = (run as u32, class as u8);
@@ -66,10 +61,15 @@ impl Adjacency {
         groups.push(group);
 
         let mut neighbours = vec![0; start as usize];
-        for &[across, down, in_across, in_down] in &edges {
+        let (starts, mut last_across, mut place) = (&mut starts[..offsets.len()], 0, 0);
+        for &[across, down] in &graph.crossings {
             let (across, down) = (across as usize, down as usize);
-            neighbours[(starts[across] + in_across) as usize] = offsets[down];
-            neighbours[(starts[down] + in_down) as usize] = offsets[across];
+            if offsets[across] != 0 {
+                (last_across, place) = (across, pick(across == last_across, place + 1, starts[across]));
+                neighbours[place as usize] = offsets[down];
+                neighbours[starts[down] as usize] = offsets[across];
+                starts[down] += 1;
+            }
         }
         Self { offsets, node_count: order.len() + 1, groups, neighbours }
     }
