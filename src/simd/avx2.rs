@@ -229,6 +229,18 @@ impl Vector for Register {
         Self(avx2!(_mm256_cmpeq_epi16(self.0, other.0)))
     }
     #[inline(always)]
+    fn saturating_add_bytes(self, other: Self) -> Self {
+        Self(avx2!(_mm256_adds_epu8(self.0, other.0)))
+    }
+    #[inline(always)]
+    fn min_bytes(self, other: Self) -> Self {
+        Self(avx2!(_mm256_min_epu8(self.0, other.0)))
+    }
+    #[inline(always)]
+    fn equal_bytes(self, other: Self) -> Self {
+        Self(avx2!(_mm256_cmpeq_epi8(self.0, other.0)))
+    }
+    #[inline(always)]
     fn single_bit(self) -> Self {
         Self(avx2!({
             // Each byte of a lane looks up its part, in a table whose second eight entries are zero.

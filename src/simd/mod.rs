@@ -172,6 +172,10 @@ pub(crate) trait Vector:
     fn least_lane(self) -> u16;
     /// All ones in the lanes that are equal.
     fn equals(self, other: Self) -> Self;
+    /// These three treat the vector as 32 bytes.
+    fn saturating_add_bytes(self, other: Self) -> Self;
+    fn min_bytes(self, other: Self) -> Self;
+    fn equal_bytes(self, other: Self) -> Self;
     /// `1 << lane` for each lane, which is below 16.
     fn single_bit(self) -> Self;
     fn shift_left<const BITS: i32>(self) -> Self;

@@ -78,6 +78,13 @@ impl Lanes {
         Self(from_fn(|lane| combine(self.0[lane], other.0[lane])))
     }
 
+    #[inline]
+    fn zip_bytes(self, other: Self, combine: impl Fn(u8, u8) -> u8) -> Self {
+        let (ours, theirs) = (self.bytes(), other.bytes());
+        let bytes: [u8; 32] = from_fn(|byte| combine(ours[byte], theirs[byte]));
+        Self(from_fn(|lane| u16::from_le_bytes(bytes.as_chunks().0[lane])))
+    }
+
     /// Each lane from the lane that `source` names for it, or zero.
     #[inline]
     fn pick(self, source: impl Fn(usize) -> Option<usize>) -> Self {
@@ -144,6 +151,18 @@ impl Vector for Lanes {
     #[inline]
     fn equals(self, other: Self) -> Self {
         self.zip(other, |ours, theirs| if ours == theirs { u16::MAX } else { 0 })
+    }
+    #[inline]
+    fn saturating_add_bytes(self, other: Self) -> Self {
+        self.zip_bytes(other, u8::saturating_add)
+    }
+    #[inline]
+    fn min_bytes(self, other: Self) -> Self {
+        self.zip_bytes(other, u8::min)
+    }
+    #[inline]
+    fn equal_bytes(self, other: Self) -> Self {
+        self.zip_bytes(other, |ours, theirs| if ours == theirs { u8::MAX } else { 0 })
     }
     #[inline]
     fn single_bit(self) -> Self {

@@ -9,7 +9,7 @@ use super::indexes::Indexed;
 use super::kernels::check;
 use super::labels::Labels;
 use super::search::Budget;
-use super::table::SWEEP_SOURCES;
+
 use crate::board::{Answer, Grid};
 
 /// A pair, in a table that is filled.
@@ -85,14 +85,14 @@ fn sweep(board: Indexed, tree: &TreeSize, pairs: f64) -> f64 {
         return f64::INFINITY;
     }
     let (runs, pieces) = (tree.runs as f64, board.shape().pieces_with_ports() as f64);
-    let one_sweep = 5.0 * runs + 2.0 * tree.shortcuts + 6.0 * pieces;
-    let sweeps = (pieces / SWEEP_SOURCES as f64).ceil();
+    let one_sweep = 5.0 * runs + 1.6 * tree.shortcuts + 6.0 * pieces;
+    let sweeps = (pieces / 128.0).ceil();
     let filling = sweeps * one_sweep * cache_slowdown(runs / 12_000.0 + (pieces / 8000.0).powi(2));
-    // Answers in a large tree pass 255, and the table then has two halves to fill and read.
+    // Answers in a large tree pass a byte: twice the sweeps, and two halves to fill and read.
     let is_deep = tree.runs > 600 && board.shape().is_like_a_tree();
-    let halves = if is_deep { 2.5 } else { 1.0 };
-    let preparing = if board.has_table() { 0.0 } else { numbering(board) + halves * filling };
-    preparing + halves * LOOK_UP * pairs
+    let (filling, look_up) =
+        if is_deep { (3.5 * filling, 2.0 * LOOK_UP) } else { (filling, LOOK_UP) };
+    pairs * look_up + if board.has_table() { 0.0 } else { numbering(board) + filling }
 }
 
 /// Numbering a table's pieces.

@@ -65,7 +65,8 @@ impl Adjacency {
         for &[across, down] in &graph.crossings {
             let (across, down) = (across as usize, down as usize);
             if offsets[across] != 0 {
-                (last_across, place) = (across, pick(across == last_across, place + 1, starts[across]));
+                (last_across, place) =
+                    (across, pick(across == last_across, place + 1, starts[across]));
                 neighbours[place as usize] = offsets[down];
                 neighbours[starts[down] as usize] = offsets[across];
                 starts[down] += 1;

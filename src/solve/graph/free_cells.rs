@@ -4,7 +4,7 @@ use crate::board::Grid;
 
 pub(in crate::solve) struct FreeCells {
     /// Row by row, inside a blocked border.
-    bits: Vec<u64>,
+    bytes: Vec<u8>,
     /// A multiple of eight.
     stride: usize,
     rows: usize,
@@ -59,17 +59,16 @@ impl FreeCells {
     pub fn new(grid: Grid) -> Self {
         let (columns, rows) = (grid.width() + 2, grid.height() + 2);
         let stride = (columns + 1).next_multiple_of(8);
-        let mut bits = vec![0; (rows + 2) * stride / 64 + 4];
+        // Each word is written whole, and the next row overwrites what runs over.
+        let mut bytes = vec![0; (rows + 2) * stride / 8 + 16];
         for y in 0..rows {
             for index in 0..columns.div_ceil(64) {
                 let in_row = u64::MAX >> (64 * (index + 1)).saturating_sub(columns);
-                let at = (y + 1) * stride + 64 * index;
-                let free = u128::from(!grid.ringed_word(y, index) & in_row) << (at % 64);
-                bits[at / 64] |= free as u64;
-                bits[at / 64 + 1] |= (free >> 64) as u64;
+                let free = !grid.ringed_word(y, index) & in_row;
+                bytes[(y + 1) * stride / 8 + 8 * index..][..8].copy_from_slice(&free.to_le_bytes());
             }
         }
-        Self { bits, stride, rows }
+        Self { bytes, stride, rows }
     }
 
     pub(super) fn stride(&self) -> usize {
@@ -89,8 +88,9 @@ impl FreeCells {
 
     #[inline(always)]
     pub(super) fn word(&self, base: usize) -> Word {
-        let (free, left, above) = (self.at(base), self.at(base - 1), self.at(base - self.stride));
-        let in_across = free & (left | self.at(base + 1));
+        let (free, above) = (self.at(base), self.at(base - self.stride));
+        let left = free << 1 | u64::from(self.bytes[base / 8 - 1] >> 7);
+        let in_across = free & (left | free >> 1 | self.at(base + 8) >> 56 << 63);
         let in_down = free & (above | self.at(base + self.stride));
         Word { in_across, in_down, starts_across: in_across & !left, starts_down: in_down & !above }
     }
@@ -109,9 +109,9 @@ impl FreeCells {
         shape
     }
 
+    /// The 64 cells from one that starts a byte.
     #[inline(always)]
     fn at(&self, cell: usize) -> u64 {
-        let (low, high) = (self.bits[cell / 64], self.bits[cell / 64 + 1]);
-        ((u128::from(high) << 64 | u128::from(low)) >> (cell % 64)) as u64
+        u64::from_le_bytes(*self.bytes[cell / 8..].first_chunk().expect("padded"))
     }
 }

@@ -45,7 +45,7 @@ impl Port {
 pub(super) struct RunGraph {
     stride: usize,
     /// Per cell, the port for entering it horizontally, and vertically.
-    ports: Vec<[Port; 2]>,
+    ports: [Vec<Port>; 2],
     /// The horizontal and the vertical run of each edge, row by row.
     crossings: Vec<[u32; 2]>,
     first_down: usize,
@@ -53,55 +53,69 @@ pub(super) struct RunGraph {
     runs: usize,
 }
 
-/// Per set of eight cells, how many of them lie at or before each place.
-static COUNTS: [[u32; 8]; 256] = {
-    let (mut counts, mut index) = ([[0; 8]; 256], 0);
+/// Eight cells of a set, with a number for each so that the compiler can use vectors.
+#[derive(Clone, Copy)]
+struct Eight {
+    /// All ones for the cells that are in the set.
+    masks: [u32; 8],
+    /// How many of them lie at or before each cell.
+    counts: [u32; 8],
+}
+
+static EIGHTS: [Eight; 256] = {
+    let (mut eights, mut index) = ([Eight { masks: [0; 8], counts: [0; 8] }; 256], 0);
     while index < 256 * 8 {
-        counts[index / 8][index % 8] = ((index / 8) & ((2 << (index % 8)) - 1)).count_ones();
+        let (set, cell) = (index / 8, index % 8);
+        eights[set].masks[cell] = u32::MAX * (set >> cell & 1) as u32;
+        eights[set].counts[cell] = (set & ((2 << cell) - 1)).count_ones();
         index += 1;
     }
-    counts
+    eights
 };
 
 impl RunGraph {
-    /// Takes eight cells at a time and has no branch on any, so that the compiler can use vectors.
+    /// Takes eight cells at a time, and has no branch on any, which a random board would defeat.
     #[inline(always)]
     pub fn new(free: &FreeCells, shape: Shape) -> Self {
         let stride = free.stride();
-        let mut ports = vec![[Port::NONE; 2]; free.len() + 64];
+        let mut ports = [(); 2].map(|()| Vec::with_capacity(free.len() + 64));
+        ports.iter_mut().for_each(|ports| ports.resize(stride, Port::NONE));
         let mut crossings = Vec::with_capacity(shape.crossings as usize);
         let (mut last_across, mut last_down) = (0, shape.runs_across as u32);
         // The vertical run of each eight cells of the row above.
         let (mut downs, mut column) = (vec![[0u32; 8]; stride / 8], 0);
+        let [mut sideways, mut upright] = [[Port::NONE; 64]; 2];
         for base in free.word_starts() {
-            let (word, ports) = (free.word(base), &mut ports[base..][..64]);
-            for (ports, shift) in ports.as_chunks_mut::<8>().0.iter_mut().zip((0..64).step_by(8)) {
-                let eight = |set: u64| (set >> shift) as u32;
-                let acrosses = COUNTS[eight(word.starts_across) as usize % 256];
-                let (new_downs, mut down) =
-                    (COUNTS[eight(word.starts_down) as usize % 256], downs[column]);
-                for place in 0..8 {
-                    let has = |set: u64| eight(set) & 1 << place != 0;
-                    let pick = std::hint::select_unpredictable::<u32>;
-                    down[place] =
-                        pick(has(word.starts_down), last_down + new_downs[place], down[place]);
-                    let across = pick(has(word.in_across), 2 * (last_across + acrosses[place]), 0);
-                    let down = pick(has(word.in_down), 2 * down[place], 0);
-                    let turning = pick(has(word.in_across | word.in_down), across + down + 1, 0);
-                    ports[place] = [
-                        Port(pick(has(word.in_across), across, turning)),
-                        Port(pick(has(word.in_down), down, turning)),
-                    ];
+            let word = free.word(base);
+            for first in (0..64).step_by(8) {
+                let eight = |set: u64| &EIGHTS[(set >> first) as usize % 256];
+                let (in_across, in_down) = (eight(word.in_across).masks, eight(word.in_down).masks);
+                let (starts_across, starts_down) =
+                    (eight(word.starts_across), eight(word.starts_down));
+                let mut runs_down = downs[column];
+                for cell in 0..8 {
+                    let (is_new, new) =
+                        (starts_down.masks[cell], last_down + starts_down.counts[cell]);
+                    runs_down[cell] = new & is_new | runs_down[cell] & !is_new;
+                    let across = (2 * (last_across + starts_across.counts[cell])) & in_across[cell];
+                    let down = (2 * runs_down[cell]) & in_down[cell];
+                    let (turning_across, turning_down) =
+                        (across | in_across[cell] & 1, down | in_down[cell] & 1);
+                    sideways[first + cell] = Port(across | turning_down & !in_across[cell]);
+                    upright[first + cell] = Port(down | turning_across & !in_down[cell]);
                 }
-                (last_across, last_down) = (last_across + acrosses[7], last_down + new_downs[7]);
-                downs[column] = down;
+                last_across += starts_across.counts[7];
+                last_down += starts_down.counts[7];
+                downs[column] = runs_down;
                 column = if column + 1 == downs.len() { 0 } else { column + 1 };
             }
+            ports[0].extend_from_slice(&sideways);
+            ports[1].extend_from_slice(&upright);
             let mut cells = word.in_across & word.in_down;
             crossings.extend((0..cells.count_ones()).map(|_| {
-                let [across, down] = ports[cells.trailing_zeros() as usize % 64];
+                let cell = cells.trailing_zeros() as usize % 64;
                 cells &= cells - 1;
-                [across.0 / 2, down.0 / 2]
+                [sideways[cell].0 / 2, upright[cell].0 / 2]
             }));
         }
         let first_down = shape.runs_across as usize + 1;
@@ -115,18 +129,14 @@ impl RunGraph {
     }
 
     pub fn cell_count(&self) -> usize {
-        self.ports.len()
+        self.ports[0].len()
     }
 
     #[inline(always)]
     pub fn ports(&self, end: Position) -> [Port; 4] {
-        let (cell, ports) = (self.cell(end), &self.ports);
-        [
-            ports[cell - 1][0],
-            ports[cell + 1][0],
-            ports[cell - self.stride][1],
-            ports[cell + self.stride][1],
-        ]
+        let (cell, [sideways, upright]) = (self.cell(end), &self.ports);
+        let &[left, _, right] = sideways[cell - 1..].first_chunk().expect("inside the ring");
+        [left, right, upright[cell - self.stride], upright[cell + self.stride]]
     }
 
     /// The answer for ends that one run joins.

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::graph::{LANES, Port, RunGraph, close_answer};
 use crate::board::{Answer, Grid, Pair};
 use crate::simd::Simd;
-pub(super) use sweep::{SOURCES as SWEEP_SOURCES, Sweep};
+pub(super) use sweep::Sweep;
 pub(super) use waves::Waves;
 
 /// The memory budget: 32 MiB, or twice that if answers pass 255.

@@ -1,44 +1,101 @@
-//! `sweep`: fills the table by sweeping the elimination tree up and then down, for 64 pieces at once.
+//! `sweep`: fills the table by sweeping the elimination tree up and then down, for 128 pieces
+//! at once, or for 64 if answers may not fit a byte.
 //!
-//! Costs O(shortcuts) for every 64 pieces, however long the paths. It wins on small and
+//! Costs O(shortcuts) for each sweep, however long the paths. It wins on small and
 //! judge-sized mazes and crowded boards that have far more pairs than pieces.
+
+use std::hint::select_unpredictable as pick;
 
 use super::Block;
 use crate::simd::{Lanes, Simd, Vector};
 use crate::solve::graph::{Elimination, LANES, Port};
 
-const UNREACHED: u16 = u16::MAX;
-/// The pieces of one sweep.
-pub(in crate::solve) const SOURCES: usize = 64;
+/// The vectors that a sweep keeps for each rank.
+const VECTORS: usize = 4;
 
 #[derive(Default)]
 pub(in crate::solve) struct Sweep {
-    /// Per rank, the segments from each source.
-    segments: Vec<[Lanes; SOURCES / 16]>,
-    /// Per rank, whether a source's way to the root passes it.
+    /// Per rank, the segments from each source. All ones is unreached, as rank 0 stays.
+    segments: Vec<[Lanes; VECTORS]>,
+    /// Per rank, whether a way to the root passes it: a piece's at first, and then a source's.
     is_climbed: Vec<bool>,
+    /// The ranks that the block's answers depend on, from the roots down.
+    needed: Vec<u32>,
 }
 
 impl Sweep {
     #[inline(always)]
     pub fn block<S: Simd>(&mut self, simd: S, tree: &Elimination, pieces: &[[Port; 4]]) -> Block {
+        self.segments.resize(tree.ranks.len(), [Lanes::FULL; _]);
+        self.list_needed(tree, pieces);
+        // No path is longer than the one through a root, which has up to three more segments than turns.
+        if 2 * self.most_turns_to_root(tree) + 3 < u8::MAX.into() {
+            self.fill::<S, 1>(simd, tree, pieces)
+        } else {
+            self.fill::<S, 2>(simd, tree, pieces)
+        }
+    }
+
+    fn list_needed(&mut self, tree: &Elimination, pieces: &[[Port; 4]]) {
+        self.is_climbed.clear();
+        self.is_climbed.resize(tree.ranks.len(), false);
+        for port in pieces.as_flattened() {
+            self.is_climbed[tree.ranks[port.run()] as usize] = true;
+        }
+        self.needed.clear();
+        for rank in 1..tree.ranks.len() {
+            if self.is_climbed[rank] {
+                self.needed.push(rank as u32);
+                if let Some(parent) = self.is_climbed.get_mut(tree.parents[rank] as usize) {
+                    *parent = true;
+                }
+            }
+        }
+        self.needed.reverse();
+    }
+
+    fn most_turns_to_root(&self, tree: &Elimination) -> u32 {
+        let (mut turns, mut most) = (vec![0; tree.ranks.len()], 0);
+        for &rank in &self.needed {
+            let ways =
+                tree.upward(rank as usize).iter().map(|up| turns[up.to as usize] + up.length);
+            turns[rank as usize] = ways.min().unwrap_or(0);
+            most = most.max(turns[rank as usize]);
+        }
+        most
+    }
+
+    /// Each source has `BYTES` bytes of a vector.
+    #[inline(always)]
+    fn fill<S: Simd, const BYTES: usize>(
+        &mut self,
+        simd: S,
+        tree: &Elimination,
+        pieces: &[[Port; 4]],
+    ) -> Block {
         let (mut low, mut high) = (vec![0; pieces.len() * LANES], Vec::new());
-        for first in (0..LANES.min(pieces.len())).step_by(SOURCES) {
-            self.start(tree, &pieces[first..]);
-            self.spread(simd, tree);
-            for (ports, start) in pieces.iter().zip((first..).step_by(LANES)).skip(first) {
-                let mut best = [simd.splat(UNREACHED); SOURCES / 16];
+        let sources = size_of::<[Lanes; VECTORS]>() / BYTES;
+        for first in (0..LANES.min(pieces.len())).step_by(sources) {
+            self.seed::<BYTES>(tree, &pieces[first..pieces.len().min(first + sources)]);
+            self.spread::<S, BYTES>(simd, tree);
+            for (piece, ports) in pieces.iter().enumerate().skip(first) {
+                let mut best = [simd.splat(u16::MAX); VECTORS];
                 for port in ports {
-                    lower(
-                        simd,
-                        &mut best,
-                        &self.segments[tree.ranks[port.run()] as usize],
-                        port.turns(),
-                    );
+                    let run = &self.segments[tree.ranks[port.run()] as usize];
+                    lower::<S, BYTES>(simd, &mut best, run, port.turns());
+                }
+                let (start, unreached) = (piece * LANES + first, simd.splat(u16::MAX));
+                if BYTES == 1 {
+                    for (bytes, best) in low[start..][..sources].chunks_exact_mut(32).zip(best) {
+                        bytes.copy_from_slice(
+                            &best.without(best.equal_bytes(unreached)).lanes().bytes(),
+                        );
+                    }
+                    continue;
                 }
                 for (&[even, odd], start) in best.as_chunks().0.iter().zip([start, start + 32]) {
-                    let even = even.without(even.equals(simd.splat(UNREACHED)));
-                    let odd = odd.without(odd.equals(simd.splat(UNREACHED)));
+                    let (even, odd) =
+                        (even.without(even.equals(unreached)), odd.without(odd.equals(unreached)));
                     let low_bytes = (even & simd.splat(0xff)) | odd.shift_left::<8>();
                     let high_bytes = even.shift_right::<8>() | odd.without(simd.splat(0xff));
                     low[start..][..32].copy_from_slice(&low_bytes.lanes().bytes());
@@ -52,66 +109,91 @@ impl Sweep {
         Block { bytes: [low, high] }
     }
 
-    /// Seeds the first 64 of `pieces`, each in the lane that becomes its byte of a row.
+    /// Each source goes where [`Self::fill`] will turn it into its byte of a row.
     #[inline(always)]
-    fn start(&mut self, tree: &Elimination, pieces: &[[Port; 4]]) {
-        self.segments.clear();
-        self.segments.resize(tree.ranks.len(), [Lanes::FULL; _]);
-        self.is_climbed.clear();
-        self.is_climbed.resize(tree.ranks.len(), false);
-        for (byte, ports) in pieces.iter().take(SOURCES).enumerate() {
-            for port in ports {
-                let rank = tree.ranks[port.run()] as usize;
-                let segments = &mut self.segments[rank][byte / 32 * 2 + byte % 2].0[byte % 32 / 2];
-                *segments = (1 + port.turns() as u16).min(*segments);
-                self.is_climbed[rank] = true;
+    fn seed<const BYTES: usize>(&mut self, tree: &Elimination, sources: &[[Port; 4]]) {
+        self.is_climbed.fill(false);
+        for (source, ports) in sources.iter().enumerate() {
+            for port in ports.iter().filter(|&&port| port != Port::NONE) {
+                let (own, segments) =
+                    (self.climb_to(tree.ranks[port.run()]), 1 + port.turns() as u16);
+                let (is_odd, lane) = (source % 2, source % 32 / 2);
+                if BYTES == 1 {
+                    let lane = &mut own[source / 32].0[lane];
+                    let mut bytes = lane.to_le_bytes();
+                    bytes[is_odd] = bytes[is_odd].min(segments as u8);
+                    *lane = u16::from_le_bytes(bytes);
+                } else {
+                    let lane = &mut own[source / 32 * 2 + is_odd].0[lane];
+                    *lane = segments.min(*lane);
+                }
             }
         }
-        self.segments[0] = [Lanes::FULL; _];
+    }
+
+    /// The segments of `rank`, which are stale until it is first climbed to.
+    #[inline(always)]
+    fn climb_to(&mut self, rank: u32) -> &mut [Lanes; VECTORS] {
+        let own = &mut self.segments[rank as usize];
+        if !std::mem::replace(&mut self.is_climbed[rank as usize], true) {
+            *own = [Lanes::FULL; _];
+        }
+        own
     }
 
     #[inline(always)]
-    fn spread<S: Simd>(&mut self, simd: S, tree: &Elimination) {
+    fn spread<S: Simd, const BYTES: usize>(&mut self, simd: S, tree: &Elimination) {
         for rank in 0..tree.ranks.len() {
             if self.is_climbed[rank] {
                 let own = self.segments[rank];
                 for shortcut in tree.upward(rank) {
-                    self.relax(simd, shortcut.to as usize, &own, shortcut.length);
-                    self.is_climbed[shortcut.to as usize] = true;
+                    let above = self.climb_to(shortcut.to);
+                    let mut best = load(simd, above);
+                    lower::<S, BYTES>(simd, &mut best, &own, shortcut.length);
+                    store(best, above);
                 }
             }
         }
-        for rank in (0..tree.ranks.len()).rev() {
-            let mut best = [simd.splat(UNREACHED); SOURCES / 16];
+        let (segments, is_climbed) = (&mut self.segments[..], &self.is_climbed[..]);
+        for rank in self.needed.iter().map(|&rank| rank as usize) {
+            let mut best = load(simd, &segments[pick(is_climbed[rank], rank, 0)]);
             for shortcut in tree.upward(rank) {
-                lower(simd, &mut best, &self.segments[shortcut.to as usize], shortcut.length);
+                lower::<S, BYTES>(
+                    simd,
+                    &mut best,
+                    &segments[shortcut.to as usize],
+                    shortcut.length,
+                );
             }
-            for (own, best) in self.segments[rank].iter_mut().zip(best) {
-                *own = best.min(simd.load(own)).lanes();
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn relax<S: Simd>(&mut self, simd: S, rank: usize, from: &[Lanes; SOURCES / 16], turns: u32) {
-        for (own, from) in self.segments[rank].iter_mut().zip(from) {
-            *own = simd
-                .load(own)
-                .min(simd.load(from).saturating_add(simd.splat(turns as u16)))
-                .lanes();
+            store(best, &mut segments[rank]);
         }
     }
 }
 
+#[inline(always)]
+fn load<S: Simd>(simd: S, [a, b, c, d]: &[Lanes; VECTORS]) -> [S::Vector; VECTORS] {
+    [simd.load(a), simd.load(b), simd.load(c), simd.load(d)]
+}
+
+#[inline(always)]
+fn store([a, b, c, d]: [impl Vector; VECTORS], place: &mut [Lanes; VECTORS]) {
+    *place = [a.lanes(), b.lanes(), c.lanes(), d.lanes()];
+}
+
 /// Lowers `best` to `turns` more than `from`, where that is less.
 #[inline(always)]
-fn lower<S: Simd>(
+fn lower<S: Simd, const BYTES: usize>(
     simd: S,
-    best: &mut [S::Vector; SOURCES / 16],
-    from: &[Lanes; SOURCES / 16],
+    best: &mut [S::Vector; VECTORS],
+    from: &[Lanes; VECTORS],
     turns: u32,
 ) {
-    for (best, from) in best.iter_mut().zip(from) {
-        *best = best.min(simd.load(from).saturating_add(simd.splat(turns as u16)));
+    for (best, from) in best.iter_mut().zip(load(simd, from)) {
+        *best = if BYTES == 1 {
+            let turns = turns.min(u8::MAX.into()) as u16;
+            best.min_bytes(from.saturating_add_bytes(simd.splat(turns * 0x0101)))
+        } else {
+            best.min(from.saturating_add(simd.splat(turns as u16)))
+        };
     }
 }

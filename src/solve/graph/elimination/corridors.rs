@@ -1,10 +1,8 @@
 //! Eliminating dead ends and corridors: the runs with at most two neighbours.
 //!
 //! That is nearly all of a maze. Such a run turns two edges into one, so a plain list of edges
-//! will do. Whether a run goes is too hard to predict to branch on, so the writes for one that
-//! stays are made too, to run 0 and to edge 0, which stand for none.
-
-use std::hint::select_unpredictable as pick;
+//! will do. Whether a run or an edge stays is too hard to predict to branch on, so lists are
+//! written either way and grow only if it does.
 
 use super::{Edge, Log, Shortcut};
 
@@ -14,32 +12,24 @@ const LEAST_YIELD: usize = 8;
 #[derive(Clone, Copy, Default)]
 struct Node {
     degree: u32,
-    /// The last two of its edges, in 32 bits each.
-    edges: u64,
+    /// Two of its edges. Run 0 stands for none.
+    shortcuts: [Shortcut; 2],
     /// Whether a neighbour has gone in this round.
     must_stay: bool,
+    is_gone: bool,
 }
 
 /// `runs` are all those from 1 up. Leaves in `runs` and `edges` what is left.
 pub(super) fn eliminate(runs: &mut Vec<u32>, edges: &mut Vec<Edge>, log: &mut Log) {
     let mut nodes = vec![Node::default(); runs.len() + 1];
-    edges.insert(0, Edge::default());
     while !runs.is_empty() {
-        for (edge, index) in edges.iter().zip(0..).skip(1) {
-            for end in edge.ends {
-                let node = &mut nodes[end as usize];
-                node.edges = node.edges << 32 | index;
-                node.degree += 1;
-            }
-        }
-        let before = runs.len();
-        round(runs, edges, &mut nodes, log);
-        let mut kept = 1;
-        for index in 1..edges.len() {
-            edges[kept] = edges[index];
-            kept += usize::from(edges[kept].ends[0] != edges[kept].ends[1]);
-        }
-        edges.truncate(kept);
+        link(edges, &mut nodes);
+        let (before, first_gone) = (runs.len(), log.runs.len());
+        choose(runs, &mut nodes, &mut log.runs);
+        bypass(first_gone, &nodes, edges, log);
+        keep_where(edges, |&Edge { ends: [one, other], .. }| {
+            (one != other) & !nodes[one as usize].is_gone & !nodes[other as usize].is_gone
+        });
         if (before - runs.len()) * LEAST_YIELD < before {
             break;
         }
@@ -47,41 +37,67 @@ pub(super) fn eliminate(runs: &mut Vec<u32>, edges: &mut Vec<Edge>, log: &mut Lo
             nodes[run as usize] = Node::default();
         }
     }
-    edges.remove(0);
 }
 
-/// An edge that is no more is left with equal ends.
-fn round(runs: &mut Vec<u32>, edges: &mut [Edge], nodes: &mut [Node], log: &mut Log) {
-    let (mut gone, mut listed, mut kept) = (log.runs.len(), log.shortcuts.len(), 0);
-    log.runs.resize(gone + runs.len(), 0);
-    log.starts.resize(gone + runs.len() + 1, 0);
-    log.shortcuts.resize(listed + 2 * runs.len(), Shortcut::default());
-    for index in 0..runs.len() {
-        let run = runs[index];
-        let Node { degree, edges: both, must_stay } = nodes[run as usize];
-        let (first, second) = (both as u32, (both >> 32) as u32);
-        let goes = (degree <= 2) & !must_stay;
-        // A dead end has its one edge twice, so the edge that replaces them has equal ends.
-        let own = [first, pick(degree == 2, second, first)];
-        let [one, other] = own.map(|edge| {
-            let Edge { ends, length } = edges[edge as usize];
-            Shortcut { to: pick(goes & (edge != 0), ends[0] ^ ends[1] ^ run, 0), length }
-        });
-        edges[pick(goes, own[1], 0) as usize] = Edge::default();
-        edges[pick(goes, own[0], 0) as usize] =
-            Edge { ends: [one.to, other.to], length: pick(goes, one.length + other.length, 0) };
-        nodes[one.to as usize].must_stay = true;
-        nodes[other.to as usize].must_stay = true;
-
-        log.shortcuts[listed..listed + 2].copy_from_slice(&[one, other]);
-        listed += 2 * usize::from(goes & (degree > 0));
-        (log.runs[gone], log.starts[gone + 1]) = (run, listed as u32);
-        gone += usize::from(goes);
-        runs[kept] = run;
-        kept += usize::from(!goes);
+fn link(edges: &[Edge], nodes: &mut [Node]) {
+    for &Edge { ends: [one, other], length } in edges {
+        for (from, to) in [(one, other), (other, one)] {
+            let node = &mut nodes[from as usize];
+            node.shortcuts[node.degree as usize % 2] = Shortcut { to, length };
+            node.degree += 1;
+        }
     }
-    log.runs.truncate(gone);
-    log.starts.truncate(gone + 1);
+}
+
+/// Moves runs of low degree, no two of them neighbours, from `runs` to `gone`.
+fn choose(runs: &mut Vec<u32>, nodes: &mut [Node], gone: &mut Vec<u32>) {
+    let mut count = gone.len();
+    gone.resize(count + runs.len(), 0);
+    let places = gone.as_mut_slice();
+    keep_where(runs, |&run| {
+        let node = &mut nodes[run as usize];
+        let goes = (node.degree <= 2) & !node.must_stay;
+        node.is_gone = goes;
+        for Shortcut { to, .. } in node.shortcuts {
+            nodes[to as usize].must_stay |= goes;
+        }
+        places[count] = run;
+        count += usize::from(goes);
+        !goes
+    });
+    gone.truncate(count);
+}
+
+/// Logs the shortcuts of the runs from `first_gone` on, and adds an edge that joins the ends of each.
+fn bypass(first_gone: usize, nodes: &[Node], edges: &mut Vec<Edge>, log: &mut Log) {
+    let (gone, mut listed, first_edge) =
+        (&log.runs[first_gone..], log.shortcuts.len(), edges.len());
+    log.shortcuts.resize(listed + 2 * gone.len(), Shortcut::default());
+    log.starts.resize(log.runs.len() + 1, 0);
+    edges.resize(first_edge + gone.len(), Edge::default());
+    let shortcuts = log.shortcuts.as_mut_slice();
+    for ((&run, edge), end) in
+        gone.iter().zip(&mut edges[first_edge..]).zip(&mut log.starts[first_gone + 1..])
+    {
+        // A dead end has its one shortcut twice, so its new edge has equal ends and is dropped.
+        let node = &nodes[run as usize];
+        let (one, other) = (node.shortcuts[0], node.shortcuts[usize::from(node.degree == 2)]);
+        *edge = Edge { ends: [one.to, other.to], length: one.length + other.length };
+        shortcuts[listed..listed + 2].copy_from_slice(&[one, other]);
+        listed += 2 * usize::from(node.degree > 0);
+        *end = listed as u32;
+    }
     log.shortcuts.truncate(listed);
-    runs.truncate(kept);
+}
+
+/// [`Vec::retain`] without a branch.
+#[inline(always)]
+fn keep_where<T: Copy>(list: &mut Vec<T>, mut is_kept: impl FnMut(&T) -> bool) {
+    let (items, mut kept) = (list.as_mut_slice(), 0);
+    for index in 0..items.len() {
+        let item = items[index];
+        items[kept] = item;
+        kept += usize::from(is_kept(&item));
+    }
+    list.truncate(kept);
 }
