@@ -16,6 +16,8 @@ LEAST_SECONDS = 0.12
 MOST_SECONDS = 8
 MOST_BYTES = 1 << 30
 ALLOWED_LAG = 1.5
+PLAIN_LAG = 1.2
+LEAST_RERUNS, MOST_RERUNS = 2, 10
 
 INPUT, SAMPLE, OURS, RIVALS = (kit.SCRATCH / f"grid.{name}" for name in ("in", "sample", "ours", "rivals"))
 
@@ -42,8 +44,12 @@ def rival_seconds(minlink: Path, size: str, boards: int, pairs: int) -> float:
     rival: kit.Command = [kit.build_cpp("rival")]
     kit.write_sample(INPUT, kept_boards, 0, SAMPLE)
     reading = kit.seconds(rival, SAMPLE)
-    kit.write_sample(INPUT, kept_boards, kept_pairs, SAMPLE)
-    searching = max(kit.seconds(rival, SAMPLE, RIVALS) - reading, 0)
+    while True:
+        kit.write_sample(INPUT, kept_boards, kept_pairs, SAMPLE)
+        searching = max(kit.seconds(rival, SAMPLE, RIVALS) - reading, 0)
+        if searching > reading or kept_pairs == pairs:
+            break
+        kept_pairs = min(pairs, 4 * kept_pairs)
     kit.seconds([minlink, "solve", INPUT], stdout=OURS)
     kit.require_agreement(OURS, RIVALS, kept_pairs)
     return (reading + searching * pairs / kept_pairs) * boards / kept_boards
@@ -68,9 +74,12 @@ def run(minlink: Path, seed: int, only: str) -> bool:
         def timed(solver: str, limit: float) -> float:
             return kit.seconds([minlink, "solve", INPUT, "--solver", solver], limit=limit)
 
-        # A solver is stopped once it has lost. The winner and `auto` then get two more runs each.
+        # A solver is stopped once it has lost. The winner and `auto` then run again in turns, and each
+        # keeps its least time. A slow spell of the machine can look like a lag, so a large one gets more runs.
         best, name = min((timed(solver, 1.05 * auto), solver) for solver in solvers)
-        for _ in range(0 if math.isinf(best) else 2):
+        for rerun in range(0 if math.isinf(best) else MOST_RERUNS):
+            if rerun >= LEAST_RERUNS and auto < PLAIN_LAG * best:
+                break
             auto, best = min(auto, timed("auto", auto)), min(best, timed(name, best))
         ratio = rival_seconds(minlink, size, boards, pairs) / auto
         lag = "none as fast" if math.isinf(best) else f"{auto / best:.2f} {name}"

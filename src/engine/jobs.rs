@@ -69,7 +69,7 @@ impl Jobs {
             batch: None,
             next_part: 0,
             next_pair: 0,
-            indexes: Arc::default(),
+            indexes: Indexes::shared(),
             last_sliced: (0, 0),
         }
     }
@@ -85,7 +85,7 @@ impl Jobs {
 
     fn next_slice(&mut self, part: &Part) -> Slice {
         if part.opens && self.next_pair == 0 {
-            self.indexes = Arc::default();
+            self.indexes = Indexes::shared();
         }
         let by_effort = (self.effort_limit() / part.grid.cells() as u64).max(1) as usize;
         // The text of paths grows with the effort, so their slices must stay small.

@@ -167,6 +167,9 @@ fn a_refusal_names_the_first_fault_and_keeps_the_answers_above_it() {
         (replaced("3 4\n", "1 1 4 1\n3 4\n"), 8, 4, "already ended"),
         (replaced("3 4\n", "Next\n3 4\n"), 8, 4, "expected a header"),
         (replaced("3 3 2 3", "3 3 2 9"), 14, 6, "Y from 1 to 4"),
+        (replaced("3 3 2 3", "3 3 34 3"), 14, 6, "X from 1 to 3"),
+        (replaced("3 3 2 3", "3 3 2 35"), 14, 6, "Y from 1 to 4"),
+        (replaced("XXX\n2", "X\rX\n2"), 12, 4, "carriage return"),
         (replaced("  X \n", "  X X\n"), 3, 0, "too long"),
         (replaced("  X \n", "  X .\n"), 3, 0, "too long"),
         (replaced("  X \n", " ?X \n"), 3, 0, "'?' in column 2"),
@@ -195,6 +198,26 @@ fn a_refusal_names_the_first_fault_and_keeps_the_answers_above_it() {
             String::from_iter(ANSWERS.split_inclusive('\n').take(answered_lines)),
             "{input}"
         );
+    }
+}
+
+/// Timing a board takes it off the path for small boards.
+#[test]
+fn any_one_changed_byte_is_read_alike_by_the_small_and_the_general_path() {
+    for text in [CLEAN.to_owned(), CLEAN.replace('\n', "\r\n")] {
+        for (place, byte) in
+            (0..text.len()).flat_map(|place| (0..=u8::MAX).map(move |byte| (place, byte)))
+        {
+            let mut input = text.clone().into_bytes();
+            input[place] = byte;
+            let [small, general] = [false, true].map(|board_timings| {
+                run(
+                    Source::from_bytes("in", input.clone()),
+                    &Settings { board_timings, ..Settings::new(1) },
+                )
+            });
+            assert_eq!(small, general, "{}", input.escape_ascii());
+        }
     }
 }
 

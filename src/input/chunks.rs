@@ -5,7 +5,7 @@
 
 use std::io;
 
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr, memchr_iter, memmem};
 
 use super::MAX_LINE;
 use super::parser::State;
@@ -27,18 +27,20 @@ pub(crate) struct Chunks {
     size: usize,
     guess: Option<State>,
     failed: bool,
+    /// The cuts since the last one between boards.
+    cuts_among_pairs: u64,
 }
 
 impl Chunks {
     /// Chunks of a little over `size` bytes.
     pub fn new(source: Source, size: usize) -> Self {
-        Self { source, size, guess: Some(State::Preamble), failed: false }
+        Self { source, size, guess: Some(State::Preamble), failed: false, cuts_among_pairs: 0 }
     }
 
     /// The length of the next chunk, and the guess for the one after it.
     fn find_cut(&mut self) -> io::Result<(usize, Option<State>)> {
         let mut wanted = self.size + self.size / 8 + 1;
-        let mut line_start = None;
+        let mut line_start = self.last_line_of_board(wanted)?;
         loop {
             let ahead = self.source.peek(wanted)?;
             let from = self.size.min(ahead.len());
@@ -64,6 +66,21 @@ impl Chunks {
             }
             wanted *= 2;
         }
+    }
+
+    /// Where a `0 0 0 0` starts past the chunk's size, within `reach` bytes in all. A board
+    /// that is not cut is solved faster. Looking is serial work, so it grows rarer while it fails.
+    fn last_line_of_board(&mut self, reach: usize) -> io::Result<Option<usize>> {
+        self.cuts_among_pairs += 1;
+        if !self.cuts_among_pairs.is_power_of_two() {
+            return Ok(None);
+        }
+        let nearby = self.source.peek(reach)?.get(self.size..).unwrap_or_default();
+        let found = memmem::find(nearby, b"\n0 0 0 0").map(|line_end| self.size + line_end + 1);
+        if found.is_some() {
+            self.cuts_among_pairs = 0;
+        }
+        Ok(found)
     }
 }
 

@@ -198,3 +198,27 @@ pub(crate) trait Vector:
     /// Lane 8 in all of the first half, and zero in the second.
     fn spread_into_first_half(self) -> Self;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_byte_is_classed_as_a_plain_comparison_would() {
+        for (level, byte) in [Level::detect(), Level::PORTABLE]
+            .into_iter()
+            .flat_map(|level| (0..=u8::MAX).map(move |byte| (level, byte)))
+        {
+            let mut bytes = [b'?'; 32];
+            bytes[usize::from(byte % 32)] = byte;
+            let found = vectorized!(level, |simd| [
+                simd.find(&bytes, *b"X \r"),
+                simd.find(&bytes, *b"Xx"),
+                simd.find_digits(&bytes)
+            ]);
+            let expected = [&b"X \r"[..], b"Xx", b"0123456789"]
+                .map(|wanted| u32::from(wanted.contains(&byte)) << (byte % 32));
+            assert_eq!(found, expected, "{byte} ({})", level.name());
+        }
+    }
+}

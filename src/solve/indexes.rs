@@ -1,7 +1,7 @@
 //! What is prepared once for a board, and shared by the workers on its slices.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::Cost;
 use super::graph::{Adjacency, Components, Elimination, FreeCells, RunGraph, Shape, TreeSize};
@@ -19,6 +19,7 @@ pub(super) const MAX_WAVE_CELLS: usize = 1 << 18;
 /// Each is built by the first worker that asks for it.
 #[derive(Default)]
 pub(crate) struct Indexes {
+    identity: Option<u64>,
     free_cells: OnceLock<(FreeCells, Shape)>,
     graph: OnceLock<RunGraph>,
     components: OnceLock<Components>,
@@ -31,6 +32,19 @@ pub(crate) struct Indexes {
     chosen_size: OnceLock<TreeSize>,
     is_too_deep_for_waves: AtomicBool,
     labels: OnceLock<Labels>,
+}
+
+impl Indexes {
+    /// For a board that is solved in slices.
+    pub fn shared() -> Arc<Self> {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Arc::new(Self { identity: Some(COUNT.fetch_add(1, Relaxed)), ..Self::default() })
+    }
+
+    /// What tells a sliced board from every other.
+    pub(super) fn identity(&self) -> Option<u64> {
+        self.identity
+    }
 }
 
 /// A board with its indexes.

@@ -30,6 +30,8 @@ pub(super) struct Kernels {
     waves: Waves,
     sweep: Sweep,
     climb: Climb,
+    /// The search that was last loaded, and with which sliced board.
+    loaded: Option<(Kernel, u64)>,
 }
 
 /// A board can be far deeper than its shape and its first pairs showed, and waves pay for every level.
@@ -58,10 +60,6 @@ impl<'a> Work<'a> {
     fn advance(&mut self, answered: usize) -> &'a [Answer] {
         self.pairs = &self.pairs[answered..];
         self.answers.split_off_mut(..answered).expect("one for each pair")
-    }
-
-    pub fn load(&mut self, search: &mut dyn Search) {
-        self.meter.prepare(|| search.load(self.board.level, self.board.grid));
     }
 
     /// Fills the table with `block`, and answers the pairs that it covers.
@@ -116,14 +114,24 @@ impl Kernels {
                 self.run_on_tree(kernel, tree, work);
             }
             _ => {
+                self.load(kernel, &mut work);
                 let search = self.search(kernel);
-                work.load(search);
                 while !work.pairs.is_empty() {
                     work.search_next(search, &mut Budget::of(Cost::MAX)).expect("no limit is set");
                 }
             }
         }
         Ok(())
+    }
+
+    /// Loads the board into a search, unless that has it from an earlier slice.
+    pub fn load(&mut self, kernel: Kernel, work: &mut Work) {
+        let Indexed { level, grid, indexes } = work.board;
+        let wanted = indexes.identity().map(|identity| (kernel, identity));
+        if wanted.is_none() || wanted != self.loaded {
+            work.meter.prepare(|| self.search(kernel).load(level, grid));
+        }
+        self.loaded = wanted;
     }
 
     pub fn search(&mut self, kernel: Kernel) -> &mut dyn Search {

@@ -2,6 +2,7 @@
 
 mod bitboard;
 mod climb;
+mod counting_sort;
 mod flood;
 mod graph;
 mod indexes;

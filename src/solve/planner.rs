@@ -35,15 +35,15 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, pairs_to_come: u64) {
         return run_on_tiny_board(kernels, work, later_pairs);
     }
     let mut search = first_search(board);
-    work.load(kernels.search(search));
+    kernels.load(search, &mut work);
     let (mut sample, mut review_at) = (Sample::default(), 1000.0 + cells / 4.0);
     loop {
         match search_until(review_at, kernels.search(search), &mut work, &mut sample) {
             Pause::Finished => return,
             Pause::TreeChosen => return finish_on_tree(kernels, work, later_pairs),
             Pause::Winding => {
-                (search, sample) = (Kernel::Ray, Sample::default());
-                work.load(kernels.search(search));
+                (search, sample) = (Kernel::Ray, Sample::on_a_staircase(board.shape()));
+                kernels.load(search, &mut work);
                 continue;
             }
             Pause::Review => review_at = 4.0 * sample.cost,
@@ -73,11 +73,13 @@ pub(super) fn run(kernels: &mut Kernels, mut work: Work, pairs_to_come: u64) {
             board.choose_tree(tree);
             return finish_on_tree(kernels, work, later_pairs);
         }
-        let patience =
-            Patience { levels: 4 * prices.wave_levels() as u32, elimination: 4 * price as Cost };
         match best {
-            Kernel::Table => return kernels.run_table(work, patience),
-            Kernel::ManySource if kernels.run_waves(&mut work, patience.levels).is_some() => return,
+            Kernel::Table => return kernels.run_table(work, prices.table_patience(price)),
+            Kernel::ManySource
+                if kernels.run_waves(&mut work, prices.many_source_patience()).is_some() =>
+            {
+                return;
+            }
             Kernel::ManySource => board.rule_out_waves(),
             _ => {}
         }

@@ -176,6 +176,7 @@ fn enough_pairs_for_several_waves_and_every_choice_of_the_planner() {
     let random = &mut Random::seed_from_u64(1);
     let boards = [
         scattered(12, 9, 30, random),
+        staircase(14, 14),
         scattered(44, 40, 35, random),
         maze(41, 45, 9, random),
         staircase(45, 45),
@@ -215,6 +216,40 @@ fn a_board_that_is_deeper_than_its_first_pairs_show() {
         let board = Indexed { level: Level::detect(), grid: board.grid(), indexes: &indexes };
         assert!(board.chosen_tree().is_some(), "waves went on to the end of the stairs");
     }
+}
+
+#[test]
+fn tiny_boards_of_mixed_sizes_solved_together() {
+    let random = &mut Random::seed_from_u64(4);
+    let (mut boards, mut pairs, mut expected) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..2000 {
+        let (width, height) = (1 + below(random, 14), 1 + below(random, 14));
+        let board = scattered(width, height, below(random, 70), random);
+        let own = some_pairs(&board, below(random, 20), random);
+        expected.extend(Solver::of(Kernel::Reference).solve_all(&board, &own).unwrap());
+        pairs.extend(&own);
+        boards.push((board, own.len()));
+    }
+    boards.push((Board::new(15, 1).unwrap(), 0));
+    for level in [Level::detect(), Level::PORTABLE] {
+        let mut answers = vec![Answer::Impossible; pairs.len()];
+        let grids = boards.iter().map(|(board, count)| (board.grid(), *count));
+        let solved = Solver { level, ..Solver::new() }.answer_small(grids, &pairs, &mut answers);
+        assert_eq!((solved, &answers), (2000, &expected));
+    }
+}
+
+#[test]
+fn sweeps_on_either_side_of_what_fits_a_byte() {
+    let (mut panel, mut longest) = (Panel::new(), Vec::new());
+    for width in (20..=100).step_by(4) {
+        let board = staircase(width, 21);
+        let pairs = Vec::from_iter(board.grid().pieces().map(|to| Pair::new((1, 2), to)));
+        assert_eq!(panel.check(&board, &pairs), [Kernel::Lockstep]);
+        let answers = Solver::of(Kernel::Sweep).solve_all(&board, &pairs).unwrap();
+        longest.push(answers.iter().filter_map(|answer| answer.segments()).max().unwrap());
+    }
+    assert!(longest[0] < 125 && longest[longest.len() - 1] > 255, "{longest:?}");
 }
 
 #[test]

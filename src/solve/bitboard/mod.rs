@@ -80,6 +80,7 @@ impl Bitboard {
     fn meet<S: Simd>(&mut self, simd: S, pair: Pair, budget: &mut Budget) -> Option<Answer> {
         let Self { layout, reached: [from, to], across } = self;
         let level_cost = (24 + 3 * layout.patch_width * layout.patch_height) as Cost;
+        budget.spent += level_cost / 2;
         layout.cast_rays(simd, pair.from, from);
         layout.cast_rays(simd, pair.to, to);
         if layout.overlap(simd, from, to) {

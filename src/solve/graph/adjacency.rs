@@ -4,9 +4,10 @@ use std::hint::select_unpredictable as pick;
 
 use super::{Port, RunGraph};
 use crate::simd::Lanes;
+use crate::solve::counting_sort::{CLASSES, sorted_by_class};
 
 /// Degrees from this one up are too rare to be worth sorting.
-const MANY: u32 = 31;
+const MANY: u32 = CLASSES as u32 / 2 - 1;
 
 /// What a wave keeps for a node.
 pub(super) const NODE_BYTES: u32 = size_of::<Lanes>() as u32;
@@ -31,23 +32,8 @@ impl Adjacency {
     /// Has only the runs that are `wanted`, which make up whole components.
     #[inline(always)]
     pub fn new(graph: &RunGraph, wanted: impl Fn(usize) -> bool) -> Self {
-        let mut degrees = vec![0u32; graph.runs];
-        // A horizontal run's crossings come together, so its count stays in a register.
-        let (mut last_across, mut degree) = (0, 0);
-        for &[across, down] in &graph.crossings {
-            (last_across, degree) = (across, pick(across == last_across, degree, 0) + 1);
-            degrees[across as usize] = degree;
-            degrees[down as usize] += 1;
-        }
-
-        let (mut kept, mut kept_count) = (vec![(0, 0); graph.runs], 0);
-        for (run, &degree) in degrees.iter().enumerate().skip(1) {
-            let class = degree.min(MANY) + (MANY + 1) * u32::from(run >= graph.first_down);
-            kept[kept_count] = (run as u32, class as u8);
-            kept_count += usize::from(wanted(run));
-        }
-        let order = sorted_by_class(&kept[..kept_count]);
-
+        let degrees = degrees(graph);
+        let order = order(graph, &degrees, wanted);
         let (mut offsets, mut groups) = (vec![0; graph.runs], Vec::new());
         let (mut starts, mut start, mut group) = (degrees, 0, (0, 0));
         for (&run, node) in order.iter().zip(1..) {
@@ -89,23 +75,27 @@ impl Adjacency {
         self.node_count.next_power_of_two()
     }
 }
-
-/// A stable counting sort.
 #[inline(always)]
-pub(in crate::solve) fn sorted_by_class(items: &[(u32, u8)]) -> Vec<u32> {
-    const CLASSES: usize = 2 * (MANY as usize + 1);
-    let mut next = [0u32; CLASSES];
-    let places = Vec::from_iter(items.iter().map(|&(_, class)| {
-        let count = &mut next[usize::from(class) % CLASSES];
-        std::mem::replace(count, *count + 1)
-    }));
-    let mut sum = 0;
-    for count in &mut next {
-        sum += std::mem::replace(count, sum);
+fn degrees(graph: &RunGraph) -> Vec<u32> {
+    let mut degrees = vec![0u32; graph.runs];
+    // A horizontal run's crossings come together, so its count stays in a register.
+    let (mut last_across, mut degree) = (0, 0);
+    for &[across, down] in &graph.crossings {
+        (last_across, degree) = (across, pick(across == last_across, degree, 0) + 1);
+        degrees[across as usize] = degree;
+        degrees[down as usize] += 1;
     }
-    let mut sorted = vec![0; items.len()];
-    for (&(item, class), place) in items.iter().zip(places) {
-        sorted[(next[usize::from(class) % CLASSES] + place) as usize] = item;
+    degrees
+}
+
+/// The `wanted` runs, in the order of their nodes.
+#[inline(always)]
+fn order(graph: &RunGraph, degrees: &[u32], wanted: impl Fn(usize) -> bool) -> Vec<u32> {
+    let (mut kept, mut kept_count) = (vec![(0, 0); graph.runs], 0);
+    for (run, &degree) in degrees.iter().enumerate().skip(1) {
+        let class = degree.min(MANY) + (MANY + 1) * u32::from(run >= graph.first_down);
+        kept[kept_count] = (run as u32, class as u8);
+        kept_count += usize::from(wanted(run));
     }
-    sorted
+    sorted_by_class(&kept[..kept_count])
 }

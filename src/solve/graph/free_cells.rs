@@ -37,9 +37,12 @@ impl Shape {
         self.crossings as f64 / self.runs as f64
     }
 
-    /// Whether it has about as many edges as a tree, as a maze does, and so may be very deep.
-    pub fn is_like_a_tree(self) -> bool {
-        (0.97..1.05).contains(&self.crossings_per_run())
+    /// If the graph has about as many edges as a tree, as in a maze, a guess at its longer paths.
+    pub fn depth_as_a_tree(self, grid: Grid) -> Option<f64> {
+        if self.turns_at_most_cells(grid) {
+            return Some(self.runs as f64 / 2.0);
+        }
+        (0.97..1.05).contains(&self.crossings_per_run()).then_some(self.runs as f64 / 8.0)
     }
 
     /// Roughly how many pieces have a port. On a crowded board most have none.

@@ -3,7 +3,8 @@
 use std::hint::select_unpredictable as pick;
 
 use crate::board::{Grid, Pair, Position};
-use crate::solve::graph::{RunGraph, sorted_by_class};
+use crate::solve::counting_sort::sorted_by_class;
+use crate::solve::graph::RunGraph;
 
 const NONE: u32 = u32::MAX;
 

@@ -32,7 +32,7 @@ struct Waiting {
 }
 
 impl ManySource {
-    /// Answers all of `pairs`, unless the searches take more than `max_levels` on average.
+    /// Answers all of `pairs`, unless that takes more than `max_levels`.
     pub fn solve(
         &mut self,
         board: Indexed,
@@ -50,7 +50,6 @@ impl ManySource {
         vectorized!(level, |_simd| self.cover.choose(grid, graph, pairs, &self.open));
         let (is_needed, numbers) = (self.is_needed.as_slice(), components.numbers());
         let adjacency = Adjacency::new(graph, |run| is_needed[numbers[run] as usize]);
-        let max_levels = max_levels.saturating_mul(self.cover.sources.len().div_ceil(LANES) as u32);
         vectorized!(level, |simd| self.search(simd, graph, &adjacency, wave, answers, max_levels))
     }
 
