@@ -5,10 +5,12 @@ import re
 import statistics
 import subprocess
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import kit
 
+CORES = len(os.sched_getaffinity(0))
 # The rival would need minutes, so it is timed on this many boards, and pairs of each.
 SAMPLES = {
     "tiny": (300_000, 8),
@@ -31,6 +33,20 @@ def serial_seconds(minlink: Path) -> float:
     return sum(map(float, re.findall(rb"([\d.]+) s", said)))
 
 
+def side_by_side_seconds(minlink: Path) -> float:
+    """A one-thread run on every core at once. They share nothing, so this shows what the machine allows."""
+    with ThreadPoolExecutor(CORES) as pool:
+        return statistics.mean(pool.map(kit.seconds, [[minlink, "solve", WHOLE, "-j", "1"]] * CORES))
+
+
+def one_board_speedup(minlink: Path, seed: int, rounds: int) -> float:
+    board = ["--family", "random", "--size", "75x75", "--density", "30%", "--boards", "1", "--pairs", "20000000"]
+    kit.seconds([minlink, "gen", *board, "--seed", str(seed), "--quiet"], stdout=WHOLE)
+    os.sync()
+    solve: kit.Command = [minlink, "solve", WHOLE]
+    return statistics.median(kit.seconds([*solve, "-j", "1"]) / kit.seconds(solve) for _ in range(rounds))
+
+
 def peak_mib(minlink: Path) -> float:
     command: kit.Command = ["time", "-f", "%M", minlink, "solve", WHOLE, "-o", os.devnull]
     return int(subprocess.run(command, capture_output=True, check=True).stderr) / 1024
@@ -50,6 +66,7 @@ def measure(minlink: Path, name: str, seed: int, rounds: int) -> dict[str, str]:
         "ours": solve(WHOLE),
         "rival": lambda: kit.seconds([rival], SAMPLE, RIVALS),
         "one thread": solve(WHOLE, "-j", "1"),
+        "side by side": lambda: side_by_side_seconds(minlink),
         "CRLF": solve(CRLF),
         "stripped": solve(STRIPPED),
         "timings": solve(WHOLE, "--timings", COPY),
@@ -82,6 +99,7 @@ def measure(minlink: Path, name: str, seed: int, rounds: int) -> dict[str, str]:
         "ns per pair": f"{statistics.median(one['ours'] for one in times) / pairs * 1e9:,.0f}",
         "Peak MiB": f"{peak_mib(minlink):.0f}",
         "All threads against one": f"{ratio('one thread', 'ours'):.2f}×",
+        "Separate runs against one": f"{CORES * ratio('one thread', 'side by side'):.2f}×",
         "CRLF": f"{ratio('CRLF', 'ours'):.2f}",
         "Stripped": f"{ratio('stripped', 'ours'):.2f}",
         "`--timings`": f"{ratio('timings', 'ours'):.2f}",
@@ -98,5 +116,8 @@ def run(minlink: Path, seed: int, rounds: int, only: str) -> None:
         print(f"| {column} | " + " | ".join(row[column] for row in rows) + " |")
         if column == "Workload":
             print("|---" + "|--:" * len(rows) + "|")
+    if re.search(only, "one board"):
+        speedup = one_board_speedup(minlink, seed, rounds)
+        print(f"\nAll threads against one, on one board with 20 million pairs: {speedup:.2f}×")
     for path in FILES:
         path.unlink(missing_ok=True)

@@ -27,14 +27,14 @@ pub(crate) struct Chunks {
     size: usize,
     guess: Option<State>,
     failed: bool,
-    /// The cuts since the last one between boards.
-    cuts_among_pairs: u64,
+    /// The cuts since a board's end was last found nearby.
+    cuts_since_end: u64,
 }
 
 impl Chunks {
     /// Chunks of a little over `size` bytes.
     pub fn new(source: Source, size: usize) -> Self {
-        Self { source, size, guess: Some(State::Preamble), failed: false, cuts_among_pairs: 0 }
+        Self { source, size, guess: Some(State::Preamble), failed: false, cuts_since_end: 0 }
     }
 
     /// The length of the next chunk, and the guess for the one after it.
@@ -69,16 +69,16 @@ impl Chunks {
     }
 
     /// Where a `0 0 0 0` starts past the chunk's size, within `reach` bytes in all. A board
-    /// that is not cut is solved faster. Looking is serial work, so it grows rarer while it fails.
+    /// that is not cut is solved faster. Looking is serial work, so it is rare while it fails.
     fn last_line_of_board(&mut self, reach: usize) -> io::Result<Option<usize>> {
-        self.cuts_among_pairs += 1;
-        if !self.cuts_among_pairs.is_power_of_two() {
+        self.cuts_since_end += 1;
+        if !matches!(self.cuts_since_end % 16, 1 | 2) {
             return Ok(None);
         }
         let nearby = self.source.peek(reach)?.get(self.size..).unwrap_or_default();
         let found = memmem::find(nearby, b"\n0 0 0 0").map(|line_end| self.size + line_end + 1);
         if found.is_some() {
-            self.cuts_among_pairs = 0;
+            self.cuts_since_end = 0;
         }
         Ok(found)
     }

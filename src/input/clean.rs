@@ -11,6 +11,7 @@ use crate::simd::{NO_DIGIT, Simd};
 const MAX_NUMBERS_LINE: usize = 12;
 /// With its line end, a row this wide fits one vector.
 const MAX_SMALL_WIDTH: u16 = 30;
+/// A power of two, and no less than the width, so that one mask tests all four numbers of a pair.
 const MAX_SMALL_HEIGHT: u16 = 32;
 /// One in each of four numbers of 16 bits.
 const ONES: u64 = 0x0001_0001_0001_0001;
@@ -92,7 +93,7 @@ fn small_board(simd: impl Simd, lines: &mut Cursor, parsed: &mut Parsed) -> Opti
     while let Some(values) = pair_or_end(simd, lines.next()?)? {
         let from_zero = values.wrapping_sub(ONES);
         let piece_at = |end: u64| rows[(end >> 16) as usize % rows.len()] >> (end % 64);
-        if from_zero & !(31 * ONES) != 0
+        if from_zero & !(u64::from(MAX_SMALL_HEIGHT - 1) * ONES) != 0
             || piece_at(from_zero) & piece_at(from_zero >> 32) & 1 == 0
             || values as u32 == (values >> 32) as u32
         {
@@ -136,7 +137,7 @@ fn as_pair(values: u64) -> Pair {
     Pair::new((value(0), value(1)), (value(2), value(3)))
 }
 
-/// A line of `COUNT` numbers, two or four, each below 100.
+/// A line of `COUNT` numbers, two or four, each below 100. Each takes 16 bits, from the lowest.
 #[inline(always)]
 fn numbers<const COUNT: usize>(simd: impl Simd, (bytes, length): ShortLine) -> Option<u64> {
     let digits = simd.find_digits(bytes);

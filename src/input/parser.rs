@@ -1,7 +1,8 @@
 //! The input's grammar, as a state machine that can start and stop at any line.
 //!
 //! It knows nothing of what came before its text except a [`State`], so it counts
-//! lines from its own start, and leaves pairs to be checked by [`super::Audit`].
+//! lines from its own start. Unless it sees a whole board with nothing odd about its
+//! pairs, it leaves them to be checked by [`super::Audit`].
 
 use std::io;
 use std::time::Instant;

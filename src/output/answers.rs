@@ -4,7 +4,6 @@ use crate::board::Answer;
 
 /// A short text in a block of fixed size, since a copy of known length is one instruction.
 #[derive(Clone, Copy)]
-
 struct Padded<const N: usize> {
     /// The last is the text's length.
     bytes: [u8; N],

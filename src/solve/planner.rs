@@ -6,7 +6,7 @@
 
 use super::indexes::Indexed;
 use super::kernels::{Kernels, Patience, Work};
-use super::prices::{Prices, Sample, best_on_tiny_board, best_on_tree};
+use super::prices::{Prices, Sample, TinyPlan, best_on_tiny_board, best_on_tree};
 use super::search::{Budget, Search};
 use super::{Cost, Kernel, bitboard, lockstep};
 use crate::board::Grid;
@@ -92,16 +92,14 @@ fn run_on_tiny_board(kernels: &mut Kernels, mut work: Work, later_pairs: f64) {
     let sample = kernels.run_lockstep(&mut work, sampled);
     let longest = sample.iter().filter_map(|answer| answer.segments()).max().unwrap_or(0);
     let at_hand = work.pairs.len();
-    let best = best_on_tiny_board(board.grid, longest, at_hand as f64 + later_pairs);
-    if best == Kernel::Labels
-        && let Some(tree) = work.meter.prepare(|| board.elimination(Cost::MAX))
-    {
-        board.choose_tree(tree);
-        finish_on_tree(kernels, work, later_pairs);
-    } else if best == Kernel::Table {
-        kernels.run_table(work, Patience::ENDLESS);
-    } else {
-        kernels.run_lockstep(&mut work, at_hand);
+    match best_on_tiny_board(board.grid, longest, at_hand as f64 + later_pairs) {
+        TinyPlan::Lockstep => _ = kernels.run_lockstep(&mut work, at_hand),
+        TinyPlan::Table => kernels.run_table(work, Patience::ENDLESS),
+        TinyPlan::Tree => {
+            let tree = work.meter.prepare(|| board.elimination(Cost::MAX));
+            board.choose_tree(tree.expect("a tiny board is within every limit"));
+            finish_on_tree(kernels, work, later_pairs);
+        }
     }
 }
 
@@ -146,13 +144,13 @@ fn finish_on_tree(kernels: &mut Kernels, work: Work, later_pairs: f64) {
 }
 
 /// `bitboard` pays for the whole board at every level, and `tiles` for the frontier, which is
-/// small where pieces are many.
+/// small where pieces are many. The percentage at which they tie is fitted, like the prices.
 fn first_search(Indexed { level, grid, .. }: Indexed) -> Kernel {
     if !bitboard::fits(grid) {
         return Kernel::Tiles;
     }
-    let patch_cells = (grid.width() + 2).div_ceil(16) * (grid.height() + 2).div_ceil(16);
+    let tiles = (grid.width() + 2).div_ceil(16) * (grid.height() + 2).div_ceil(16);
     let percent = 100 * vectorized!(level, |_simd| grid.piece_count()) / grid.cells();
-    let least_for_tiles = if patch_cells > 9 { 50 - patch_cells / 2 } else { 65 };
+    let least_for_tiles = if tiles > 9 { 50 - tiles / 2 } else { 65 };
     if percent >= least_for_tiles { Kernel::Tiles } else { Kernel::Bitboard }
 }

@@ -75,6 +75,7 @@ impl Adjacency {
         self.node_count.next_power_of_two()
     }
 }
+
 #[inline(always)]
 fn degrees(graph: &RunGraph) -> Vec<u32> {
     let mut degrees = vec![0u32; graph.runs];

@@ -91,10 +91,10 @@ impl Wave {
     }
 
     #[inline(always)]
-    pub fn level(&self) -> Level<'_> {
+    pub fn front(&self) -> Front<'_> {
         assert!(self.reached.len().is_power_of_two(), "a wave is cleared first");
         let mask = (self.reached.len() as u32 - 1) * NODE_BYTES;
-        Level { reached: &self.reached, current: self.current, mask }
+        Front { reached: &self.reached, current: self.current, mask }
     }
 
     #[inline(always)]
@@ -105,14 +105,14 @@ impl Wave {
 
 /// What a wave has reached in its latest level.
 #[derive(Clone, Copy)]
-pub(in crate::solve) struct Level<'a> {
+pub(in crate::solve) struct Front<'a> {
     reached: &'a [Lanes],
     current: u32,
     /// The offset of the last of `reached`, whose length is a power of two.
     mask: u32,
 }
 
-impl<'a> Level<'a> {
+impl<'a> Front<'a> {
     /// The sources that reach a cell with these ports.
     #[inline(always)]
     pub fn sources_at<S: Simd>(self, simd: S, [a, b, c, d]: [Probe; 4]) -> S::Vector {

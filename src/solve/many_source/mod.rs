@@ -94,17 +94,19 @@ impl ManySource {
     ) -> Option<()> {
         let Self { cover, waiting, .. } = self;
         let (mut sources, mut live) = (cover.sources.iter(), Lanes::FULL);
-        // Per lane, the level before its source's first, and how many pairs wait for it.
-        let (mut started, mut unanswered) = ([0; LANES], [0u32; LANES]);
+        // Per lane, the level that its source was seeded in, and how many pairs wait for it.
+        let (mut seeded_in, mut unanswered) = ([0; LANES], [0u32; LANES]);
+        // A lane that finishes in one level is emptied by the step to the next, and seeded there.
         let (mut empty_lanes, mut finished_lanes) = (Vec::from_iter(0..=u8::MAX), Vec::new());
         waiting.clear();
         wave.clear(adjacency);
         for level in 0..max_levels {
-            // The level before a new source's first is stale. No open pair is answered in the first.
-            for (&lane, &source) in empty_lanes.iter().zip(&mut sources) {
+            // New pairs are first tested after a step, when the wave's older half is theirs too.
+            // That misses none, since no open pair has an answer of one segment.
+            for (lane, &source) in empty_lanes.drain(..).zip(&mut sources) {
                 wave.seed(lane, adjacency.probes(graph.ports(source.position)));
                 live.set_bit(lane);
-                started[usize::from(lane)] = level;
+                seeded_in[usize::from(lane)] = level;
                 for target in cover.targets(source) {
                     let probes = adjacency.probes(graph.ports(target.position));
                     waiting.push(Waiting { target: probes, pair: target.pair, lane });
@@ -114,16 +116,16 @@ impl ManySource {
             if waiting.is_empty() && sources.len() == 0 {
                 return Some(());
             }
-            std::mem::swap(&mut empty_lanes, &mut finished_lanes);
-            for &lane in &empty_lanes {
-                live.clear_bit(lane);
-            }
+            finished_lanes.iter().for_each(|&lane| live.clear_bit(lane));
             wave.advance(simd, adjacency, simd.load(&live));
+            empty_lanes.append(&mut finished_lanes);
 
             finished_lanes.resize(LANES + 1, 0);
             let mut finished = 0;
             take_reached(simd, wave, waiting, |Waiting { pair, lane, .. }| {
-                answers[pair as usize] = Answer::Segments(level + 2 - started[usize::from(lane)]);
+                // Seeding is the first segment, and each step since is one more.
+                let steps = level + 1 - seeded_in[usize::from(lane)];
+                answers[pair as usize] = Answer::Segments(1 + steps);
                 unanswered[usize::from(lane)] -= 1;
                 finished_lanes[finished] = lane;
                 finished += usize::from(unanswered[usize::from(lane)] == 0);
@@ -142,13 +144,13 @@ fn take_reached<S: Simd>(
     waiting: &mut Vec<Waiting>,
     mut take: impl FnMut(Waiting),
 ) {
-    let level = wave.level();
+    let front = wave.front();
     for start in (0..waiting.len()).step_by(64).rev() {
         let (end, mut reached) = (waiting.len().min(start + 64), 0u64);
         for one in &waiting[start..end] {
             let own_lane = simd.load(Lanes::only_bit(one.lane));
             reached =
-                reached << 1 | u64::from(level.sources_at(simd, one.target).overlaps(own_lane));
+                reached << 1 | u64::from(front.sources_at(simd, one.target).overlaps(own_lane));
         }
         while reached != 0 {
             take(waiting.swap_remove(end - 1 - reached.trailing_zeros() as usize));

@@ -15,15 +15,22 @@ use super::graph::Shape;
 use super::indexes::Indexed;
 use crate::board::Grid;
 
-/// For a board that `lockstep` takes, and on which the longest of some answers had `levels`
-/// segments. [`Kernel::Labels`] stands for any kernel on the elimination tree.
-pub(super) fn best_on_tiny_board(grid: Grid, levels: u32, pairs: f64) -> Kernel {
+/// The ways to answer many pairs on a board that `lockstep` takes.
+#[derive(Clone, Copy)]
+pub(super) enum TinyPlan {
+    Lockstep,
+    Table,
+    Tree,
+}
+
+/// `levels` is the longest of some answers there.
+pub(super) fn best_on_tiny_board(grid: Grid, levels: u32, pairs: f64) -> TinyPlan {
     let (cells, levels) = (grid.cells() as f64, f64::from(levels));
     let on_tree = if levels > 12.0 { 1500.0 + 20.0 * cells + 22.0 * pairs } else { f64::INFINITY };
     cheapest([
-        (Kernel::Lockstep, pairs * (7.0 + 0.18 * grid.height() as f64 * levels)),
-        (Kernel::Table, 4000.0 + cells * (30.0 + 3.0 * levels) + 11.0 * pairs),
-        (Kernel::Labels, on_tree),
+        (TinyPlan::Lockstep, pairs * (7.0 + 0.18 * grid.height() as f64 * levels)),
+        (TinyPlan::Table, 4000.0 + cells * (30.0 + 3.0 * levels) + 11.0 * pairs),
+        (TinyPlan::Tree, on_tree),
     ])
     .0
 }
@@ -45,7 +52,7 @@ fn has_wide_answers(board: Indexed) -> bool {
 }
 
 /// The first of equals.
-fn cheapest(offers: [(Kernel, f64); 3]) -> (Kernel, f64) {
+fn cheapest<T: Copy>(offers: [(T, f64); 3]) -> (T, f64) {
     offers.into_iter().fold(offers[0], |best, other| if other.1 < best.1 { other } else { best })
 }
 

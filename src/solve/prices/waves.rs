@@ -32,7 +32,9 @@ impl Prices<'_> {
     /// When `many-source` is to give up: well past its price, and past that of elimination.
     pub fn many_source_patience(&self) -> u32 {
         let share_of_tree = self.hoped_for_tree() * self.at_hand / self.remaining;
-        (4.0 * self.many_source_levels()).max(share_of_tree / self.level(0.0)) as u32
+        // If few ends are in most pairs, most pairs are watched at every level.
+        let level = self.level(self.at_hand / 2.0);
+        (4.0 * self.many_source_levels()).max(share_of_tree / level) as u32
     }
 
     pub fn table_patience(&self, price: f64) -> Patience {

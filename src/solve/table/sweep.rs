@@ -17,7 +17,7 @@ const VECTORS: usize = 4;
 pub(in crate::solve) struct Sweep {
     /// Per rank, the segments from each source. All ones is unreached, as rank 0 stays.
     segments: Vec<[Lanes; VECTORS]>,
-    /// Per rank, whether a way to the root passes it: a piece's at first, and then a source's.
+    /// Per rank, whether a source's way to the root passes it.
     is_climbed: Vec<bool>,
     /// The ranks that the block's answers depend on, from the roots down.
     needed: Vec<u32>,
@@ -37,16 +37,15 @@ impl Sweep {
     }
 
     fn list_needed(&mut self, tree: &Elimination, pieces: &[[Port; 4]]) {
-        self.is_climbed.clear();
-        self.is_climbed.resize(tree.ranks.len(), false);
+        let mut is_needed = vec![false; tree.ranks.len()];
         for port in pieces.as_flattened() {
-            self.is_climbed[tree.ranks[port.run()] as usize] = true;
+            is_needed[tree.ranks[port.run()] as usize] = true;
         }
         self.needed.clear();
         for rank in 1..tree.ranks.len() {
-            if self.is_climbed[rank] {
+            if is_needed[rank] {
                 self.needed.push(rank as u32);
-                if let Some(parent) = self.is_climbed.get_mut(tree.parents[rank] as usize) {
+                if let Some(parent) = is_needed.get_mut(tree.parents[rank] as usize) {
                     *parent = true;
                 }
             }
@@ -112,7 +111,8 @@ impl Sweep {
     /// Each source goes where [`Self::fill`] will turn it into its byte of a row.
     #[inline(always)]
     fn seed<const BYTES: usize>(&mut self, tree: &Elimination, sources: &[[Port; 4]]) {
-        self.is_climbed.fill(false);
+        self.is_climbed.clear();
+        self.is_climbed.resize(tree.ranks.len(), false);
         for (source, ports) in sources.iter().enumerate() {
             for port in ports.iter().filter(|&&port| port != Port::NONE) {
                 let (own, segments) =

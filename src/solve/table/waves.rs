@@ -49,11 +49,11 @@ impl Waves {
             if planes.len() == start {
                 planes.resize(start + pieces.len(), Lanes::ZERO);
             }
-            let level = wave.level();
+            let front = wave.front();
             for ((bits, unreached), &piece) in
                 planes[start..].iter_mut().zip(&mut *unreached).zip(&*pieces)
             {
-                let still_short = simd.load(unreached).without(level.sources_at(simd, piece));
+                let still_short = simd.load(unreached).without(front.sources_at(simd, piece));
                 *unreached = still_short.lanes();
                 *bits = (simd.load(bits) ^ still_short).lanes();
             }

@@ -11,7 +11,8 @@ const LEAST_YIELD: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
-    degree: u32,
+    /// Saturates.
+    degree: u8,
     /// Two of its edges. Run 0 stands for none.
     shortcuts: [Shortcut; 2],
     /// Whether a neighbour has gone in this round.
@@ -26,10 +27,10 @@ pub(super) fn eliminate(runs: &mut Vec<u32>, edges: &mut Vec<Edge>, log: &mut Lo
         link(edges, &mut nodes);
         let (before, first_gone) = (runs.len(), log.runs.len());
         choose(runs, &mut nodes, &mut log.runs);
-        bypass(first_gone, &nodes, edges, log);
-        keep_where(edges, |&Edge { ends: [one, other], .. }| {
-            (one != other) & !nodes[one as usize].is_gone & !nodes[other as usize].is_gone
+        keep_where(edges, |edge| {
+            !nodes[edge.ends[0] as usize].is_gone & !nodes[edge.ends[1] as usize].is_gone
         });
+        bypass(first_gone, &nodes, edges, log);
         if (before - runs.len()) * LEAST_YIELD < before {
             break;
         }
@@ -43,8 +44,8 @@ fn link(edges: &[Edge], nodes: &mut [Node]) {
     for &Edge { ends: [one, other], length } in edges {
         for (from, to) in [(one, other), (other, one)] {
             let node = &mut nodes[from as usize];
-            node.shortcuts[node.degree as usize % 2] = Shortcut { to, length };
-            node.degree += 1;
+            node.shortcuts[usize::from(node.degree % 2)] = Shortcut { to, length };
+            node.degree = node.degree.saturating_add(1);
         }
     }
 }
@@ -70,24 +71,24 @@ fn choose(runs: &mut Vec<u32>, nodes: &mut [Node], gone: &mut Vec<u32>) {
 
 /// Logs the shortcuts of the runs from `first_gone` on, and adds an edge that joins the ends of each.
 fn bypass(first_gone: usize, nodes: &[Node], edges: &mut Vec<Edge>, log: &mut Log) {
-    let (gone, mut listed, first_edge) =
+    let (gone, mut listed, mut joined) =
         (&log.runs[first_gone..], log.shortcuts.len(), edges.len());
     log.shortcuts.resize(listed + 2 * gone.len(), Shortcut::default());
     log.starts.resize(log.runs.len() + 1, 0);
-    edges.resize(first_edge + gone.len(), Edge::default());
-    let shortcuts = log.shortcuts.as_mut_slice();
-    for ((&run, edge), end) in
-        gone.iter().zip(&mut edges[first_edge..]).zip(&mut log.starts[first_gone + 1..])
-    {
-        // A dead end has its one shortcut twice, so its new edge has equal ends and is dropped.
+    edges.resize(joined + gone.len(), Edge::default());
+    let (shortcuts, new_edges) = (log.shortcuts.as_mut_slice(), edges.as_mut_slice());
+    for (&run, end) in gone.iter().zip(&mut log.starts[first_gone + 1..]) {
+        // A dead end has its one shortcut twice, so its edge has equal ends and is not kept.
         let node = &nodes[run as usize];
         let (one, other) = (node.shortcuts[0], node.shortcuts[usize::from(node.degree == 2)]);
-        *edge = Edge { ends: [one.to, other.to], length: one.length + other.length };
+        new_edges[joined] = Edge { ends: [one.to, other.to], length: one.length + other.length };
+        joined += usize::from(one.to != other.to);
         shortcuts[listed..listed + 2].copy_from_slice(&[one, other]);
         listed += 2 * usize::from(node.degree > 0);
         *end = listed as u32;
     }
     log.shortcuts.truncate(listed);
+    edges.truncate(joined);
 }
 
 /// [`Vec::retain`] without a branch.
