@@ -1,5 +1,6 @@
 //! Turning an input into jobs, and their results back into one ordered stream.
 
+mod buffers;
 mod jobs;
 pub(crate) mod shard;
 #[cfg(test)]
@@ -15,6 +16,7 @@ use crate::output::table::CsvText;
 use crate::output::timings::BoardTiming;
 use crate::pipeline::{self, SerialTime};
 use crate::solve::Kernel;
+use buffers::SpareBuffers;
 use jobs::Jobs;
 pub(crate) use worker::Solved;
 use worker::Worker;
@@ -91,7 +93,7 @@ fn solve_excerpt(
 ) -> Result<(Summary, Option<BoardTiming>)> {
     let name = source.name().clone();
     let stitcher = Stitcher::new(name.clone(), settings.strict, settings.board_timings);
-    let spare_buffers = Mutex::new(Vec::new());
+    let spare_buffers = SpareBuffers::new(settings.threads);
     // Left for a worker to drop, since unmapping their text would hold up the serial sink.
     let spent_jobs = Mutex::new(Vec::new());
     let mut summary = Summary::default();
@@ -105,8 +107,7 @@ fn solve_excerpt(
         |worker, job| {
             let spent = std::mem::take(&mut *spent_jobs.lock().expect("never held in a panic"));
             drop(spent);
-            let buffers = spare_buffers.lock().expect("never held in a panic").pop();
-            worker.solve(job, buffers.unwrap_or_default())
+            worker.solve(job, spare_buffers.take())
         },
         |mut solved| -> Result<()> {
             if let Some((part, closes)) = solved.slice_timing {
@@ -131,7 +132,7 @@ fn solve_excerpt(
             if solved.job.ends_batch {
                 solved.job.batch.conclude(&mut summary.warnings)?;
             }
-            spare_buffers.lock().expect("never held in a panic").push(solved.buffers);
+            spare_buffers.put(solved.buffers);
             spent_jobs.lock().expect("never held in a panic").push(solved.job);
             Ok(())
         },

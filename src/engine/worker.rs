@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::time::Instant;
 
+use super::buffers::Buffers;
 use super::jobs::Job;
 use super::{Format, Settings};
 use crate::board::{Answer, Error, Path, Point};
@@ -15,16 +16,6 @@ use crate::solve::{Detail, Meter, Solver, Task};
 
 /// A worker gives back scratch above this size, so that few hold that much at once.
 const KEPT_SCRATCH_BYTES: usize = 32 << 20;
-
-/// A job's results. They go round from the sink back to the workers.
-#[derive(Default)]
-pub(super) struct Buffers {
-    pub answers: Vec<Answer>,
-    judge_text: JudgeText,
-    table_text: Vec<u8>,
-    pub board_rows: Vec<u8>,
-    pair_rows: Vec<u8>,
-}
 
 /// A finished job.
 pub(crate) struct Solved {
@@ -88,7 +79,7 @@ impl<'a> Worker<'a> {
     }
 
     pub fn solve(&mut self, job: Job, mut buffers: Buffers) -> Solved {
-        let Buffers { answers, judge_text, table_text, board_rows, pair_rows } = &mut buffers;
+        let Buffers { answers, judge_text, table_text, board_rows, pair_rows, .. } = &mut buffers;
         judge_text.clear();
         for text in [&mut *table_text, board_rows, pair_rows] {
             text.clear();
