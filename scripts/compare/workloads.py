@@ -1,6 +1,7 @@
 """The six workloads: speed against the rival, and what threads, files and flags change."""
 
 import os
+import random
 import re
 import statistics
 import subprocess
@@ -77,10 +78,10 @@ def measure(minlink: Path, name: str, seed: int, rounds: int) -> dict[str, str]:
         "serial": lambda: serial_seconds(minlink),
         "copy": lambda: kit.seconds(["cat", WHOLE]) + kit.seconds(["dd", "bs=256K", "status=none"], OURS, COPY),
     }
-    # In turns, so that a slow spell of the machine falls on all alike. Large writes come last,
-    # because the system is busy with them for a while afterwards.
+    # In shuffled turns, so that neither a slow spell of the machine nor the run before favours any.
+    # Large writes come last, because the system is busy with them for a while afterwards.
     os.sync()
-    times = [{label: run() for label, run in runs.items()} for _ in range(rounds)]
+    times = [{label: runs[label]() for label in random.sample(list(runs), len(runs))} for _ in range(rounds)]
     for one_round in times:
         one_round.update({label: run() for label, run in writing_runs.items()})
     kit.require_agreement(OURS, RIVALS, pairs_each)

@@ -11,6 +11,8 @@ use crate::solve::{Indexes, Kernel};
 
 /// The most slices per thread that one batch's pairs on one board are cut into.
 const SLICES_PER_THREAD: usize = 16;
+/// Up to this many pairs, other threads can read past a board while one solves it.
+const MAX_GROUP_PAIRS: u64 = 200_000;
 /// The search for a path, and the points and text of the longest.
 const PATH_BYTES_PER_CELL: usize = 24;
 
@@ -28,6 +30,8 @@ pub(super) struct Slice {
     pub indexes: Arc<Indexes>,
     /// How many pairs the board is thought to have, from the first of this slice on.
     pub pairs_to_come: u64,
+    /// The board's number, if it is best left to one thread, whose cache then has its indexes.
+    group: Option<u64>,
 }
 
 impl Job {
@@ -98,16 +102,24 @@ impl Jobs {
         }
         let (known, cells) = (part.first_pair - 1 + part.pairs.len() as u64, part.grid.cells());
         // A board that has not ended may go on as long as the last one like it, or as long again.
-        let expected_pairs = match self.last_sliced {
-            _ if part.closes => known,
-            (last_cells, last_pairs) if last_cells == cells && last_pairs > known => last_pairs,
-            _ => 2 * known,
+        let likely_pairs = match self.last_sliced {
+            _ if part.closes => Some(known),
+            (last_cells, last_pairs) => {
+                (last_cells == cells && last_pairs > known).then_some(last_pairs)
+            }
         };
         if part.closes {
             self.last_sliced = (cells, known);
         }
-        let pairs_to_come = expected_pairs - (part.first_pair - 1 + pairs.start as u64);
-        Slice { pairs, indexes: self.indexes.clone(), pairs_to_come }
+        let pairs_to_come =
+            likely_pairs.unwrap_or(2 * known) - (part.first_pair - 1 + pairs.start as u64);
+        let is_short = !self.paths && likely_pairs.is_some_and(|pairs| pairs <= MAX_GROUP_PAIRS);
+        Slice {
+            pairs,
+            indexes: self.indexes.clone(),
+            pairs_to_come,
+            group: is_short.then_some(part.board),
+        }
     }
 
     /// Moves past a job's worth of whole boards.
@@ -166,6 +178,10 @@ impl Stitch for Jobs {
             self.batch = Some(batch.clone());
         }
         Some((Job { batch, parts, slice, ends_batch }, weight))
+    }
+
+    fn group(job: &Job) -> Option<u64> {
+        job.slice.as_ref()?.group
     }
 
     fn is_done(&self) -> bool {

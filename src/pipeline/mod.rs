@@ -38,6 +38,11 @@ pub(crate) trait Stitch: Send {
     fn push(&mut self, scan: Option<Self::Scan>);
     /// The next job and the bytes of memory that it may need.
     fn pop(&mut self) -> Option<(Self::Job, usize)>;
+    /// Consecutive jobs of one group share memory, and so are faster on one thread. The others
+    /// look for work beyond them, and help only when there is none.
+    fn group(_job: &Self::Job) -> Option<u64> {
+        None
+    }
     /// Whether later chunks no longer matter.
     fn is_done(&self) -> bool {
         false
@@ -91,6 +96,40 @@ mod tests {
             ordered_map(threads, 0..200, || workers.fetch_add(1, Relaxed), work, sink).unwrap();
             assert_eq!(seen, Vec::from_iter(0..200));
             assert_eq!(workers.into_inner(), threads);
+        }
+    }
+
+    #[test]
+    fn groups_keep_their_order_and_are_shared_when_nothing_else_is_left() {
+        struct Grouped(Option<u64>);
+        impl Stitch for Grouped {
+            type Scan = u64;
+            type Job = u64;
+            fn push(&mut self, scan: Option<u64>) {
+                self.0 = scan;
+            }
+            fn pop(&mut self) -> Option<(u64, usize)> {
+                Some((self.0.take()?, 0))
+            }
+            fn group(&job: &u64) -> Option<u64> {
+                (!(100..120).contains(&job)).then_some(job.min(300) / 7)
+            }
+        }
+        for threads in [1, 2, 5] {
+            // The last two jobs are of one group, and end only if they run at once.
+            let (mut seen, last_two) = (Vec::new(), std::sync::Barrier::new(threads.min(2)));
+            let work = |(): &mut (), job: u64| {
+                if job >= 399 {
+                    last_two.wait();
+                }
+                job
+            };
+            let sink = |job| -> Result<(), ()> {
+                seen.push(job);
+                Ok(())
+            };
+            run(threads, 0..=400, |item| item, &mut Grouped(None), || (), work, sink).unwrap();
+            assert_eq!(seen, Vec::from_iter(0..=400));
         }
     }
 

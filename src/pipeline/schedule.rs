@@ -1,5 +1,6 @@
 //! The loop that every thread runs: take the most advanced step that is ready, or sleep.
 
+use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -10,6 +11,9 @@ use super::{SerialTime, Stitch};
 pub(super) const fn job_limit(threads: usize) -> usize {
     2 * threads + 8
 }
+
+/// How many times that limit there may be, in order to get past another thread's group.
+const LOOK_AHEAD: usize = 3;
 
 /// What the unfinished jobs may weigh together, give or take the last one.
 const WEIGHT_BUDGET: usize = 384 << 20;
@@ -33,6 +37,8 @@ pub(crate) fn run<C, S: Stitch, W, R: Send, E: Send>(
             sink: Some(sink),
             scans: Ordered::default(),
             results: Ordered::default(),
+            set_aside: VecDeque::new(),
+            last_group: None,
             may_pop: true,
             all_scans_taken: false,
             all_stitched: false,
@@ -70,6 +76,9 @@ struct State<'a, I, S: Stitch, K, R, E> {
     sink: Option<K>,
     scans: Ordered<Option<S::Scan>>,
     results: Ordered<(R, usize)>,
+    /// Jobs left for the thread that took the first of their group.
+    set_aside: VecDeque<Ticketed<S::Job>>,
+    last_group: Option<u64>,
     may_pop: bool,
     all_scans_taken: bool,
     all_stitched: bool,
@@ -77,6 +86,13 @@ struct State<'a, I, S: Stitch, K, R, E> {
     sleepers: usize,
     serial: SerialTime,
     end: Option<Result<(), E>>,
+}
+
+/// A job that has its place among the results.
+struct Ticketed<J> {
+    job: J,
+    ticket: usize,
+    weight: usize,
 }
 
 impl<'a, I, S, K, R, E> Shared<'a, I, S, K, R, E>
@@ -95,10 +111,18 @@ where
             self.lock().end.get_or_insert(Ok(()));
             self.wake.notify_all();
         });
-        let mut state = self.lock();
+        let mut finish = |state, Ticketed { job, ticket, weight }| {
+            self.unlock(state);
+            let result = work(worker, job);
+            let mut state = self.lock();
+            state.results.fill(ticket, (result, weight));
+            state
+        };
+        let (mut state, mut own_group) = (self.lock(), None);
         while state.end.is_none() {
-            let has_room =
-                state.results.len() < job_limit(self.threads) && state.weight < WEIGHT_BUDGET;
+            let limit =
+                job_limit(self.threads) * if state.set_aside.is_empty() { 1 } else { LOOK_AHEAD };
+            let has_room = state.results.len() < limit && state.weight < WEIGHT_BUDGET;
             let can_stitch = !state.all_stitched && (state.may_pop || state.scans.is_ready());
 
             if state.results.is_ready()
@@ -114,6 +138,11 @@ where
                 if sunk.is_err() {
                     state.end = Some(sunk);
                 }
+            } else if let Some(own) =
+                state.set_aside.iter().position(|next| S::group(&next.job) == own_group)
+            {
+                let own = state.set_aside.remove(own).expect("just found");
+                state = finish(state, own);
             } else if can_stitch
                 && has_room
                 && let Some(stitch) = state.stitch.take()
@@ -133,12 +162,15 @@ where
                 state.all_stitched = job.is_none() && (state.all_scans_taken || stitch.is_done());
                 state.stitch = Some(stitch);
                 if let Some((job, weight)) = job {
-                    let ticket = state.results.reserve();
+                    let (group, ticket) = (S::group(&job), state.results.reserve());
                     state.weight += weight;
-                    self.unlock(state);
-                    let result = work(worker, job);
-                    state = self.lock();
-                    state.results.fill(ticket, (result, weight));
+                    let is_begun = std::mem::replace(&mut state.last_group, group) == group;
+                    if group.is_some() && is_begun && group != own_group {
+                        state.set_aside.push_back(Ticketed { job, ticket, weight });
+                    } else {
+                        own_group = group;
+                        state = finish(state, Ticketed { job, ticket, weight });
+                    }
                 }
             } else if !state.all_stitched
                 && state.scans.len() < self.threads + 1
@@ -156,6 +188,8 @@ where
                 let scanned = chunk.map(scan);
                 state = self.lock();
                 state.scans.fill(ticket, scanned);
+            } else if let Some(oldest) = state.set_aside.pop_front() {
+                state = finish(state, oldest);
             } else if state.all_stitched && state.results.len() == 0 && state.sink.is_some() {
                 state.end = Some(Ok(()));
             } else {
