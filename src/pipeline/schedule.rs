@@ -12,8 +12,9 @@ pub(super) const fn job_limit(threads: usize) -> usize {
     2 * threads + 8
 }
 
-/// How many times that limit there may be, in order to get past another thread's group.
-const LOOK_AHEAD: usize = 3;
+/// A lower limit rises to this, in order to get past another thread's group. It does not grow
+/// with the threads, since memory would.
+const LOOK_AHEAD_JOBS: usize = 36;
 
 /// What the unfinished jobs may weigh together, give or take the last one.
 const WEIGHT_BUDGET: usize = 384 << 20;
@@ -120,8 +121,8 @@ where
         };
         let (mut state, mut own_group) = (self.lock(), None);
         while state.end.is_none() {
-            let limit =
-                job_limit(self.threads) * if state.set_aside.is_empty() { 1 } else { LOOK_AHEAD };
+            let look_ahead = if state.set_aside.is_empty() { 0 } else { LOOK_AHEAD_JOBS };
+            let limit = job_limit(self.threads).max(look_ahead);
             let has_room = state.results.len() < limit && state.weight < WEIGHT_BUDGET;
             let can_stitch = !state.all_stitched && (state.may_pop || state.scans.is_ready());
 
