@@ -66,8 +66,8 @@ impl<'a> Grid<'a> {
 
     #[inline]
     pub fn contains(self, Position { x, y }: Position) -> bool {
-        (usize::from(x).wrapping_sub(1) < self.width)
-            & (usize::from(y).wrapping_sub(1) < self.height)
+        // In 16 bits, of which a vector holds the most.
+        (x.wrapping_sub(1) < self.width as u16) & (y.wrapping_sub(1) < self.height as u16)
     }
 
     pub fn require(self, position: Position) -> Result<(), Error> {
@@ -82,28 +82,15 @@ impl<'a> Grid<'a> {
         self.words[word] >> bit & 1 == 1
     }
 
-    /// Whether `pair` is what judges allow: two distinct pieces.
+    /// Whether all of `pairs` are what judges allow: two distinct pieces. With no early exit, most of it is vectorized.
     #[inline(always)]
-    pub fn has_pieces_at(self, Pair { from, to }: Pair) -> bool {
-        self.contains(from)
-            && self.contains(to)
-            && self.is_piece(from)
-            && self.is_piece(to)
-            && from != to
-    }
-
-    /// [`Self::has_pieces_at`] for all of `pairs`, but faster: with no early exit, most of it is vectorized.
-    #[inline(always)]
-    pub fn has_pieces_at_all(self, pairs: &[Pair]) -> bool {
-        let (width, height) = (self.width as u16, self.height as u16);
-        let is_on_board =
-            |Position { x, y }| (x.wrapping_sub(1) < width) & (y.wrapping_sub(1) < height);
+    pub fn has_pieces_at(self, pairs: &[Pair]) -> bool {
         let piece_bit = |position| {
             let (word, bit) = self.locate(position);
             self.words[word] >> bit
         };
         let is_sound = |&Pair { from, to }: &Pair| {
-            is_on_board(from) & is_on_board(to) & ((from.x != to.x) | (from.y != to.y))
+            self.contains(from) & self.contains(to) & ((from.x != to.x) | (from.y != to.y))
         };
         pairs.iter().fold(true, |all, pair| all & is_sound(pair))
             && pairs.iter().fold(1, |all, pair| all & piece_bit(pair.from) & piece_bit(pair.to))

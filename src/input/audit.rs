@@ -46,11 +46,11 @@ impl Audit {
 
     fn count_admitted(&mut self, part: Part) -> usize {
         let grid = part.grid;
-        if vectorized!(Level::detect(), |_simd| grid.has_pieces_at_all(part.pairs)) {
+        if vectorized!(Level::detect(), |_simd| grid.has_pieces_at(part.pairs)) {
             return part.pairs.len();
         }
         for (index, &pair) in part.pairs.iter().enumerate() {
-            if grid.has_pieces_at(pair) {
+            if grid.has_pieces_at(&[pair]) {
                 continue;
             }
             let offset = part.offset + index;

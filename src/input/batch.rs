@@ -79,7 +79,7 @@ impl Parsed {
     #[inline(always)]
     pub fn is_sound(&self, entry: &Entry) -> bool {
         let pairs = &self.pairs[self.pairs_in_entries() as usize..];
-        entry.opens() && entry.closes && entry.grid(&self.words).has_pieces_at_all(pairs)
+        entry.opens() && entry.closes && entry.grid(&self.words).has_pieces_at(pairs)
     }
 
     #[inline(always)]
