@@ -24,6 +24,7 @@ mod judge;
 mod output;
 mod pipeline;
 mod process;
+mod shard;
 mod simd;
 mod solve;
 mod stress;

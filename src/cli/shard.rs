@@ -10,8 +10,8 @@ use super::answering::Answering;
 use super::progress::byte_bar;
 use super::threads::Threads;
 use super::{is_closed_pipe, note};
-use crate::engine::shard::{self, Content, Folder, MAX_PARTS, Options, Plan};
 use crate::output::file::{self, OutputFile};
+use crate::shard::{self, Content, Folder, MAX_PARTS, Options, Plan};
 use crate::solve::Kernel;
 
 /// Answer one input in parts, on many machines or in many sittings

@@ -2,7 +2,6 @@
 
 mod buffers;
 mod jobs;
-pub(crate) mod shard;
 #[cfg(test)]
 mod tests;
 mod worker;
@@ -85,7 +84,7 @@ pub(crate) fn solve(
 }
 
 /// [`solve`] for some of an input. Also returns the timing so far of a board that goes on after it.
-fn solve_excerpt(
+pub(crate) fn solve_excerpt(
     source: Source,
     excerpt: Excerpt,
     settings: &Settings,

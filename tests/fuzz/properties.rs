@@ -4,11 +4,11 @@ use std::fs;
 use std::io::BufReader;
 use std::path::Path;
 
-use crate::engine::shard::{self, Folder, Plan};
 use crate::engine::{self, Settings};
 use crate::input::{CHUNK_BYTES, Source};
 use crate::judge::compare::compare;
 use crate::judge::verdict::Verdict;
+use crate::shard::{self, Folder, Plan};
 use crate::solve::Kernel;
 
 /// The answers, warnings and refusal do not depend on where the input is cut into chunks.
@@ -52,8 +52,8 @@ pub fn output(bytes: &[u8]) {
 /// A plan that is accepted can be stored again, and run and merged without a panic.
 pub fn plan(bytes: &[u8]) {
     _ = Plan::from_bytes(bytes);
-    // Sealed, since no fuzzer guesses a checksum.
-    let Ok(mut plan) = Plan::from_bytes(&Plan::seal(bytes)) else { return };
+    // The checksum is added here, since no fuzzer guesses one.
+    let Ok(mut plan) = Plan::from_bytes(&Plan::with_checksum(bytes)) else { return };
     assert_eq!(Plan::from_bytes(&plan.to_bytes().unwrap()).unwrap(), plan);
 
     let dir = tempfile::tempdir().unwrap();

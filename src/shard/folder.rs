@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::checksummed::{ChecksumWriter, copy_and_verify_file};
+use super::fingerprint::cannot_read;
 use super::plan::{MAX_PARTS, Plan};
-use super::seal::{Sealing, unseal_file};
-use super::stamp::cannot_read;
 use crate::output::file::{OutputFile, refuse_clashes, write_whole};
 
 const PLAN_NAME: &str = "plan";
@@ -80,15 +80,19 @@ impl Folder {
         Ok(true)
     }
 
-    pub(super) fn create_file(&self, index: u32, content: Content) -> Result<Sealing<OutputFile>> {
+    pub(super) fn create_file(
+        &self,
+        index: u32,
+        content: Content,
+    ) -> Result<ChecksumWriter<OutputFile>> {
         let path = self.path(index, content);
         refuse_clashes(&[&self.plan.input], &[&path])?;
-        Ok(Sealing::new(OutputFile::create(&path)?, &self.key(index, content)))
+        Ok(ChecksumWriter::new(OutputFile::create(&path)?, &self.key(index, content)))
     }
 
     /// Copies what a part's file holds to `out`, and tells whether it was there and intact.
     pub(super) fn copy(&self, index: u32, content: Content, out: impl Write) -> io::Result<bool> {
-        unseal_file(&self.path(index, content), &self.key(index, content), out)
+        copy_and_verify_file(&self.path(index, content), &self.key(index, content), out)
     }
 
     fn path(&self, index: u32, content: Content) -> PathBuf {

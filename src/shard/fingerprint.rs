@@ -14,13 +14,13 @@ use crate::board::Board;
 
 /// What shows most changes without a read of the file.
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
-pub(super) struct Stamp {
+pub(super) struct SizeAndTime {
     pub bytes: u64,
     /// In whole seconds, since clients of one network file system may differ in the fraction.
     modified: u64,
 }
 
-impl Stamp {
+impl SizeAndTime {
     pub fn of(input: &Path) -> Result<Self> {
         let metadata = fs::metadata(input).with_context(|| cannot_read(input))?;
         let age = metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();

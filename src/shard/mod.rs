@@ -1,21 +1,21 @@
 //! One input, answered in parts by separate processes.
 //!
 //! ```text
-//! input ─► survey ─► balance ─► Plan ─► run (once per part) ─► sealed files ─► merge
+//! input ─► estimate ─► balance ─► Plan ─► run (once per part) ─► parts' files ─► merge
 //! ```
 //!
 //! The processes share nothing but the input and a folder, and take no locks: each file
-//! appears whole, and is sealed so that a damaged or stale one is never taken for finished.
+//! appears whole, and ends in a checksum, so a damaged or stale one is never taken for finished.
 
 mod balance;
+mod checksummed;
 mod cut;
+mod estimate;
+mod fingerprint;
 mod folder;
 mod merge;
 mod plan;
 mod run;
-mod seal;
-mod stamp;
-mod survey;
 
 pub(crate) use folder::{Content, Folder};
 pub(crate) use merge::{merge, unfinished};

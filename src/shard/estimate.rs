@@ -1,4 +1,4 @@
-//! One parallel pass over the input, which checks it and notes how its work is spread.
+//! One parallel pass over the input, which checks it and estimates how its work is spread.
 
 use std::io;
 
@@ -11,40 +11,41 @@ use crate::input::{Audit, Batch, CHUNK_BYTES, Chunks, Part, Place, Scan, Source,
 use crate::pipeline::{self, Stitch};
 
 /// Bounds the memory for an input of any size.
-const MAX_MARKS: u64 = 1 << 18;
+const MAX_CHECKPOINTS: u64 = 1 << 18;
 
 /// Estimated work, in units of what reading one byte takes.
 pub(super) type Work = u128;
 
-/// The work of a pair of `part`, and also that of loading its board, which its `0 0 0 0` is charged.
+/// The work of one pair of `part`. Loading the board costs as much, and is charged to its `0 0 0 0`.
 pub(super) fn work_per_line(part: &Part) -> Work {
     16 + part.grid.cells() as Work / 8
 }
 
 /// A cut, and the work above it.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct Checkpoint {
     pub cut: Cut,
     pub work: Work,
 }
 
-pub(super) struct Survey {
+pub(super) struct Estimate {
     /// From the input's start to the end of what matters in it.
-    pub marks: Vec<Mark>,
+    pub checkpoints: Vec<Checkpoint>,
     pub summary: Summary,
 }
 
 /// Reads `source`, which starts at `offset` in its file, and tells `progress` of the bytes as they pass.
-pub(super) fn survey(
+pub(super) fn estimate_work(
     source: Source,
     offset: u64,
     threads: usize,
     strict: bool,
     mut progress: impl FnMut(u64) + Send,
-) -> Result<Survey> {
-    let spacing = source.size().unwrap_or(0) / MAX_MARKS;
-    let mut here = Mark { cut: Cut::first(offset), work: 0 };
-    let (mut marks, mut summary, mut hasher) = (vec![here], Summary::default(), Hasher::new());
+) -> Result<Estimate> {
+    let spacing = source.size().unwrap_or(0) / MAX_CHECKPOINTS;
+    let mut here = Checkpoint { cut: Cut::first(offset), work: 0 };
+    let (mut checkpoints, mut summary, mut hasher) =
+        (vec![here], Summary::default(), Hasher::new());
     let mut batches = Batches(Stitcher::new(source.name().clone(), strict, false));
     pipeline::run(
         threads,
@@ -52,37 +53,37 @@ pub(super) fn survey(
         |chunk| Scan::new(chunk, false),
         &mut batches,
         || (),
-        |(), (place, batch)| (place, Findings::of(&batch, strict), batch),
-        |(place, findings, batch)| -> Result<()> {
-            findings.audit.conclude(&batch, &mut summary.warnings)?;
+        |(), (place, batch)| (place, BatchTotals::of(&batch, strict), batch),
+        |(place, totals, batch)| -> Result<()> {
+            totals.audit.conclude(&batch, &mut summary.warnings)?;
             batch.conclude(&mut summary.warnings)?;
-            let Mark { cut, work } = here;
+            let Checkpoint { cut, work } = here;
             if let Some(place) = place
-                && marks.last().is_some_and(|last| cut.offset - last.cut.offset > spacing)
+                && checkpoints.last().is_some_and(|last| cut.offset - last.cut.offset > spacing)
             {
-                marks.push(Mark { cut: Cut { place, ..cut }, work });
+                checkpoints.push(Checkpoint { cut: Cut { place, ..cut }, work });
             }
             let bytes = batch.text_bytes() as u64;
-            hasher.combine(&findings.hasher);
-            here.work += findings.work;
+            hasher.combine(&totals.hasher);
+            here.work += totals.work;
             here.cut.offset += bytes;
             here.cut.checksum = hasher.clone().finalize();
-            if let Some(end) = findings.last_board_end {
+            if let Some(end) = totals.last_board_end {
                 here.cut.board_offset = cut.offset + end as u64;
             }
-            summary.boards += findings.boards;
+            summary.boards += totals.boards;
             summary.pairs += batch.pairs(0..batch.part_count()).len() as u64;
             summary.bytes += bytes;
             progress(bytes);
             Ok(())
         },
     )?;
-    marks.push(here);
-    Ok(Survey { marks, summary })
+    checkpoints.push(here);
+    Ok(Estimate { checkpoints, summary })
 }
 
-/// What can be learnt of a batch apart from the others.
-struct Findings {
+/// What one batch adds to the estimate, worked out apart from the other batches.
+struct BatchTotals {
     audit: Audit,
     boards: u64,
     work: Work,
@@ -90,7 +91,7 @@ struct Findings {
     last_board_end: Option<usize>,
 }
 
-impl Findings {
+impl BatchTotals {
     fn of(batch: &Batch, strict: bool) -> Self {
         let (mut audit, mut boards, mut work) = (Audit::new(strict), 0, batch.text_bytes() as Work);
         for index in 0..batch.part_count() {

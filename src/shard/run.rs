@@ -4,9 +4,9 @@ use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
 
+use super::fingerprint::{SizeAndTime, checksum_of_board, checksum_of_range};
 use super::folder::{Content, Folder};
 use super::plan::Plan;
-use super::stamp::{Stamp, checksum_of_board, checksum_of_range};
 use crate::engine::{Settings, solve_excerpt};
 use crate::input::{Excerpt, Source};
 use crate::output::file;
@@ -22,7 +22,7 @@ pub(crate) fn run(
     mut progress: impl FnMut(u64) + Send,
 ) -> Result<bool> {
     let plan = &folder.plan;
-    require_same_stamp(plan)?;
+    require_same_size_and_time(plan)?;
     if folder.is_finished(index)? {
         return Ok(false);
     }
@@ -54,8 +54,8 @@ pub(crate) fn run(
         timing.write(&mut CsvText::new(&mut row));
         file.write_all(&row)?;
     }
-    require_same_stamp(plan)?;
-    file::commit(files.into_iter().map(|(_, file)| file.seal()).collect::<Result<Vec<_>, _>>()?)?;
+    require_same_size_and_time(plan)?;
+    file::commit(files.into_iter().map(|(_, file)| file.finish()).collect::<Result<Vec<_>, _>>()?)?;
     Ok(true)
 }
 
@@ -71,8 +71,8 @@ fn open_part(plan: &Plan, index: u32) -> Result<(Source, Excerpt)> {
     Ok((Source::open_range(&plan.input, range)?, excerpt))
 }
 
-fn require_same_stamp(plan: &Plan) -> Result<()> {
-    ensure!(Stamp::of(&plan.input)? == plan.stamp, changed(plan));
+fn require_same_size_and_time(plan: &Plan) -> Result<()> {
+    ensure!(SizeAndTime::of(&plan.input)? == plan.size_and_time, changed(plan));
     Ok(())
 }
 

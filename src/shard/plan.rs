@@ -8,14 +8,14 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::balance::choose_cuts;
+use super::checksummed::{ChecksumWriter, copy_and_verify};
 use super::cut::Cut;
-use super::seal::{Sealing, unseal};
-use super::stamp::{Stamp, cannot_read};
-use super::survey::{Survey, survey};
+use super::estimate::{Estimate, estimate_work};
+use super::fingerprint::{SizeAndTime, cannot_read};
 use crate::engine::{Format, Summary};
 use crate::input::Source;
 
-/// Of the whole folder: the plan's fields, the files' names and seals, and the timings' columns.
+/// Of the whole folder: the plan's fields, the files' names and checksums, and the timings' columns.
 const VERSION: u64 = 1;
 const KEY: &str = "plan";
 pub(crate) const MAX_PARTS: u32 = 100_000;
@@ -34,7 +34,8 @@ pub(crate) struct Options {
 pub(crate) struct Plan {
     version: u64,
     pub input: PathBuf,
-    pub(super) stamp: Stamp,
+    #[serde(rename = "stamp")]
+    pub(super) size_and_time: SizeAndTime,
     pub options: Options,
     /// Where each part starts.
     starts: Vec<Cut>,
@@ -69,26 +70,27 @@ impl Plan {
         let is_file =
             input != "-" && fs::metadata(input).with_context(|| cannot_read(input))?.is_file();
         ensure!(is_file, "{name} is not a regular file, so its parts cannot be read separately");
-        let (stamp, source) = (Stamp::of(input)?, Source::open(input)?);
+        let (size_and_time, source) = (SizeAndTime::of(input)?, Source::open(input)?);
         let offset = match source.offset() {
             Some(offset) => offset,
-            None if stamp.bytes == 0 => 0,
+            None if size_and_time.bytes == 0 => 0,
             None => bail!(
                 "{name} is UTF-16 or cannot be mapped, so its parts cannot be read separately\n  \
                  hint: `iconv -f UTF-16 -t UTF-8` converts UTF-16"
             ),
         };
-        let Survey { marks, summary } = survey(source, offset, threads, strict, progress)?;
+        let Estimate { checkpoints, summary } =
+            estimate_work(source, offset, threads, strict, progress)?;
         let plan = Self {
             version: VERSION,
             input: std::path::absolute(input)?,
-            stamp,
+            size_and_time,
             options,
-            starts: choose_cuts(input, &marks, parts)?,
-            end: marks[marks.len() - 1].cut.into(),
+            starts: choose_cuts(input, &checkpoints, parts)?,
+            end: checkpoints[checkpoints.len() - 1].cut.into(),
         };
-        let is_steady = Stamp::of(input)? == stamp && plan.is_consistent();
-        ensure!(is_steady, "{name} changed while it was being read");
+        let is_unchanged = SizeAndTime::of(input)? == size_and_time && plan.is_consistent();
+        ensure!(is_unchanged, "{name} changed while it was being read");
         Ok((plan, summary))
     }
 
@@ -109,13 +111,13 @@ impl Plan {
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let json = serde_json::to_vec_pretty(self).context("cannot store the input's name")?;
-        Ok(Self::seal(&[&json[..], b"\n"].concat()))
+        Ok(Self::with_checksum(&[&json[..], b"\n"].concat()))
     }
 
-    /// The file that holds `json`.
-    pub fn seal(json: &[u8]) -> Vec<u8> {
-        let mut sealing = Sealing::new(Vec::new(), KEY);
-        sealing.write_all(json).and_then(|()| sealing.seal()).expect("memory takes every write")
+    /// The bytes of the file that holds `json`.
+    pub fn with_checksum(json: &[u8]) -> Vec<u8> {
+        let mut writer = ChecksumWriter::new(Vec::new(), KEY);
+        writer.write_all(json).and_then(|()| writer.finish()).expect("memory takes every write")
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
@@ -129,7 +131,7 @@ impl Plan {
         ensure!(version <= VERSION, "it has version {version}, which needs a later minlink");
         let plan = Self::deserialize(&mut json()).context(DAMAGED)?;
         ensure!(
-            unseal(bytes, bytes.len() as u64, KEY, io::sink())? && plan.is_consistent(),
+            copy_and_verify(bytes, bytes.len() as u64, KEY, io::sink())? && plan.is_consistent(),
             DAMAGED
         );
         Ok(plan)
@@ -144,6 +146,6 @@ impl Plan {
         (1..=MAX_PARTS as usize).contains(&self.starts.len())
             && self.starts.is_sorted_by_key(|cut| cut.offset)
             && self.starts.iter().all(is_possible)
-            && self.end.offset <= self.stamp.bytes
+            && self.end.offset <= self.size_and_time.bytes
     }
 }

@@ -9,26 +9,27 @@ use std::path::Path;
 
 use crc32fast::Hasher;
 
-/// Passes bytes on, and sums them.
-pub(super) struct Sealing<W> {
+/// Passes bytes on, and keeps their checksum.
+pub(super) struct ChecksumWriter<W> {
     inner: W,
     hasher: Hasher,
 }
 
-impl<W: Write> Sealing<W> {
+impl<W: Write> ChecksumWriter<W> {
     pub fn new(inner: W, key: &str) -> Self {
         let mut hasher = Hasher::new();
         hasher.update(key.as_bytes());
         Self { inner, hasher }
     }
 
-    pub fn seal(mut self) -> io::Result<W> {
+    /// Appends the checksum's line.
+    pub fn finish(mut self) -> io::Result<W> {
         self.inner.write_all(&last_line(self.hasher))?;
         Ok(self.inner)
     }
 }
 
-impl<W: Write> Write for Sealing<W> {
+impl<W: Write> Write for ChecksumWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.inner.write(bytes)?;
         self.hasher.update(&bytes[..written]);
@@ -41,27 +42,27 @@ impl<W: Write> Write for Sealing<W> {
 }
 
 /// Copies all but the last line of the file to `out`, and tells whether the file is there and intact.
-pub(super) fn unseal_file(path: &Path, key: &str, out: impl Write) -> io::Result<bool> {
+pub(super) fn copy_and_verify_file(path: &Path, key: &str, out: impl Write) -> io::Result<bool> {
     let file = match File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
         opened => opened?,
     };
     let length = file.metadata()?.len();
-    unseal(BufReader::with_capacity(1 << 18, file), length, key, out)
+    copy_and_verify(BufReader::with_capacity(1 << 18, file), length, key, out)
 }
 
-/// [`unseal_file`] for `length` bytes from anywhere.
-pub(super) fn unseal(
-    mut sealed: impl Read,
+/// [`copy_and_verify_file`] for `length` bytes from anywhere.
+pub(super) fn copy_and_verify(
+    mut stored: impl Read,
     length: u64,
     key: &str,
     out: impl Write,
 ) -> io::Result<bool> {
     let body = length.saturating_sub(last_line(Hasher::new()).len() as u64);
-    let (mut sealing, mut found) = (Sealing::new(out, key), Vec::new());
-    io::copy(&mut sealed.by_ref().take(body), &mut sealing)?;
-    sealed.take(length - body).read_to_end(&mut found)?;
-    Ok(found == last_line(sealing.hasher))
+    let (mut writer, mut found) = (ChecksumWriter::new(out, key), Vec::new());
+    io::copy(&mut stored.by_ref().take(body), &mut writer)?;
+    stored.take(length - body).read_to_end(&mut found)?;
+    Ok(found == last_line(writer.hasher))
 }
 
 fn last_line(hasher: Hasher) -> Vec<u8> {

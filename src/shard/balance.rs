@@ -1,0 +1,88 @@
+//! Choosing the cuts that share the work equally.
+//!
+//! The estimate's checkpoints are a chunk or more apart, and a few kilobytes of pairs on a large
+//! board can be most of the work. So the stretch around each cut is read again, line by line.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::cut::Cut;
+use super::estimate::{Checkpoint, Work, work_per_line};
+use super::fingerprint::{checksum_of_board, checksum_of_range};
+use crate::input::{CHUNK_BYTES, Chunks, Excerpt, Scan, Source, Stitcher};
+
+/// A cut moves by up to a part's work divided by this, to keep a board whole and prepare it once.
+const TOLERANCE_DIVISOR: Work = 32;
+
+/// The cut at which each of `parts` starts. `checkpoints` run from the input's start to its end.
+pub(super) fn choose_cuts(
+    input: &Path,
+    checkpoints: &[Checkpoint],
+    parts: u32,
+) -> Result<Vec<Cut>> {
+    let (parts, total) = (Work::from(parts), checkpoints[checkpoints.len() - 1].work);
+    let mut cuts = vec![checkpoints[0].cut];
+    let (mut stretch, mut candidates) = (None, Vec::new());
+    for part in 1..parts {
+        let target = total * part / parts;
+        let index = checkpoints[1..checkpoints.len() - 1]
+            .partition_point(|checkpoint| checkpoint.work <= target);
+        if stretch.replace(index) != Some(index) {
+            candidates =
+                checkpoints_between(input, checkpoints[index], checkpoints[index + 1].cut.offset)?;
+        }
+        let chosen = nearest(&candidates, target, total / parts / TOLERANCE_DIVISOR);
+        let previous = cuts[cuts.len() - 1];
+        cuts.push(match chosen.offset > previous.offset {
+            true => with_checksums(input, chosen, checkpoints[index].cut, previous)?,
+            false => previous,
+        });
+    }
+    Ok(cuts)
+}
+
+/// `start` and every possible cut from there to the offset `end`, with the checksum of `start`.
+fn checkpoints_between(input: &Path, start: Checkpoint, end: u64) -> Result<Vec<Checkpoint>> {
+    let Checkpoint { mut cut, mut work } = start;
+    let source = Source::open_range(input, cut.offset..end)?;
+    let excerpt = Excerpt { start: cut.place, board: cut.open_board(input)?, ends_input: false };
+    let mut stitcher = Stitcher::new(source.name().clone(), false, false).within(excerpt);
+    let (mut checkpoints, mut batch_offset) = (vec![start], cut.offset);
+    for chunk in Chunks::new(source, CHUNK_BYTES) {
+        stitcher.push(Some(Scan::new(chunk, false)));
+        while let Some(batch) = stitcher.pop() {
+            for (offset, place, part) in batch.places() {
+                let offset = batch_offset + offset as u64;
+                work += Work::from(offset - cut.offset) + work_per_line(&part);
+                let board_offset = if place.pairs.is_some() { cut.board_offset } else { offset };
+                cut = Cut { offset, place, board_offset, ..cut };
+                checkpoints.push(Checkpoint { cut, work });
+            }
+            batch_offset += batch.text_bytes() as u64;
+        }
+    }
+    Ok(checkpoints)
+}
+
+fn nearest(checkpoints: &[Checkpoint], target: Work, tolerance: Work) -> Cut {
+    let distance = |checkpoint: &&Checkpoint| checkpoint.work.abs_diff(target);
+    let first = checkpoints.partition_point(|checkpoint| checkpoint.work + tolerance < target);
+    let last = checkpoints.partition_point(|checkpoint| checkpoint.work <= target + tolerance);
+    let between_boards =
+        checkpoints[first..last].iter().filter(|checkpoint| checkpoint.cut.place.pairs.is_none());
+    let around = &checkpoints[first.saturating_sub(1)..checkpoints.len().min(last + 1)];
+    let best = between_boards.min_by_key(distance).or_else(|| around.iter().min_by_key(distance));
+    best.expect("a stretch has its start").cut
+}
+
+/// Completes `cut` from the checkpoint above it, and from the one chosen before it.
+fn with_checksums(input: &Path, cut: Cut, checkpoint: Cut, previous: Cut) -> Result<Cut> {
+    let known = std::cmp::max_by_key(checkpoint, previous, |cut| cut.offset);
+    let checksum = checksum_of_range(input, known.offset..cut.offset, known.checksum)?;
+    let board_checksum = match previous.board_checksum {
+        Some(same) if previous.board_offset == cut.board_offset => Some(same),
+        _ => cut.open_board(input)?.as_ref().map(checksum_of_board),
+    };
+    Ok(Cut { checksum, board_checksum, ..cut })
+}
