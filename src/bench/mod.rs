@@ -37,6 +37,6 @@ pub(crate) use figures::printable;
 pub(crate) use input::given_inputs;
 
 pub(crate) use measure::{PLAIN_SOLVERS, Plan, Progress, measure};
-pub(crate) use scratch::{Scratch, discard_scratch};
+pub(crate) use scratch::Scratch;
 pub(crate) use standard::standard_inputs;
 pub(crate) use summary::Summary;

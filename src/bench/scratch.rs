@@ -2,26 +2,25 @@
 
 use std::cell::Cell;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-static FOLDERS: Mutex<Vec<TempDir>> = Mutex::new(Vec::new());
+use crate::process::clean_up::{self, CleanUp};
 
 pub(crate) struct Scratch {
     folder: PathBuf,
     files: Cell<u64>,
+    _removal: CleanUp,
 }
 
 impl Scratch {
     pub fn new() -> Result<Self> {
-        let mut folders = folders();
+        let mut registry = clean_up::registry();
         let folder =
             TempDir::with_prefix("minlink-bench-").context("cannot make a temporary folder")?;
-        let scratch = Self { folder: folder.path().into(), files: Cell::new(0) };
-        folders.push(folder);
-        Ok(scratch)
+        let path = folder.path().into();
+        Ok(Self { folder: path, files: Cell::new(0), _removal: registry.add(|| drop(folder)) })
     }
 
     /// A path that no file has yet.
@@ -29,21 +28,4 @@ impl Scratch {
         self.files.update(|files| files + 1);
         self.folder.join(self.files.get().to_string())
     }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        folders().retain(|folder| folder.path() != self.folder);
-    }
-}
-
-/// Removes every scratch folder, for a process that is about to end. Their owners never return.
-pub(crate) fn discard_scratch() {
-    let mut folders = folders();
-    folders.clear();
-    std::mem::forget(folders);
-}
-
-fn folders() -> MutexGuard<'static, Vec<TempDir>> {
-    FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
 }

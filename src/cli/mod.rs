@@ -28,8 +28,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::output::file::discard_unfinished;
-use crate::process::interrupt::on_interrupt;
+use crate::process::interrupt::clean_up_on_interrupt;
 
 /// Exact, parallel solver and test toolkit for "The Game" (POJ 1101).
 #[derive(Parser)]
@@ -81,11 +80,7 @@ pub fn run_command_line() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     crate::process::allocator::keep_freed_memory();
-    on_interrupt(|| {
-        crate::process::kill_running();
-        discard_unfinished();
-        crate::bench::discard_scratch();
-    })?;
+    clean_up_on_interrupt()?;
     match command {
         Command::Solve(args) => solve::run(args),
         Command::Solvers(args) => solvers::run(args),

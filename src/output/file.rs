@@ -6,14 +6,11 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
 use same_file::Handle;
-use tempfile::TempPath;
 
-/// The hidden files that exist now, for [`discard_unfinished`].
-static UNFINISHED: Mutex<Vec<TempPath>> = Mutex::new(Vec::new());
+use crate::process::clean_up::{self, CleanUp};
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -29,6 +26,8 @@ pub(crate) struct OutputFile {
 struct Staging {
     hidden: PathBuf,
     destination: PathBuf,
+    /// Removes the hidden file.
+    removal: CleanUp,
 }
 
 impl OutputFile {
@@ -67,25 +66,16 @@ impl Write for OutputFile {
     }
 }
 
-impl Drop for OutputFile {
-    fn drop(&mut self) {
-        if let Some(staging) = &self.staging {
-            unfinished().retain(|path| **path != *staging.hidden);
-        }
-    }
-}
-
 /// Flushes all of `files`, and only then puts each in place.
 pub(crate) fn commit(files: impl IntoIterator<Item = OutputFile>) -> Result<()> {
     let mut files = Vec::from_iter(files);
     files.iter_mut().try_for_each(Write::flush)?;
     // Held throughout, so that an interrupt comes before all the renames or after them.
-    let mut unfinished = unfinished();
+    let mut registry = clean_up::registry();
     for file in &files {
-        let Some(Staging { hidden, destination }) = &file.staging else { continue };
-        let index = unfinished.iter().position(|path| **path == **hidden).expect("still open");
-        let renamed = unfinished.swap_remove(index).persist(destination);
-        renamed.map_err(|failure| failure.error).with_context(|| cannot_write(&file.name))?;
+        let Some(Staging { hidden, destination, removal }) = &file.staging else { continue };
+        fs::rename(hidden, destination).with_context(|| cannot_write(&file.name))?;
+        registry.cancel(removal);
     }
     Ok(())
 }
@@ -93,14 +83,6 @@ pub(crate) fn commit(files: impl IntoIterator<Item = OutputFile>) -> Result<()> 
 /// Writes one whole file.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     OutputFile::holding(path, bytes)?.commit()
-}
-
-/// Removes every hidden file, for a process that is about to end. Any later
-/// attempt to create or commit a file blocks.
-pub(crate) fn discard_unfinished() {
-    let mut unfinished = unfinished();
-    unfinished.clear();
-    std::mem::forget(unfinished);
 }
 
 /// Refuses two outputs with one path, or an output onto an input. An input of `-` is standard input.
@@ -147,7 +129,7 @@ fn open(path: &Path) -> io::Result<(File, Option<Staging>)> {
     }
     let destination = resolve(path)?;
     let folder = destination.parent().expect("a resolved path has a folder");
-    let mut unfinished = unfinished();
+    let mut registry = clean_up::registry();
     // Created as any file is, since a temporary file's usual mode would hide it from other users.
     let (file, hidden) = tempfile::Builder::new()
         .prefix(".minlink-")
@@ -157,9 +139,10 @@ fn open(path: &Path) -> io::Result<(File, Option<Staging>)> {
     if let Ok(earlier) = fs::metadata(&destination) {
         file.set_permissions(earlier.permissions())?;
     }
-    let staging = Staging { hidden: hidden.to_path_buf(), destination };
-    unfinished.push(hidden);
-    Ok((file, Some(staging)))
+    let hidden = hidden.keep()?;
+    let unfinished = hidden.clone();
+    let removal = registry.add(move || _ = fs::remove_file(unfinished));
+    Ok((file, Some(Staging { hidden, destination, removal })))
 }
 
 fn is_special(path: &Path) -> bool {
@@ -188,10 +171,6 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
         }
     }
     Err(io::Error::other("too many levels of symbolic links"))
-}
-
-fn unfinished() -> MutexGuard<'static, Vec<TempPath>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) fn cannot_write(path: &Path) -> String {

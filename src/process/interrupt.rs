@@ -1,8 +1,10 @@
 //! Cleaning up when the process is told to end.
 
-/// Runs `clean_up` on Ctrl-C, SIGTERM or a hang-up, and then dies of that signal.
+use super::clean_up;
+
+/// Runs the registered clean-ups on Ctrl-C, SIGTERM or a hang-up, and then dies of that signal.
 #[cfg(unix)]
-pub(crate) fn on_interrupt(clean_up: fn()) -> std::io::Result<()> {
+pub(crate) fn clean_up_on_interrupt() -> std::io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
     // Catching SIGXFSZ turns a file-size limit into an ordinary write error.
@@ -12,7 +14,7 @@ pub(crate) fn on_interrupt(clean_up: fn()) -> std::io::Result<()> {
     }
     std::thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
-            clean_up();
+            clean_up::run_all();
             _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     })?;
@@ -30,11 +32,11 @@ fn is_ignored(signal: libc::c_int) -> bool {
     }
 }
 
-/// Runs `clean_up` on Ctrl-C, and then exits.
+/// Runs the registered clean-ups on Ctrl-C, and then exits.
 #[cfg(not(unix))]
-pub(crate) fn on_interrupt(clean_up: fn()) -> std::io::Result<()> {
-    let handler = move || {
-        clean_up();
+pub(crate) fn clean_up_on_interrupt() -> std::io::Result<()> {
+    let handler = || {
+        clean_up::run_all();
         std::process::exit(130);
     };
     ctrlc::set_handler(handler).map_err(std::io::Error::other)

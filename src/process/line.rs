@@ -11,16 +11,12 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
 use super::launcher::{LAUNCHER_FLAG, Report};
-use super::{Limits, Run};
-
-/// The lines to the launchers that are running now, for [`kill_running`].
-static LINES: Mutex<Vec<Arc<UnixStream>>> = Mutex::new(Vec::new());
+use super::{Limits, Run, clean_up};
 
 /// How long an interrupt waits for a launcher to confirm its kill.
 const KILL_PATIENCE: Duration = Duration::from_secs(2);
@@ -32,12 +28,9 @@ pub(super) fn launch(
     limits: &Limits,
 ) -> Result<Run> {
     let (line, far_end) = UnixStream::pair()?;
-    let line = Arc::new(line);
-    lines().push(Arc::clone(&line));
-    let report = converse(words, [stdin.into(), stdout.into(), far_end.into()], limits, &line);
-    lines().retain(|other| !Arc::ptr_eq(other, &line));
-
-    let report = report?;
+    let our_end = line.try_clone()?;
+    let _kill = clean_up::registry().add(move || hang_up(our_end));
+    let report = converse(words, [stdin.into(), stdout.into(), far_end.into()], limits, &line)?;
     match serde_json::from_str::<Report>(&report) {
         Ok(outcome) => outcome.map_err(anyhow::Error::msg),
         Err(_) => Err(anyhow!("the process that watched it ended early {}", report.trim())),
@@ -66,20 +59,9 @@ fn converse(
     Ok(report)
 }
 
-/// Kills every running program's process group, for a process that is about to
-/// end. Those runs, and any later ones, never return.
-pub(crate) fn kill_running() {
-    let lines = lines();
-    for line in lines.iter() {
-        _ = line.shutdown(Shutdown::Write);
-    }
-    for line in lines.iter() {
-        _ = line.set_read_timeout(Some(KILL_PATIENCE));
-        _ = io::copy(&mut &**line, &mut io::sink());
-    }
-    std::mem::forget(lines);
-}
-
-fn lines() -> MutexGuard<'static, Vec<Arc<UnixStream>>> {
-    LINES.lock().unwrap_or_else(PoisonError::into_inner)
+/// Tells the launcher to kill the program if it still runs, and waits until it has.
+fn hang_up(mut line: UnixStream) {
+    _ = line.shutdown(Shutdown::Write);
+    _ = line.set_read_timeout(Some(KILL_PATIENCE));
+    _ = io::copy(&mut line, &mut io::sink());
 }

@@ -13,6 +13,7 @@
 pub(crate) mod allocator;
 #[cfg(unix)]
 mod census;
+pub(crate) mod clean_up;
 pub(crate) mod interrupt;
 #[cfg(unix)]
 mod launcher;
@@ -23,8 +24,6 @@ mod run;
 
 #[cfg(unix)]
 pub(crate) use launcher::serve_if_launcher;
-#[cfg(unix)]
-pub(crate) use line::kill_running;
 pub(crate) use program::{Input, Output, Program};
 pub(crate) use run::{Ending, Limit, Limits, Run, Usage};
 
@@ -32,9 +31,6 @@ pub(crate) use run::{Ending, Limit, Limits, Run, Usage};
 pub(crate) fn serve_if_launcher() -> Option<std::process::ExitCode> {
     None
 }
-
-#[cfg(not(unix))]
-pub(crate) fn kill_running() {}
 
 #[cfg(not(unix))]
 mod line {
