@@ -29,7 +29,7 @@ pub(super) struct Attempt<'a> {
     /// From 1, or 0 for a warm-up.
     pub run: u32,
     /// After this long, the contender is skipped.
-    pub patience: Option<Duration>,
+    pub skip_after: Option<Duration>,
 }
 
 pub(super) enum Outcome {
@@ -42,17 +42,17 @@ impl Attempt<'_> {
     /// `output` is a temporary file, and is gone afterwards.
     pub fn make(&self, method: &Method, output: &Path) -> Result<Outcome> {
         let cpu = Duration::from_secs_f64(method.time_limit_s);
-        let patience = self.patience.map(|patience| patience.min(cpu));
+        let skip_after = self.skip_after.map(|skip_after| skip_after.min(cpu));
         let limits = Limits {
-            cpu: patience.is_none().then_some(cpu),
-            wall: patience.or(Some(Limits::backstop(cpu))),
+            cpu: skip_after.is_none().then_some(cpu),
+            wall: skip_after.or(Some(Limits::wall_limit_for(cpu))),
             memory: method.memory_limit_bytes,
             output: Some(output_limit(self.input.answer_bytes)),
         };
         let (stdin, stdout) =
             (process::Input::File(&self.input.path), process::Output::File(output));
         let ended = self.contender.command(self.threads).run(stdin, stdout, &limits);
-        let outcome = self.judge(ended, patience, output);
+        let outcome = self.judge(ended, skip_after, output);
         // Unlike emptying the file, removing it spares the next run its writing to disk.
         _ = fs::remove_file(output);
         outcome
@@ -61,14 +61,14 @@ impl Attempt<'_> {
     fn judge(
         &self,
         ended: Result<process::Run>,
-        patience: Option<Duration>,
+        skip_after: Option<Duration>,
         output: &Path,
     ) -> Result<Outcome> {
         let is_ours = self.contender.kernel.is_some();
-        let run = match (ended, patience) {
-            (Ok(ended), Some(patience)) if ended.ending == Ending::Passed(Limit::Wall) => {
-                let patience = figures::seconds(patience.as_secs_f64());
-                return Ok(Outcome::Skipped(format!("it needs over {patience}")));
+        let run = match (ended, skip_after) {
+            (Ok(ended), Some(skip_after)) if ended.ending == Ending::Exceeded(Limit::Wall) => {
+                let skip_after = figures::seconds(skip_after.as_secs_f64());
+                return Ok(Outcome::Skipped(format!("it needs over {skip_after}")));
             }
             (Ok(ended), _) if is_ours && ended.stderr_tail.contains(UNSUITED) => {
                 let message = last_line(&ended.stderr_tail).unwrap_or_default();
@@ -95,7 +95,7 @@ impl Attempt<'_> {
         let comparison = self.compare(output).context("cannot check a run's output")?;
         let (verdict, detail) = match (ending_verdict(ended.ending), last_line(&ended.stderr_tail))
         {
-            (Some(verdict), Some(complaint)) => (verdict, format!("{}: {complaint}", ended.ending)),
+            (Some(verdict), Some(message)) => (verdict, format!("{}: {message}", ended.ending)),
             (Some(verdict), None) => (verdict, ended.ending.to_string()),
             (None, _) => (
                 comparison.verdict(),

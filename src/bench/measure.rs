@@ -54,12 +54,12 @@ pub(crate) fn measure(
         skips: Vec::new(),
     };
     let log = store::begin(folder, &manifest)?;
-    let mut contest = Contest { plan, scratch, progress, log, skips: Vec::new() };
+    let mut benchmark = Benchmark { plan, scratch, progress, log, skips: Vec::new() };
     let mut profiles = Profiles::default();
     let mut passed = Vec::new();
     for (index, input) in plan.inputs.iter().enumerate() {
-        let entrants = contest.entrants(input, &passed);
-        passed = contest.rounds(index, entrants)?;
+        let eligible = benchmark.eligible(input, &passed);
+        passed = benchmark.rounds(index, eligible)?;
         let kernels = passed.iter().filter_map(|contender| contender.kernel);
         for (rank, kernel) in kernels.enumerate() {
             profiles.profiles.push(profile(input, kernel, plan.threads[0], rank == 0)?);
@@ -67,11 +67,11 @@ pub(crate) fn measure(
         keep_slowest_boards(&mut profiles);
     }
     store::save_profiles(folder, &profiles)?;
-    (manifest.finished, manifest.skips) = (true, contest.skips);
+    (manifest.finished, manifest.skips) = (true, benchmark.skips);
     store::save_manifest(folder, &manifest)
 }
 
-struct Contest<'a> {
+struct Benchmark<'a> {
     plan: &'a Plan,
     scratch: &'a Scratch,
     progress: &'a dyn Fn(Progress),
@@ -79,22 +79,22 @@ struct Contest<'a> {
     skips: Vec<Skip>,
 }
 
-impl<'a> Contest<'a> {
+impl<'a> Benchmark<'a> {
     /// Who runs `input`. A full standard input comes right after its sample, which `passed`.
-    fn entrants(&mut self, input: &Input, passed: &[&Contender]) -> Vec<&'a Contender> {
-        let mut entrants = Vec::new();
+    fn eligible(&mut self, input: &Input, passed: &[&Contender]) -> Vec<&'a Contender> {
+        let mut eligible = Vec::new();
         for contender in &self.plan.contenders {
             if input.patience.is_none() {
-                entrants.push(contender);
+                eligible.push(contender);
             } else if contender.kernel.is_some_and(|kernel| PLAIN_SOLVERS.contains(&kernel)) {
                 self.skip(input, contender, "too slow for this size".into());
             } else if passed.iter().any(|other| other.name == contender.name) {
-                entrants.push(contender);
+                eligible.push(contender);
             } else {
                 self.skip(input, contender, "it did not pass the small input".into());
             }
         }
-        entrants
+        eligible
     }
 
     /// Runs everyone once a round, so that a drift in the machine's speed touches all alike.
@@ -125,11 +125,11 @@ impl<'a> Contest<'a> {
                     contender: &contender.name,
                 });
 
-                // The default solver is never excused: a slowdown in it has to show.
-                let is_on_trial = round == 0 && contender.kernel != Some(Kernel::Auto);
-                let patience = input.patience.filter(|_| is_on_trial);
+                // The default solver is never skipped: a slowdown in it has to show.
+                let may_be_skipped = round == 0 && contender.kernel != Some(Kernel::Auto);
+                let skip_after = input.patience.filter(|_| may_be_skipped);
                 let run = (round + 1).saturating_sub(method.warmup);
-                let attempt = Attempt { input, contender, threads, run, patience };
+                let attempt = Attempt { input, contender, threads, run, skip_after };
                 if !self.record(&attempt, attempt.make(method, &output)?)? {
                     left.retain(|other| other.name != contender.name);
                 }

@@ -10,7 +10,7 @@ use super::threads::Threads;
 use super::{inputs, is_closed_pipe, note, print};
 use crate::input::Source;
 use crate::output::answers::JudgeText;
-use crate::stress::audit::{Audit, Catch, Finding};
+use crate::stress::audit::{Audit, Counterexample, FlawResult};
 use crate::stress::cases;
 use crate::stress::flaw::{CATALOGUE, Flaw};
 
@@ -77,12 +77,12 @@ fn flaw_named(name: &str) -> Result<&'static Flaw, &'static str> {
 fn submit(flaw: &Flaw, input: &Path) -> Result<()> {
     const CANNOT_WRITE: &str = "cannot write standard output";
     let mut stdout = BufWriter::new(std::io::stdout().lock());
-    let (mut submission, mut text, mut board) = (flaw.start(), JudgeText::default(), 0);
+    let (mut flawed, mut text, mut board) = (flaw.start(), JudgeText::default(), 0);
     let warnings = cases::for_each(Source::open(input)?, |case| {
         board += 1;
         text.clear();
         text.open_board(board);
-        text.add_answers(1, &Vec::from_iter(submission.answers(&case)));
+        text.add_answers(1, &Vec::from_iter(flawed.answers(&case)));
         text.close_board();
         stdout.write_all(text.bytes()).context(CANNOT_WRITE)
     })?;
@@ -99,21 +99,21 @@ fn audit(files: &[PathBuf], mut audit: Audit, threads: usize) -> Result<ExitCode
         warnings.iter().for_each(note);
         audit.examine(&cases, threads);
     }
-    let fate = |finding: &Finding| match (finding.survivals(), finding.catches[0]) {
-        (0, Some(Catch { file, board, pair, right, given })) => {
+    let fate = |result: &FlawResult| match (result.survivals(), result.catches[0]) {
+        (0, Some(Counterexample { file, board, pair, right, given })) => {
             let [right, given] = [right, given].map(|answer| {
                 answer.segments().map_or("impossible".into(), |count| count.to_string())
             });
             format!("caught    {}, board {board}, pair {pair}: {given} for {right}", names[file])
         }
-        (survivals, _) if survivals == finding.catches.len() => "SURVIVES".into(),
+        (survivals, _) if survivals == result.catches.len() => "SURVIVES".into(),
         (survivals, _) => {
-            format!("SURVIVES  in {survivals} of {} orientations", finding.catches.len())
+            format!("SURVIVES  in {survivals} of {} orientations", result.catches.len())
         }
     };
     let lines =
-        String::from_iter(audit.findings.iter().map(|finding| line(finding.flaw, &fate(finding))));
-    let caught = audit.findings.iter().filter(|finding| finding.survivals() == 0).count();
+        String::from_iter(audit.results.iter().map(|result| line(result.flaw, &fate(result))));
+    let caught = audit.results.iter().filter(|result| result.survivals() == 0).count();
     print(format_args!("{lines}\nCaught {caught} of {} flaws.\n", CATALOGUE.len()))?;
     Ok(if caught == CATALOGUE.len() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -62,8 +62,9 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         );
     }
     let mut text = format!("test  {:18} boards  pairs  longest answer\n", "holds");
-    for (suite::Test { name, paper }, number) in tests.iter().zip(1..) {
-        let (boards, pairs, longest) = (paper.cases.len(), paper.pairs(), paper.most_segments);
+    for (suite::Test { name, test_file }, number) in tests.iter().zip(1..) {
+        let (boards, pairs, longest) =
+            (test_file.cases.len(), test_file.pairs(), test_file.most_segments);
         text += &format!("{number:4}  {name:18} {boards:6} {pairs:6} {longest:15}\n");
     }
     let size = HumanBytes(contents.iter().map(|(_, bytes)| bytes.len() as u64).sum());

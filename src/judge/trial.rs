@@ -9,9 +9,9 @@ pub(crate) fn ending_verdict(ending: Ending) -> Option<Verdict> {
     match ending {
         Ending::Exited(0) => None,
         Ending::Exited(_) | Ending::Signalled(_) => Some(Verdict::RuntimeError),
-        Ending::Passed(Limit::Cpu | Limit::Wall) => Some(Verdict::TimeLimit),
-        Ending::Passed(Limit::Memory) => Some(Verdict::MemoryLimit),
-        Ending::Passed(Limit::Output) => Some(Verdict::OutputLimit),
+        Ending::Exceeded(Limit::Cpu | Limit::Wall) => Some(Verdict::TimeLimit),
+        Ending::Exceeded(Limit::Memory) => Some(Verdict::MemoryLimit),
+        Ending::Exceeded(Limit::Output) => Some(Verdict::OutputLimit),
     }
 }
 

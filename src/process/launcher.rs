@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{Ending, Limit, Limits, Run, Usage, census};
+use super::{Ending, Limit, Limits, Run, Usage, snapshot};
 
 /// The first argument of a launcher. The limits and the program's words follow.
 pub(super) const LAUNCHER_FLAG: &str = "--internal-launcher";
@@ -25,7 +25,7 @@ pub(super) type Report = Result<Run, String>;
 const TICK: Duration = Duration::from_millis(20);
 const STDERR_TAIL_BYTES: usize = 4096;
 /// How long to wait for the end of standard error, which a child that left the group may hold open.
-const STDERR_PATIENCE: Duration = Duration::from_millis(250);
+const STDERR_TIMEOUT: Duration = Duration::from_millis(250);
 /// The unit of `ru_maxrss`.
 const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
@@ -41,8 +41,8 @@ pub(crate) fn serve_if_launcher() -> Option<ExitCode> {
 fn supervise(mut arguments: impl Iterator<Item = OsString>) -> Result<Run> {
     let limits = arguments.next().context("no limits were given")?;
     let limits: Limits = serde_json::from_slice(limits.as_encoded_bytes())?;
-    let line = UnixStream::from(io::stderr().as_fd().try_clone_to_owned()?);
-    line.set_read_timeout(Some(TICK))?;
+    let socket = UnixStream::from(io::stderr().as_fd().try_clone_to_owned()?);
+    socket.set_read_timeout(Some(TICK))?;
     let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
 
     let executable = arguments.next().context("the command is empty")?;
@@ -53,7 +53,7 @@ fn supervise(mut arguments: impl Iterator<Item = OsString>) -> Result<Run> {
     unsafe { command.pre_exec(forbid_core_dumps) };
     let start = Instant::now();
     let mut child = command.spawn().map_err(|error| explained(error, &executable))?;
-    let watch = Arc::new(Watch {
+    let supervisor = Arc::new(Supervisor {
         limits,
         start,
         stdout,
@@ -64,34 +64,34 @@ fn supervise(mut arguments: impl Iterator<Item = OsString>) -> Result<Run> {
 
     let (stderr_open, stderr_closed) = mpsc::channel::<()>();
     let stderr = child.stderr.take().expect("piped");
-    let (draining, patrolling) = (Arc::clone(&watch), Arc::clone(&watch));
+    let (draining, enforcing) = (Arc::clone(&supervisor), Arc::clone(&supervisor));
     let wall = thread::Builder::new()
         .spawn(move || draining.drain(stderr, stderr_open))
-        .and_then(|_| thread::Builder::new().spawn(move || patrolling.patrol(line)))
+        .and_then(|_| thread::Builder::new().spawn(move || enforcing.enforce_limits(socket)))
         .and_then(|_| wait_without_reaping(child.id()))
         .map(|()| start.elapsed());
-    watch.kill_group();
+    supervisor.kill_group();
     let (status, used) = reap(child.id())?;
-    _ = stderr_closed.recv_timeout(STDERR_PATIENCE);
+    _ = stderr_closed.recv_timeout(STDERR_TIMEOUT);
 
     let mut usage = Usage {
         wall: wall?,
         user: duration(used.ru_utime),
         system: duration(used.ru_stime),
         peak_rss_bytes: used.ru_maxrss as u64 * RSS_UNIT,
-        output_bytes: watch.output_bytes(),
+        output_bytes: supervisor.output_bytes(),
     };
-    let stopped_for = *locked(&watch.stopped_for);
+    let stopped_for = *locked(&supervisor.stopped_for);
     if let Some((_, seen)) = stopped_for {
         // Children killed along with their parent were never waited for, so the kernel's sums lack them.
         usage.user = usage.user.max(seen.user);
         usage.system = usage.system.max(seen.system);
         usage.peak_rss_bytes = usage.peak_rss_bytes.max(seen.peak_rss_bytes);
     }
-    let passed = stopped_for.map(|(limit, _)| limit).or_else(|| limits.passed(&usage));
-    let ending = (passed.map(Ending::Passed).or(status.code().map(Ending::Exited)))
+    let exceeded = stopped_for.map(|(limit, _)| limit).or_else(|| limits.exceeded_by(&usage));
+    let ending = (exceeded.map(Ending::Exceeded).or(status.code().map(Ending::Exited)))
         .unwrap_or_else(|| Ending::Signalled(status.signal().unwrap_or_default()));
-    let stderr_tail = String::from_utf8_lossy(&locked(&watch.stderr_tail)).into_owned();
+    let stderr_tail = String::from_utf8_lossy(&locked(&supervisor.stderr_tail)).into_owned();
     Ok(Run { ending, usage, stdout: Vec::new(), stderr_tail })
 }
 
@@ -104,7 +104,7 @@ fn explained(error: io::Error, executable: &OsStr) -> anyhow::Error {
 }
 
 /// What the launcher's threads share.
-struct Watch {
+struct Supervisor {
     limits: Limits,
     start: Instant,
     stdout: File,
@@ -114,17 +114,17 @@ struct Watch {
     stderr_tail: Mutex<Vec<u8>>,
 }
 
-impl Watch {
+impl Supervisor {
     /// Kills the program when it passes a limit, or when our parent hangs up or dies.
-    fn patrol(&self, mut line: UnixStream) {
+    fn enforce_limits(&self, mut socket: UnixStream) {
         use io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
         let is_silence =
             |error: io::Error| matches!(error.kind(), Interrupted | TimedOut | WouldBlock);
-        while line.read(&mut [0]).is_err_and(is_silence) {
+        while socket.read(&mut [0]).is_err_and(is_silence) {
             let Some(program) = *locked(&self.group) else { return };
             let (wall, output_bytes) = (self.start.elapsed(), self.output_bytes());
-            let usage = Usage { wall, output_bytes, ..census::usage_so_far(program) };
-            if let Some(limit) = self.limits.passed(&usage) {
+            let usage = Usage { wall, output_bytes, ..snapshot::usage_so_far(program) };
+            if let Some(limit) = self.limits.exceeded_by(&usage) {
                 *locked(&self.stopped_for) = Some((limit, usage));
                 break;
             }

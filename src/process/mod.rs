@@ -11,16 +11,16 @@
 //! Standard input and output are files, as at a judge, so no pipe can fill up.
 
 pub(crate) mod allocator;
-#[cfg(unix)]
-mod census;
 pub(crate) mod clean_up;
 pub(crate) mod interrupt;
 #[cfg(unix)]
-mod launcher;
+mod launch;
 #[cfg(unix)]
-mod line;
+mod launcher;
 mod program;
 mod run;
+#[cfg(unix)]
+mod snapshot;
 
 #[cfg(unix)]
 pub(crate) use launcher::serve_if_launcher;
@@ -33,7 +33,7 @@ pub(crate) fn serve_if_launcher() -> Option<std::process::ExitCode> {
 }
 
 #[cfg(not(unix))]
-mod line {
+mod launch {
     use super::{Limits, Run};
     use std::{ffi::OsString, fs::File};
 

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{Limits, Run, line};
+use super::{Limits, Run, launch};
 
 /// An executable and its arguments. No shell reads them.
 #[derive(Clone, Debug)]
@@ -53,7 +53,7 @@ impl Program {
                 File::create(path).with_context(|| format!("cannot write {}", path.display()))?
             }
         };
-        let mut run = line::launch(&self.words, stdin, stdout.try_clone()?, limits)
+        let mut run = launch::launch(&self.words, stdin, stdout.try_clone()?, limits)
             .with_context(|| format!("cannot run {self}"))?;
         if let Output::Captured = output {
             let kept = run.usage.output_bytes.min(limits.output.unwrap_or(u64::MAX));

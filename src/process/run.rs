@@ -28,19 +28,19 @@ pub(crate) enum Limit {
 
 impl Limits {
     /// A wall-clock limit that stops a program that sleeps, but not one that a busy machine delays.
-    pub fn backstop(cpu: Duration) -> Duration {
+    pub fn wall_limit_for(cpu: Duration) -> Duration {
         cpu.saturating_mul(3).saturating_add(Duration::from_secs(1))
     }
 
     #[cfg(unix)]
-    pub(super) fn passed(&self, usage: &Usage) -> Option<Limit> {
+    pub(super) fn exceeded_by(&self, usage: &Usage) -> Option<Limit> {
         let limits = [
             (Limit::Output, self.output.is_some_and(|limit| usage.output_bytes > limit)),
             (Limit::Memory, self.memory.is_some_and(|limit| usage.peak_rss_bytes > limit)),
             (Limit::Cpu, self.cpu.is_some_and(|limit| usage.cpu() > limit)),
             (Limit::Wall, self.wall.is_some_and(|limit| usage.wall > limit)),
         ];
-        limits.into_iter().find_map(|(limit, passed)| passed.then_some(limit))
+        limits.into_iter().find_map(|(limit, is_exceeded)| is_exceeded.then_some(limit))
     }
 }
 
@@ -65,7 +65,7 @@ impl Usage {
 pub(crate) enum Ending {
     Exited(i32),
     Signalled(i32),
-    Passed(Limit),
+    Exceeded(Limit),
 }
 
 /// Completes "the program …".
@@ -77,10 +77,10 @@ impl fmt::Display for Ending {
                 Some(name) => write!(f, "died of signal {signal} ({name})"),
                 None => write!(f, "died of signal {signal}"),
             },
-            Self::Passed(Limit::Cpu) => f.write_str("passed the limit on CPU time"),
-            Self::Passed(Limit::Wall) => f.write_str("passed the limit on wall-clock time"),
-            Self::Passed(Limit::Memory) => f.write_str("passed the limit on memory"),
-            Self::Passed(Limit::Output) => f.write_str("passed the limit on output"),
+            Self::Exceeded(Limit::Cpu) => f.write_str("passed the limit on CPU time"),
+            Self::Exceeded(Limit::Wall) => f.write_str("passed the limit on wall-clock time"),
+            Self::Exceeded(Limit::Memory) => f.write_str("passed the limit on memory"),
+            Self::Exceeded(Limit::Output) => f.write_str("passed the limit on output"),
         }
     }
 }

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::exam::{Candidate, Failure, Paper};
+use super::category::{Categories, Category};
 use super::judge_size::judge_sized_files;
 use super::schedule::{self, Batch};
-use super::theme::{Theme, Themes};
+use super::test_file::{Failure, Submission, TestFile};
 use crate::generate::{Case, Generator};
 use crate::judge::verdict::Verdict;
 use crate::pipeline::ordered_map;
@@ -30,7 +30,7 @@ pub(crate) struct Plan {
 /// What the program answered rightly.
 #[derive(Default)]
 pub(crate) struct Coverage {
-    pub boards: BTreeMap<Theme, u64>,
+    pub boards: BTreeMap<Category, u64>,
     pub pairs: u64,
     pub impossible_pairs: u64,
     pub longest_sides: (usize, usize),
@@ -40,15 +40,15 @@ pub(crate) struct Coverage {
     /// Every board of up to this many cells was among them.
     pub exhausted_cells: Option<usize>,
     /// Those of `boards` that passed only in smaller files than their batch.
-    pub split_boards: BTreeMap<Theme, u64>,
+    pub split_boards: BTreeMap<Category, u64>,
     /// The verdicts of those batches.
-    pub excused: BTreeMap<Verdict, Excused>,
+    pub uncounted: BTreeMap<Verdict, Uncounted>,
     /// The verdict of a batch that time did not allow to run again in smaller files.
     pub unsettled: Option<Verdict>,
 }
 
 /// The batches that earned one verdict, and then passed in smaller files.
-pub(crate) struct Excused {
+pub(crate) struct Uncounted {
     pub files: u64,
     pub first: Failure,
 }
@@ -58,29 +58,30 @@ impl Coverage {
         self.boards.values().sum()
     }
 
-    fn of(theme: Theme, paper: &Paper) -> Self {
-        let most = |measure: fn(&Case) -> usize| paper.cases.iter().map(measure).max().unwrap_or(0);
+    fn of(category: Category, test_file: &TestFile) -> Self {
+        let most =
+            |measure: fn(&Case) -> usize| test_file.cases.iter().map(measure).max().unwrap_or(0);
         Self {
-            boards: [(theme, paper.cases.len() as u64)].into(),
-            pairs: paper.pairs(),
-            impossible_pairs: paper.impossible_pairs,
+            boards: [(category, test_file.cases.len() as u64)].into(),
+            pairs: test_file.pairs(),
+            impossible_pairs: test_file.impossible_pairs,
             longest_sides: (most(|case| case.board.width()), most(|case| case.board.height())),
-            most_segments: paper.most_segments,
+            most_segments: test_file.most_segments,
             most_pairs_on_a_board: most(|case| case.pairs.len()),
-            most_boards_in_a_file: paper.cases.len(),
+            most_boards_in_a_file: test_file.cases.len(),
             ..Self::default()
         }
     }
 
     fn add(&mut self, other: Self) {
-        for (theme, count) in other.boards {
-            *self.boards.entry(theme).or_default() += count;
+        for (category, count) in other.boards {
+            *self.boards.entry(category).or_default() += count;
         }
-        for (theme, count) in other.split_boards {
-            *self.split_boards.entry(theme).or_default() += count;
+        for (category, count) in other.split_boards {
+            *self.split_boards.entry(category).or_default() += count;
         }
-        for (verdict, Excused { files, first }) in other.excused {
-            self.excused.entry(verdict).or_insert(Excused { files: 0, first }).files += files;
+        for (verdict, Uncounted { files, first }) in other.uncounted {
+            self.uncounted.entry(verdict).or_insert(Uncounted { files: 0, first }).files += files;
         }
         self.pairs += other.pairs;
         self.impossible_pairs += other.impossible_pairs;
@@ -92,8 +93,8 @@ impl Coverage {
     }
 }
 
-/// The earliest failing batch's failure, and its theme.
-pub(crate) type Finding = (Box<Failure>, Theme);
+/// The earliest failing batch's failure, and its category.
+pub(crate) type Finding = (Box<Failure>, Category);
 
 /// Why a batch ends the campaign.
 enum Stop {
@@ -105,20 +106,20 @@ enum Stop {
 
 /// Runs the campaign, and tells `progress` of each batch that passes.
 pub(crate) fn run(
-    candidate: &Candidate,
+    submission: &Submission,
     plan: &Plan,
     progress: impl Fn(&Coverage) + Sync,
 ) -> Result<(Coverage, Option<Finding>)> {
     let campaign = Campaign {
-        candidate,
-        themes: Themes::new(plan.seed, plan.max_size),
+        submission,
+        categories: Categories::new(plan.seed, plan.max_size),
         deadline: plan.duration.and_then(|duration| Instant::now().checked_add(duration)),
         earliest_stop: AtomicUsize::new(usize::MAX),
     };
     let mut coverage = Coverage::default();
     let end = ordered_map(
         plan.threads,
-        schedule::batches(&campaign.themes, plan.boards.unwrap_or(u64::MAX)).enumerate(),
+        schedule::batches(&campaign.categories, plan.boards.unwrap_or(u64::MAX)).enumerate(),
         || (Generator::default(), Solver::new()),
         |(generator, solver), (number, batch)| {
             campaign.try_batch(generator, solver, number, batch).inspect_err(|_| {
@@ -131,8 +132,8 @@ pub(crate) fn run(
             Ok(())
         },
     );
-    let smallest = coverage.boards.get(&Theme::Smallest).copied().unwrap_or(0);
-    coverage.exhausted_cells = campaign.themes.exhaustive.cells_covered_by(smallest);
+    let smallest = coverage.boards.get(&Category::Smallest).copied().unwrap_or(0);
+    coverage.exhausted_cells = campaign.categories.exhaustive.cells_covered_by(smallest);
     match end {
         Ok(()) => Ok((coverage, None)),
         Err(Stop::OutOfTime(unsettled)) => Ok((Coverage { unsettled, ..coverage }, None)),
@@ -142,8 +143,8 @@ pub(crate) fn run(
 }
 
 struct Campaign<'a> {
-    candidate: &'a Candidate,
-    themes: Themes,
+    submission: &'a Submission,
+    categories: Categories,
     deadline: Option<Instant>,
     /// No later batch can matter.
     earliest_stop: AtomicUsize,
@@ -155,50 +156,50 @@ impl Campaign<'_> {
         generator: &mut Generator,
         solver: &mut Solver,
         number: usize,
-        Batch { theme, boards }: Batch,
+        Batch { category, boards }: Batch,
     ) -> Result<Coverage, Stop> {
-        if self.is_overtaken(number) || number > 0 && self.is_overdue() {
+        if self.is_superseded(number) || number > 0 && self.is_overdue() {
             return Err(Stop::OutOfTime(None));
         }
-        let cases = boards.map(|index| self.themes.case(generator, theme, index));
-        let paper = Paper::new(solver, cases.collect());
-        let mut coverage = Coverage::of(theme, &paper);
-        let Some(failure) = self.candidate.sit(&paper).map_err(Stop::Error)? else {
+        let cases = boards.map(|index| self.categories.case(generator, category, index));
+        let test_file = TestFile::new(solver, cases.collect());
+        let mut coverage = Coverage::of(category, &test_file);
+        let Some(failure) = self.submission.run(&test_file).map_err(Stop::Error)? else {
             return Ok(coverage);
         };
-        let first = self.confirm(solver, number, theme, failure)?;
-        coverage.excused.insert(first.verdict, Excused { files: 1, first });
+        let first = self.settle(solver, number, category, failure)?;
+        coverage.uncounted.insert(first.verdict, Uncounted { files: 1, first });
         coverage.split_boards = coverage.boards.clone();
         (coverage.most_pairs_on_a_board, coverage.most_boards_in_a_file) = (0, 0);
         Ok(coverage)
     }
 
     /// Stops the campaign for `failure`, or hands it back if it is due to the size of its file alone.
-    fn confirm(
+    fn settle(
         &self,
         solver: &mut Solver,
         number: usize,
-        theme: Theme,
+        category: Category,
         failure: Failure,
     ) -> Result<Failure, Stop> {
-        let files = judge_sized_files(&failure.paper.cases);
+        let files = judge_sized_files(&failure.test_file.cases);
         if !failure.may_be_due_to_size() || files.len() == 1 {
-            return Err(Stop::Found((failure.into(), theme)));
+            return Err(Stop::Found((failure.into(), category)));
         }
         // A program that hangs on one board passes the other parts quickly, and is followed to that
         // board even after the deadline. One that is slow on all of them soon uses this up.
-        let mut overtime = self.candidate.time_limit;
+        let mut overtime = self.submission.time_limit;
         let mut pending = Vec::from_iter(parts(&files).rev());
         while let Some(part) = pending.pop() {
-            if self.is_overtaken(number) || overtime.is_zero() {
+            if self.is_superseded(number) || overtime.is_zero() {
                 return Err(Stop::OutOfTime(Some(failure.verdict)));
             }
             let start = Instant::now();
-            match self.candidate.sit(&Paper::new(solver, part.concat())).map_err(Stop::Error)? {
+            match self.submission.run(&TestFile::new(solver, part.concat())).map_err(Stop::Error)? {
                 Some(again) if again.may_be_due_to_size() && part.len() > 1 => {
                     pending.extend(parts(part).rev())
                 }
-                Some(again) => return Err(Stop::Found((again.into(), theme))),
+                Some(again) => return Err(Stop::Found((again.into(), category))),
                 None if self.is_overdue() => overtime = overtime.saturating_sub(start.elapsed()),
                 None => {}
             }
@@ -206,7 +207,7 @@ impl Campaign<'_> {
         Ok(failure)
     }
 
-    fn is_overtaken(&self, number: usize) -> bool {
+    fn is_superseded(&self, number: usize) -> bool {
         self.earliest_stop.load(Ordering::Relaxed) < number
     }
 

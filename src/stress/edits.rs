@@ -10,9 +10,9 @@ use crate::generate::Case;
 /// Boards of up to this many cells are few enough to try them all in one run.
 const TINY_CELLS: usize = 6;
 
-/// A part of a file that can be taken out in stretches. The number is a board's index.
+/// An element of a file that can be taken out in stretches. The number is a board's index.
 #[derive(Clone, Copy)]
-pub(super) enum Part {
+pub(super) enum Element {
     Boards,
     Pairs(usize),
     Rows(usize),
@@ -21,7 +21,7 @@ pub(super) enum Part {
     Pieces(usize),
 }
 
-impl Part {
+impl Element {
     pub fn count(self, file: &[Case]) -> usize {
         match self {
             Self::Boards => file.len(),
@@ -32,7 +32,7 @@ impl Part {
         }
     }
 
-    /// `file` without this stretch of the part, unless that would be no valid file.
+    /// `file` without this stretch of the element, unless that would be no valid file.
     pub fn remove(self, file: &[Case], stretch: Range<usize>) -> Option<Vec<Case>> {
         if stretch.len() == self.count(file) && !matches!(self, Self::Pieces(_)) {
             return None;

@@ -3,8 +3,8 @@
 pub(crate) mod audit;
 pub(crate) mod campaign;
 pub(crate) mod cases;
+mod category;
 mod edits;
-pub(crate) mod exam;
 mod exhaustive;
 pub(crate) mod flaw;
 mod judge_size;
@@ -13,4 +13,4 @@ mod orientation;
 mod schedule;
 pub(crate) mod shrink;
 pub(crate) mod suite;
-mod theme;
+pub(crate) mod test_file;

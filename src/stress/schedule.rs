@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::category::Categories;
+use super::category::Category::{self, *};
 use super::exhaustive::MOST_CELLS;
 use super::judge_size::{JUDGE_BOARDS, JUDGE_EFFORT};
-use super::theme::Theme::{self, *};
-use super::theme::Themes;
 
 /// Boards of up to this many cells all come before any other.
 const OPENING_CELLS: usize = 6;
@@ -15,8 +15,8 @@ const SHARE_OF_WORK_DONE: u64 = 12;
 const MOST_EFFORT: u64 = 1 << 24;
 
 /// Clutter comes twice: it is where a subtly wrong search shows, and where few pairs are trivial.
-const BULK: [Theme; 5] = [Cluttered, Small, Smallest, AnySize, Cluttered];
-const EXTREMES: [Theme; 8] =
+const BULK: [Category; 5] = [Cluttered, Small, Smallest, AnySize, Cluttered];
+const EXTREMES: [Category; 8] =
     [Borders, Thin, SmallAfterLarge, LongPaths, Largest, Open, ManyPairs, ManyBoards];
 /// The extremes have few variants, so after the first rounds they come up only now and then.
 const ROUNDS_WITH_EXTREMES: u64 = 4;
@@ -24,33 +24,36 @@ const EXTREMES_INTERVAL: u64 = 32;
 
 /// The boards of one run.
 pub(super) struct Batch {
-    pub theme: Theme,
+    pub category: Category,
     pub boards: Range<u64>,
 }
 
 /// Batches that hold `boards` boards in all.
-pub(super) fn batches(themes: &Themes, mut boards: u64) -> impl Iterator<Item = Batch> + Send {
-    let opening = themes.exhaustive.count_up_to(OPENING_CELLS);
-    let all_smallest = themes.exhaustive.count_up_to(MOST_CELLS);
+pub(super) fn batches(
+    categories: &Categories,
+    mut boards: u64,
+) -> impl Iterator<Item = Batch> + Send {
+    let opening = categories.exhaustive.count_up_to(OPENING_CELLS);
+    let all_smallest = categories.exhaustive.count_up_to(MOST_CELLS);
     // A program that fails on everything does so on a file that needs no splitting.
     let first = opening.min(JUDGE_BOARDS as u64);
-    let openers = [0..first, first..opening].map(|boards| Batch { theme: Smallest, boards });
+    let openers = [0..first, first..opening].map(|boards| Batch { category: Smallest, boards });
 
     let rounds = (0_u64..).flat_map(|round| {
         let has_extremes = round < ROUNDS_WITH_EXTREMES || round.is_multiple_of(EXTREMES_INTERVAL);
         BULK.into_iter().chain(EXTREMES.into_iter().filter(move |_| has_extremes))
     });
     let (mut next, mut work_done) = (BTreeMap::from([(Smallest, opening)]), 0_u64);
-    let later = rounds.map(move |theme| {
+    let later = rounds.map(move |category| {
         let effort = (work_done / SHARE_OF_WORK_DONE).clamp(JUDGE_EFFORT, MOST_EFFORT);
         work_done = work_done.saturating_add(effort);
         // Even, so that a small board stays with the larger one before it.
-        let count = effort.div_ceil(themes.typical_effort(theme)).next_multiple_of(2);
-        let last = if theme == Smallest { all_smallest } else { u64::MAX };
-        let start = next.entry(theme).or_default();
+        let count = effort.div_ceil(categories.typical_effort(category)).next_multiple_of(2);
+        let last = if category == Smallest { all_smallest } else { u64::MAX };
+        let start = next.entry(category).or_default();
         let boards = *start..last.min(*start + count);
         *start = boards.end;
-        Batch { theme, boards }
+        Batch { category, boards }
     });
 
     let all = openers.into_iter().chain(later).filter(|batch| !batch.boards.is_empty());
@@ -71,24 +74,24 @@ mod tests {
     fn every_board_is_valid_and_within_any_largest_size() {
         let mut generator = Generator::default();
         for size in [(1, 2), (2, 1), (2, 2), (1, 75), (75, 1), (3, 3), (4, 40), (75, 75)] {
-            let themes = Themes::new(7, size);
+            let categories = Categories::new(7, size);
             let (mut count, mut seen) = (0, std::collections::BTreeSet::new());
-            for Batch { theme, boards } in batches(&themes, 4000) {
+            for Batch { category, boards } in batches(&categories, 4000) {
                 count += boards.end - boards.start;
-                seen.insert(theme);
+                seen.insert(category);
                 for index in boards.take(30) {
-                    let case = themes.case(&mut generator, theme, index);
+                    let case = categories.case(&mut generator, category, index);
                     let board = &case.board;
                     let is_valid = |pair: &crate::Pair| {
                         pair.from != pair.to && board.is_piece(pair.from) && board.is_piece(pair.to)
                     };
                     assert!(
                         board.width() <= size.0.into() && board.height() <= size.1.into(),
-                        "{theme:?}"
+                        "{category:?}"
                     );
                     assert!(
                         !case.pairs.is_empty() && case.pairs.iter().all(is_valid),
-                        "{theme:?} {case:?}"
+                        "{category:?} {case:?}"
                     );
                 }
             }

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::edits::{self, Part};
-use super::exam::{Candidate, Failure, Paper};
+use super::edits::{self, Element};
+use super::test_file::{Failure, Submission, TestFile};
 use crate::generate::Case;
 use crate::judge::verdict::Verdict;
 use crate::pipeline::ordered_map;
@@ -33,14 +33,14 @@ pub(crate) struct Shrunk {
     /// The boards and pairs that it started from.
     pub original: (u64, u64),
     pub runs: u64,
-    pub extent: Extent,
+    pub outcome: Outcome,
     /// How often the last file was run again, and how often it then failed alike.
     pub repeats: u32,
     pub recurrences: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Extent {
+pub(crate) enum Outcome {
     /// No edit keeps the failure.
     Minimal,
     OutOfBudget,
@@ -48,42 +48,43 @@ pub(crate) enum Extent {
     NeedsItsBytes,
 }
 
-pub(crate) fn shrink(candidate: &Candidate, failure: Failure, threads: usize) -> Result<Shrunk> {
-    let original = (failure.paper.cases.len() as u64, failure.paper.pairs());
+pub(crate) fn shrink(submission: &Submission, failure: Failure, threads: usize) -> Result<Shrunk> {
+    let original = (failure.test_file.cases.len() as u64, failure.test_file.pairs());
     // Shrunk to the very edge of a limit, a file would fail only by chance.
-    let (mut lenient, mut time) = (candidate.clone(), MOST_TIME);
+    let (mut with_margin, mut time) = (submission.clone(), MOST_TIME);
     match failure.verdict {
         Verdict::TimeLimit => {
-            lenient.time_limit = candidate.time_limit.saturating_add(candidate.time_limit / 4);
+            with_margin.time_limit =
+                submission.time_limit.saturating_add(submission.time_limit / 4);
             time = MOST_TIME_FOR_A_TLE;
         }
         Verdict::MemoryLimit => {
-            lenient.memory_limit = candidate.memory_limit.saturating_add(1 << 20)
+            with_margin.memory_limit = submission.memory_limit.saturating_add(1 << 20)
         }
         _ => {}
     }
     let mut shrinker = Shrinker {
-        candidate: &lenient,
+        submission: &with_margin,
         threads,
         failure,
         runs: 0,
         steps: 0,
         deadline: Instant::now() + time,
     };
-    let extent = shrinker.run()?;
+    let outcome = shrinker.run()?;
     let Shrinker { failure, runs, .. } = shrinker;
 
     let (start, mut repeats, mut recurrences) = (Instant::now(), 0, 0);
     while repeats < REPEATS && start.elapsed() < REPEAT_TIME {
-        let again = candidate.sit(&failure.paper)?;
+        let again = submission.run(&failure.test_file)?;
         repeats += 1;
         recurrences += u32::from(again.is_some_and(|again| again.verdict == failure.verdict));
     }
-    Ok(Shrunk { failure, original, runs, extent, repeats, recurrences })
+    Ok(Shrunk { failure, original, runs, outcome, repeats, recurrences })
 }
 
 struct Shrinker<'a> {
-    candidate: &'a Candidate,
+    submission: &'a Submission,
     threads: usize,
     /// The smallest so far.
     failure: Failure,
@@ -94,66 +95,67 @@ struct Shrinker<'a> {
 }
 
 impl Shrinker<'_> {
-    fn run(&mut self) -> Result<Extent> {
-        let exact = Paper::new(&mut Solver::new(), self.file().to_vec());
-        if exact.input != self.failure.paper.input
+    fn run(&mut self) -> Result<Outcome> {
+        let exact = TestFile::new(&mut Solver::new(), self.file().to_vec());
+        if exact.input != self.failure.test_file.input
             && self.take_first([exact.cases].into_iter().map(Some))?.is_none()
         {
-            return Ok(Extent::NeedsItsBytes);
+            return Ok(Outcome::NeedsItsBytes);
         }
-        self.leap()?;
+        self.isolate_pair()?;
         loop {
             let steps = self.steps;
-            self.thin_out(Part::Boards)?;
+            self.remove_stretches(Element::Boards)?;
             for board in 0..self.file().len() {
-                self.thin_out(Part::Pairs(board))?;
+                self.remove_stretches(Element::Pairs(board))?;
                 self.take_first([edits::with_last_pair_repeated(self.file(), board)].into_iter())?;
-                for part in [Part::Rows, Part::Columns, Part::Pieces] {
-                    self.thin_out(part(board))?;
+                for element in [Element::Rows, Element::Columns, Element::Pieces] {
+                    self.remove_stretches(element(board))?;
                 }
             }
             if self.steps == steps {
                 self.move_ends()?;
             }
             if self.is_spent() {
-                return Ok(Extent::OutOfBudget);
+                return Ok(Outcome::OutOfBudget);
             }
             if self.steps == steps {
-                return Ok(Extent::Minimal);
+                return Ok(Outcome::Minimal);
             }
         }
     }
 
     /// Most failures need only one pair, and a wrong output says which.
-    fn leap(&mut self) -> Result<()> {
-        let Failure { paper, comparison, .. } = &self.failure;
-        let file = &paper.cases;
-        let mut leaps = Vec::new();
-        if let Some(wrong) = comparison.first_wrong_pair.as_ref().filter(|_| paper.pairs() > 1) {
+    fn isolate_pair(&mut self) -> Result<()> {
+        let Failure { test_file, comparison, .. } = &self.failure;
+        let file = &test_file.cases;
+        let mut guesses = Vec::new();
+        if let Some(wrong) = comparison.first_wrong_pair.as_ref().filter(|_| test_file.pairs() > 1)
+        {
             let (board, pair) = (wrong.board as usize - 1, wrong.pair as usize - 1);
-            leaps.push(edits::alone(&file[board], file[board].pairs[pair]));
-            leaps.extend((board + 1 < file.len()).then(|| file[..=board].to_vec()));
+            guesses.push(edits::alone(&file[board], file[board].pairs[pair]));
+            guesses.extend((board + 1 < file.len()).then(|| file[..=board].to_vec()));
         }
-        if (2..=FEW_PAIRS).contains(&paper.pairs()) {
+        if (2..=FEW_PAIRS).contains(&test_file.pairs()) {
             let singles = file
                 .iter()
                 .flat_map(|case| case.pairs.iter().map(|&pair| edits::alone(case, pair)));
-            leaps.splice(leaps.len().min(1)..leaps.len().min(1), singles);
+            guesses.splice(guesses.len().min(1)..guesses.len().min(1), singles);
         }
-        self.take_first(leaps.into_iter().map(Some)).map(drop)
+        self.take_first(guesses.into_iter().map(Some)).map(drop)
     }
 
-    /// Takes out what it can of `part`, in stretches of half its length, then a quarter, and so on down to one.
-    fn thin_out(&mut self, part: Part) -> Result<()> {
-        let mut length = part.count(self.file()).next_power_of_two();
+    /// Takes out what it can of `element`, in stretches of half its length, then a quarter, and so on down to one.
+    fn remove_stretches(&mut self, element: Element) -> Result<()> {
+        let mut length = element.count(self.file()).next_power_of_two();
         while length > 0 && !self.is_spent() {
             let mut first = 0;
             loop {
                 let file = self.file().to_vec();
-                let count = part.count(&file);
+                let count = element.count(&file);
                 let starts = (first..count).step_by(length);
                 let smaller =
-                    starts.map(|start| part.remove(&file, start..count.min(start + length)));
+                    starts.map(|start| element.remove(&file, start..count.min(start + length)));
                 let Some(taken) = self.take_first(smaller)? else { break };
                 first += taken * length;
             }
@@ -175,7 +177,7 @@ impl Shrinker<'_> {
                 )?
                 .is_some()
         {
-            self.leap()?;
+            self.isolate_pair()?;
         }
         Ok(())
     }
@@ -185,7 +187,7 @@ impl Shrinker<'_> {
         &mut self,
         files: impl Iterator<Item = Option<Vec<Case>>> + Send,
     ) -> Result<Option<usize>> {
-        let (candidate, kind, deadline) = (self.candidate, self.failure.kind(), self.deadline);
+        let (submission, kind, deadline) = (self.submission, self.failure.kind(), self.deadline);
         let files = files.enumerate().filter_map(|(place, file)| Some((place, file?)));
         let files = files.take((MOST_RUNS - self.runs) as usize);
         let earliest = AtomicUsize::new(usize::MAX);
@@ -197,7 +199,7 @@ impl Shrinker<'_> {
                 if earliest.load(Ordering::Relaxed) < place {
                     return Ok(None);
                 }
-                let failure = candidate.sit(&Paper::new(solver, file))?;
+                let failure = submission.run(&TestFile::new(solver, file))?;
                 let alike = failure.filter(|failure| failure.kind() == kind);
                 Ok(alike.map(|failure| {
                     earliest.fetch_min(place, Ordering::Relaxed);
@@ -216,7 +218,7 @@ impl Shrinker<'_> {
     }
 
     fn file(&self) -> &[Case] {
-        &self.failure.paper.cases
+        &self.failure.test_file.cases
     }
 
     fn is_spent(&self) -> bool {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::exam::Paper;
+use super::category::Categories;
+use super::category::Category::{self, *};
 use super::orientation::Orientation;
-use super::theme::Theme::{self, *};
-use super::theme::Themes;
+use super::test_file::TestFile;
 use crate::board::{Board, Pair};
 use crate::generate::{Case, Generator};
 use crate::solve::Solver;
@@ -16,8 +16,8 @@ const JUDGE_SIDE: u16 = 75;
 /// The files that catch every known flaw are drawn from this seed, so that they do whatever the user's is.
 const CORE_SEED: u64 = 0;
 
-/// One file: its name, and the boards of a theme that it holds.
-struct Entry(&'static str, Theme, Range<u64>, Copies);
+/// One file: its name, and the boards of a category that it holds.
+struct Entry(&'static str, Category, Range<u64>, Copies);
 
 #[derive(Clone, Copy)]
 enum Copies {
@@ -58,7 +58,7 @@ const SEEDED: [Entry; 17] = [
 
 pub(crate) struct Test {
     pub name: &'static str,
-    pub paper: Paper,
+    pub test_file: TestFile,
 }
 
 /// A path within the output folder, and its bytes.
@@ -67,7 +67,7 @@ pub(crate) type File = (PathBuf, Vec<u8>);
 impl Test {
     /// `STEM.in` and `STEM.ans`.
     pub(super) fn files(&self, stem: &str) -> [File; 2] {
-        [("in", &self.paper.input), ("ans", &self.paper.right)]
+        [("in", &self.test_file.input), ("ans", &self.test_file.right)]
             .map(|(extension, bytes)| (format!("{stem}.{extension}").into(), bytes.clone()))
     }
 }
@@ -75,12 +75,12 @@ impl Test {
 /// The tests. The first is a sample, small enough for a statement.
 pub(crate) fn tests(seed: u64) -> Vec<Test> {
     let (mut generator, mut solver) = (Generator::default(), Solver::new());
-    let mut tests = vec![Test { name: "sample", paper: Paper::new(&mut solver, sample()) }];
+    let mut tests = vec![Test { name: "sample", test_file: TestFile::new(&mut solver, sample()) }];
     for (seed, entries) in [(CORE_SEED, &CORE[..]), (seed, &SEEDED)] {
-        let themes = Themes::new(seed, (JUDGE_SIDE, JUDGE_SIDE));
-        for Entry(name, theme, boards, copies) in entries {
+        let categories = Categories::new(seed, (JUDGE_SIDE, JUDGE_SIDE));
+        for Entry(name, category, boards, copies) in entries {
             let drawn = Vec::from_iter(
-                boards.clone().map(|index| themes.case(&mut generator, *theme, index)),
+                boards.clone().map(|index| categories.case(&mut generator, *category, index)),
             );
             let orientations = match copies {
                 One => &Orientation::ALL[..1],
@@ -88,7 +88,7 @@ pub(crate) fn tests(seed: u64) -> Vec<Test> {
             };
             let cases =
                 orientations.iter().flat_map(|turn| drawn.iter().map(|case| turn.apply(case)));
-            tests.push(Test { name, paper: Paper::new(&mut solver, cases.collect()) });
+            tests.push(Test { name, test_file: TestFile::new(&mut solver, cases.collect()) });
         }
     }
     tests

@@ -21,7 +21,7 @@ use crate::output::wording::counted;
 use crate::process::Program;
 use crate::solve::Solver;
 use crate::stress::campaign::{self, Plan};
-use crate::stress::exam::{Candidate, Failure, Paper};
+use crate::stress::test_file::{Failure, Submission, TestFile};
 use crate::stress::{cases, shrink};
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
@@ -75,31 +75,31 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     ensure!(args.max_size != (1, 1), "a 1x1 board cannot hold a pair: ask for a larger --max-size");
     let dir = args.dir.clone().unwrap_or_default();
     std::fs::create_dir_all(&dir).with_context(|| format!("cannot create {}", dir.display()))?;
-    let candidate = Candidate {
+    let submission = Submission {
         program: Program::new(&args.command),
         time_limit: args.time_limit,
         memory_limit: args.memory_limit,
     };
     let found = match &args.input {
-        Some(path) => try_file(&candidate, path)?,
-        None => try_campaign(&candidate, &args)?,
+        Some(path) => try_file(&submission, path)?,
+        None => try_campaign(&submission, &args)?,
     };
     let Some((failure, origin)) = found else { return Ok(ExitCode::SUCCESS) };
 
     print(format_args!("{} ({}) {origin}.\n", failure.verdict, failure.verdict.meaning()))?;
     let spinner = spinner("Shrinking");
-    let shrunk = shrink::shrink(&candidate, failure, args.threads.count())?;
+    let shrunk = shrink::shrink(&submission, failure, args.threads.count())?;
     drop(spinner);
-    print(report::failure(&candidate, &shrunk))?;
+    print(report::failure(&submission, &shrunk))?;
     let saved = save(&shrunk.failure, &dir, args.input.as_deref())?;
-    print(report::directions(&candidate.program, &saved))?;
+    print(report::directions(&submission.program, &saved))?;
     Ok(ExitCode::FAILURE)
 }
 
 /// A failure, and the words for where it was found.
 type Found = Option<(Failure, String)>;
 
-fn try_campaign(candidate: &Candidate, args: &Args) -> Result<Found> {
+fn try_campaign(submission: &Submission, args: &Args) -> Result<Found> {
     let plan = Plan {
         seed: args.seed.unwrap_or_else(new_seed),
         max_size: args.max_size,
@@ -108,25 +108,25 @@ fn try_campaign(candidate: &Candidate, args: &Args) -> Result<Found> {
         threads: args.threads.count(),
     };
     let (start, spinner) = (Instant::now(), spinner("Testing"));
-    let (coverage, finding) = campaign::run(candidate, &plan, |so_far| {
+    let (coverage, finding) = campaign::run(submission, &plan, |so_far| {
         spinner.set_message(format!("{} passed", counted(so_far.total_boards(), "board")));
     })?;
     drop(spinner);
-    let Some((failure, theme)) = finding else {
-        return print(report::coverage(candidate, &coverage, plan.seed, start.elapsed()))
+    let Some((failure, category)) = finding else {
+        return print(report::coverage(submission, &coverage, plan.seed, start.elapsed()))
             .map(|()| None);
     };
-    Ok(Some((*failure, format!("with seed {}, testing {}", plan.seed, theme.description()))))
+    Ok(Some((*failure, format!("with seed {}, testing {}", plan.seed, category.description()))))
 }
 
-fn try_file(candidate: &Candidate, path: &Path) -> Result<Found> {
+fn try_file(submission: &Submission, path: &Path) -> Result<Found> {
     let (name, input) = checked_copy(path, Vec::new())?;
     let (cases, warnings) = cases::read(Source::from_bytes(&name, input.clone()))?;
     warnings.iter().for_each(note);
-    let paper = Paper { input, ..Paper::new(&mut Solver::new(), cases) };
-    let failure = candidate.sit(&paper)?;
+    let test_file = TestFile { input, ..TestFile::new(&mut Solver::new(), cases) };
+    let failure = submission.run(&test_file)?;
     if failure.is_none() {
-        let size = report::size(paper.cases.len() as u64, paper.pairs());
+        let size = report::size(test_file.cases.len() as u64, test_file.pairs());
         print(format_args!("AC (accepted) on {name}: {size}.\n"))?;
     }
     Ok(failure.map(|failure| (failure, format!("on {name}"))))
@@ -135,10 +135,11 @@ fn try_file(candidate: &Candidate, path: &Path) -> Result<Found> {
 /// Writes the input, the right output and the program's, and returns their paths.
 fn save(failure: &Failure, dir: &Path, input: Option<&Path>) -> Result<[PathBuf; 3]> {
     let paths = ["failure.in", "failure.ans", "failure.out"].map(|name| dir.join(name));
-    let contents = [&failure.paper.input, &failure.paper.right, &failure.run.stdout];
+    let contents = [&failure.test_file.input, &failure.test_file.right, &failure.run.stdout];
     let mut outputs = Vec::from_iter(paths.iter().map(PathBuf::as_path).zip(contents));
     // So that a saved failure can be tried again in place.
-    if input.is_some() && paths[0].is_file() && std::fs::read(&paths[0])? == failure.paper.input {
+    if input.is_some() && paths[0].is_file() && std::fs::read(&paths[0])? == failure.test_file.input
+    {
         outputs.remove(0);
     }
     file::refuse_clashes(input.as_slice(), &Vec::from_iter(outputs.iter().map(|&(path, _)| path)))

@@ -9,9 +9,9 @@ use crate::cli::picture::{Picture, terminal_style};
 use crate::judge::verdict::Verdict;
 use crate::output::wording::counted;
 use crate::process::{Ending, Limit, Limits, Program};
-use crate::stress::campaign::{Coverage, Excused};
-use crate::stress::exam::{Candidate, Failure};
-use crate::stress::shrink::{Extent, Shrunk};
+use crate::stress::campaign::{Coverage, Uncounted};
+use crate::stress::shrink::{Outcome, Shrunk};
+use crate::stress::test_file::{Failure, Submission};
 
 const DRAWN_BOARDS: usize = 3;
 const STDERR_LINES: usize = 12;
@@ -21,7 +21,7 @@ pub(super) fn size(boards: u64, pairs: u64) -> String {
 }
 
 pub(super) fn coverage(
-    candidate: &Candidate,
+    submission: &Submission,
     coverage: &Coverage,
     seed: u64,
     elapsed: Duration,
@@ -29,16 +29,16 @@ pub(super) fn coverage(
     let size = size(coverage.total_boards(), coverage.pairs);
     let mut text = format!("AC (accepted) with seed {seed}: {size} in {elapsed:.1?}.\n\n");
     let row = |boards, kind| format!("{:>11}  {kind}\n", HumanCount(boards).to_string());
-    for (theme, boards) in &coverage.boards {
-        if let whole @ 1.. = boards - coverage.split_boards.get(theme).unwrap_or(&0) {
-            text += &row(whole, theme.description());
+    for (category, boards) in &coverage.boards {
+        if let whole @ 1.. = boards - coverage.split_boards.get(category).unwrap_or(&0) {
+            text += &row(whole, category.description());
         }
     }
     if !coverage.split_boards.is_empty() {
         text += "\nFailed as they were, and passed only with their boards and pairs split up over smaller files:\n";
     }
-    for (theme, &boards) in &coverage.split_boards {
-        text += &row(boards, theme.description());
+    for (category, &boards) in &coverage.split_boards {
+        text += &row(boards, category.description());
     }
     text += "\n";
     if let Some(cells) = coverage.exhausted_cells {
@@ -54,12 +54,12 @@ pub(super) fn coverage(
         counted(coverage.most_boards_in_a_file as u64, "board"),
         counted(coverage.most_pairs_on_a_board as u64, "pair"),
     );
-    for (verdict, Excused { files, first }) in &coverage.excused {
+    for (verdict, Uncounted { files, first }) in &coverage.uncounted {
         let files = counted(*files, "large file");
         text += &format!(
             "Not counted: {verdict} on {files}. On the first, of {}, the program {}.\n{}",
-            self::size(first.paper.cases.len() as u64, first.paper.pairs()),
-            ending(candidate, first.run.ending),
+            self::size(first.test_file.cases.len() as u64, first.test_file.pairs()),
+            ending(submission, first.run.ending),
             standard_error(&first.run.stderr_tail),
         );
     }
@@ -71,17 +71,19 @@ pub(super) fn coverage(
     text
 }
 
-pub(super) fn failure(candidate: &Candidate, shrunk: &Shrunk) -> String {
-    let Shrunk { failure, original: (boards, pairs), runs, extent, repeats, recurrences } = shrunk;
-    let (before, after) =
-        (size(*boards, *pairs), size(failure.paper.cases.len() as u64, failure.paper.pairs()));
+pub(super) fn failure(submission: &Submission, shrunk: &Shrunk) -> String {
+    let Shrunk { failure, original: (boards, pairs), runs, outcome, repeats, recurrences } = shrunk;
+    let (before, after) = (
+        size(*boards, *pairs),
+        size(failure.test_file.cases.len() as u64, failure.test_file.pairs()),
+    );
     let runs = counted(*runs, "run");
-    let mut text = match extent {
-        Extent::Minimal => format!("Shrunk from {before} to {after}, in {runs}.\n"),
-        Extent::OutOfBudget => format!(
+    let mut text = match outcome {
+        Outcome::Minimal => format!("Shrunk from {before} to {after}, in {runs}.\n"),
+        Outcome::OutOfBudget => format!(
             "Shrunk from {before} to {after}, in {runs}.\nShrinking stopped at its limit of runs or time. To go on, pass the saved file as --input, with another --dir.\n"
         ),
-        Extent::NeedsItsBytes => {
+        Outcome::NeedsItsBytes => {
             "Not shrunk: the same boards in the judge's exact format do not fail in this way.\n\
              `minlink validate` says how the file differs from that format.\n"
                 .into()
@@ -94,17 +96,17 @@ pub(super) fn failure(candidate: &Candidate, shrunk: &Shrunk) -> String {
         );
     }
     text + &drawings(failure)
-        + &symptom(candidate, failure)
+        + &symptom(submission, failure)
         + &standard_error(&failure.run.stderr_tail)
 }
 
 /// The board that went wrong, after the ones before it.
-fn drawings(Failure { paper, comparison, .. }: &Failure) -> String {
+fn drawings(Failure { test_file, comparison, .. }: &Failure) -> String {
     let wrong = comparison.first_wrong_pair.as_ref();
-    let last = wrong.map_or(paper.cases.len(), |wrong| wrong.board as usize);
+    let last = wrong.map_or(test_file.cases.len(), |wrong| wrong.board as usize);
     let numbers = last.saturating_sub(DRAWN_BOARDS) + 1..=last;
     let draw = |board: usize| {
-        let case = &paper.cases[board - 1];
+        let case = &test_file.cases[board - 1];
         let number =
             wrong.filter(|_| board == last).map_or(case.pairs.len(), |wrong| wrong.pair as usize);
         let pair = number.checked_sub(1).map(|index| (number as u64, case.pairs[index]));
@@ -114,22 +116,24 @@ fn drawings(Failure { paper, comparison, .. }: &Failure) -> String {
 }
 
 /// Completes "the program …", with the limit that it passed.
-fn ending(candidate: &Candidate, ending: Ending) -> String {
-    let Candidate { time_limit, memory_limit, .. } = *candidate;
+fn ending(submission: &Submission, ending: Ending) -> String {
+    let Submission { time_limit, memory_limit, .. } = *submission;
     match ending {
-        Ending::Passed(Limit::Cpu) => format!("{ending} ({time_limit:?})"),
-        Ending::Passed(Limit::Wall) => format!("{ending} ({:?})", Limits::backstop(time_limit)),
-        Ending::Passed(Limit::Memory) => format!("{ending} ({})", HumanBytes(memory_limit)),
+        Ending::Exceeded(Limit::Cpu) => format!("{ending} ({time_limit:?})"),
+        Ending::Exceeded(Limit::Wall) => {
+            format!("{ending} ({:?})", Limits::wall_limit_for(time_limit))
+        }
+        Ending::Exceeded(Limit::Memory) => format!("{ending} ({})", HumanBytes(memory_limit)),
         _ => ending.to_string(),
     }
 }
 
-fn symptom(candidate: &Candidate, Failure { verdict, run, comparison, .. }: &Failure) -> String {
+fn symptom(submission: &Submission, Failure { verdict, run, comparison, .. }: &Failure) -> String {
     if !matches!(verdict, Verdict::WrongAnswer | Verdict::PresentationError) {
         let usage = run.usage;
         return format!(
             "The program {}.\nIt had taken {:.2?} of CPU time in {:.2?}, and {} of memory, and had printed {}.\n",
-            ending(candidate, run.ending),
+            ending(submission, run.ending),
             usage.cpu(),
             usage.wall,
             HumanBytes(usage.peak_rss_bytes),

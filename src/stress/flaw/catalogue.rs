@@ -1,8 +1,8 @@
 //! Every known flaw, by name.
 
 use super::field::Heading::{Down, Left, Right, Up};
-use super::ray_bfs::Look;
-use super::state_bfs::Slip;
+use super::ray_bfs::TargetCheck;
+use super::state_bfs::Bug;
 use super::{Flaw, Method, cell_bfs, memo_dfs, misreading, ray_bfs};
 use crate::board::Answer::{Impossible, Segments};
 
@@ -34,50 +34,46 @@ pub(crate) static CATALOGUE: &[Flaw] = &[
         "ray-bfs-openjudge",
         "BFS by rays that stop at a visited cell; tries up, down, left, right",
         Method::Search(|field, from, to| {
-            ray_bfs::search(field, from, to, [Up, Down, Left, Right], Look::AtEveryStep)
+            ray_bfs::search(field, from, to, [Up, Down, Left, Right], TargetCheck::AtEveryStep)
         }),
     ),
     flaw(
         "ray-bfs-poj",
         "the same, trying left, down, right, up",
         Method::Search(|field, from, to| {
-            ray_bfs::search(field, from, to, [Left, Down, Right, Up], Look::WhereItStops)
+            ray_bfs::search(field, from, to, [Left, Down, Right, Up], TargetCheck::WhereItStops)
         }),
     ),
     flaw(
         "cost-per-cell",
         "keeps one cost per cell, with the heading dropped",
-        Method::Slip(Slip::CostPerCell),
+        Method::Bug(Bug::CostPerCell),
     ),
-    flaw(
-        "mark-per-cell",
-        "0-1 BFS with one visited mark per cell",
-        Method::Slip(Slip::MarkPerCell),
-    ),
+    flaw("mark-per-cell", "0-1 BFS with one visited mark per cell", Method::Bug(Bug::MarkPerCell)),
     flaw(
         "closed-on-push",
         "0-1 BFS that closes a state when it is first queued",
-        Method::Slip(Slip::ClosedOnPush),
+        Method::Bug(Bug::ClosedOnPush),
     ),
     flaw(
         "stops-on-push",
         "0-1 BFS that answers when the target is first queued",
-        Method::Slip(Slip::StopsOnPush),
+        Method::Bug(Bug::StopsOnPush),
     ),
     flaw(
         "plain-queue",
         "BFS over (cell, heading) in order of steps, not of segments",
-        Method::Slip(Slip::PlainQueue),
+        Method::Bug(Bug::PlainQueue),
     ),
     flaw(
         "small-queue",
         "has room for one state per cell of a 77x77 array, not four",
-        Method::Slip(Slip::Capacity(77 * 77)),
+        Method::Bug(Bug::Capacity(77 * 77)),
     ),
     flaw(
         "misses-adjacent",
         "needs an empty cell between the two pieces",
-        Method::Slip(Slip::FirstStepEmpty),
+        Method::Bug(Bug::FirstStepEmpty),
     ),
     flaw(
         "counts-cells",
@@ -176,12 +172,12 @@ pub(crate) static CATALOGUE: &[Flaw] = &[
     flaw(
         "removes-pairs",
         "takes a joined pair off the board",
-        Method::Damage(misreading::remove_joined_pair),
+        Method::ChangesBoard(misreading::remove_joined_pair),
     ),
     flaw(
         "target-stays-empty",
         "empties the target's cell and never restores it",
-        Method::Damage(misreading::leave_target_empty),
+        Method::ChangesBoard(misreading::leave_target_empty),
     ),
     flaw(
         "byte-stamps",

@@ -1,14 +1,14 @@
 //! Right searches of the wrong board: input misread, or state left over from earlier work.
 
 use super::field::{Cell, Field};
-use super::state_bfs::{self, Slip};
+use super::state_bfs::{self, Bug};
 use crate::board::Answer;
 
 /// A contestant's global array of pieces, by row and column, which no board clears.
-pub(super) type Leftovers = Vec<Vec<bool>>;
+pub(super) type StaleArray = Vec<Vec<bool>>;
 
 pub(super) fn right_answer(field: &Field, from: Cell, to: Cell) -> Answer {
-    state_bfs::search(field, from, to, Slip::None)
+    state_bfs::search(field, from, to, Bug::None)
 }
 
 /// Moves each row left, until it starts with a piece.
@@ -42,7 +42,7 @@ pub(super) fn trust_a_shared_line(field: &Field, from: Cell, to: Cell) -> Answer
 }
 
 /// Writes the board over the earlier ones, whose pieces then stand in its right and bottom ring.
-pub(super) fn keep_earlier_boards(earlier: &mut Leftovers, field: &mut Field) {
+pub(super) fn keep_earlier_boards(earlier: &mut StaleArray, field: &mut Field) {
     earlier.resize(earlier.len().max(field.height + 2), Vec::new());
     for (y, row) in earlier.iter_mut().enumerate().take(field.height + 2) {
         row.resize(row.len().max(field.width + 2), false);

@@ -8,7 +8,7 @@ use crate::board::Answer;
 
 /// When a ray looks for the target. The two differ only if the target is no piece.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Look {
+pub(super) enum TargetCheck {
     AtEveryStep,
     WhereItStops,
 }
@@ -18,7 +18,7 @@ pub(super) fn search(
     from: Cell,
     to: Cell,
     order: [Heading; 4],
-    look: Look,
+    check: TargetCheck,
 ) -> Answer {
     let mut visited = vec![false; field.cells()];
     visited[from] = true;
@@ -28,7 +28,9 @@ pub(super) fn search(
             let mut cell = origin;
             while let Some(next) = field.step(cell, heading) {
                 let stops = visited[next] || !field.is_free(next);
-                if next == to && if look == Look::AtEveryStep { !visited[next] } else { stops } {
+                if next == to
+                    && if check == TargetCheck::AtEveryStep { !visited[next] } else { stops }
+                {
                     return Answer::Segments(segments);
                 }
                 if stops {

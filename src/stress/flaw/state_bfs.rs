@@ -1,4 +1,4 @@
-//! 0-1 BFS over (cell, heading), which is right, with one slip that makes it wrong.
+//! 0-1 BFS over (cell, heading), which is right, with one bug that makes it wrong.
 
 use std::collections::VecDeque;
 
@@ -6,7 +6,7 @@ use super::field::{CLOCKWISE, Cell, Field};
 use crate::board::Answer;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Slip {
+pub(super) enum Bug {
     /// For the flaws that lie outside the search.
     None,
     /// The heading is left out of the visited mark.
@@ -25,42 +25,42 @@ pub(super) enum Slip {
     Capacity(usize),
 }
 
-pub(super) fn search(field: &Field, from: Cell, to: Cell, slip: Slip) -> Answer {
+pub(super) fn search(field: &Field, from: Cell, to: Cell, bug: Bug) -> Answer {
     let mut closed = vec![[false; 4]; field.cells()];
-    let mut costs = vec![u32::MAX; if slip == Slip::CostPerCell { field.cells() } else { 0 }];
+    let mut costs = vec![u32::MAX; if bug == Bug::CostPerCell { field.cells() } else { 0 }];
     let mut queue = VecDeque::from([(from, None, 0)]);
     let mut states = 0;
     while let Some((cell, arrival, segments)) = queue.pop_front() {
         if cell == to {
             return Answer::Segments(segments);
         }
-        if let Some(heading) = arrival.filter(|_| slip != Slip::ClosedOnPush) {
-            let mark = if slip == Slip::MarkPerCell { 0 } else { heading as usize };
+        if let Some(heading) = arrival.filter(|_| bug != Bug::ClosedOnPush) {
+            let mark = if bug == Bug::MarkPerCell { 0 } else { heading as usize };
             if std::mem::replace(&mut closed[cell][mark], true) {
                 continue;
             }
         }
         states += 1;
-        if slip == Slip::Capacity(states) {
+        if bug == Bug::Capacity(states) {
             break;
         }
         for heading in CLOCKWISE {
             let Some(next) = field.step(cell, heading) else { continue };
             let turns = Some(heading) != arrival;
             let segments = segments + u32::from(turns);
-            let may_end = slip != Slip::FirstStepEmpty || arrival.is_some();
+            let may_end = bug != Bug::FirstStepEmpty || arrival.is_some();
             if next == from || if next == to { !may_end } else { !field.is_free(next) } {
                 continue;
             }
-            match slip {
-                Slip::StopsOnPush if next == to => return Answer::Segments(segments),
-                Slip::CostPerCell if segments >= costs[next] => continue,
-                Slip::CostPerCell => costs[next] = segments,
-                Slip::ClosedOnPush if closed[next][heading as usize] => continue,
-                Slip::ClosedOnPush => closed[next][heading as usize] = true,
+            match bug {
+                Bug::StopsOnPush if next == to => return Answer::Segments(segments),
+                Bug::CostPerCell if segments >= costs[next] => continue,
+                Bug::CostPerCell => costs[next] = segments,
+                Bug::ClosedOnPush if closed[next][heading as usize] => continue,
+                Bug::ClosedOnPush => closed[next][heading as usize] = true,
                 _ => {}
             }
-            if turns || slip == Slip::PlainQueue {
+            if turns || bug == Bug::PlainQueue {
                 queue.push_back((next, Some(heading), segments));
             } else {
                 queue.push_front((next, Some(heading), segments));

@@ -1,6 +1,6 @@
-//! Our end of the line to a launcher.
+//! Starting a launcher, and reading its report.
 //!
-//! The line is a socket, passed as the launcher's standard error. The launcher
+//! We share a socket with it, passed as its standard error. The launcher
 //! writes its report there; we write nothing, and hang up to end the run early.
 
 use std::ffi::OsString;
@@ -19,7 +19,7 @@ use super::launcher::{LAUNCHER_FLAG, Report};
 use super::{Limits, Run, clean_up};
 
 /// How long an interrupt waits for a launcher to confirm its kill.
-const KILL_PATIENCE: Duration = Duration::from_secs(2);
+const KILL_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(super) fn launch(
     words: &[OsString],
@@ -27,21 +27,22 @@ pub(super) fn launch(
     stdout: File,
     limits: &Limits,
 ) -> Result<Run> {
-    let (line, far_end) = UnixStream::pair()?;
-    let our_end = line.try_clone()?;
+    let (socket, far_end) = UnixStream::pair()?;
+    let our_end = socket.try_clone()?;
     let _kill = clean_up::registry().add(move || hang_up(our_end));
-    let report = converse(words, [stdin.into(), stdout.into(), far_end.into()], limits, &line)?;
+    let report =
+        run_launcher(words, [stdin.into(), stdout.into(), far_end.into()], limits, &socket)?;
     match serde_json::from_str::<Report>(&report) {
         Ok(outcome) => outcome.map_err(anyhow::Error::msg),
         Err(_) => Err(anyhow!("the process that watched it ended early {}", report.trim())),
     }
 }
 
-fn converse(
+fn run_launcher(
     words: &[OsString],
     [stdin, stdout, far_end]: [OwnedFd; 3],
     limits: &Limits,
-    mut line: &UnixStream,
+    mut socket: &UnixStream,
 ) -> Result<String> {
     let mut launcher = Command::new(std::env::current_exe()?)
         .args([LAUNCHER_FLAG, &serde_json::to_string(limits)?])
@@ -53,15 +54,15 @@ fn converse(
         .process_group(0)
         .spawn()?;
     let mut report = String::new();
-    let read = line.read_to_string(&mut report);
+    let read = socket.read_to_string(&mut report);
     launcher.wait()?;
     read?;
     Ok(report)
 }
 
 /// Tells the launcher to kill the program if it still runs, and waits until it has.
-fn hang_up(mut line: UnixStream) {
-    _ = line.shutdown(Shutdown::Write);
-    _ = line.set_read_timeout(Some(KILL_PATIENCE));
-    _ = io::copy(&mut line, &mut io::sink());
+fn hang_up(mut socket: UnixStream) {
+    _ = socket.shutdown(Shutdown::Write);
+    _ = socket.set_read_timeout(Some(KILL_TIMEOUT));
+    _ = io::copy(&mut socket, &mut io::sink());
 }

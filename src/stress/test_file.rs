@@ -17,7 +17,7 @@ use crate::solve::Solver;
 
 /// A file to answer, with its right answers.
 #[derive(Clone)]
-pub(crate) struct Paper {
+pub(crate) struct TestFile {
     pub cases: Vec<Case>,
     pub input: Vec<u8>,
     pub right: Vec<u8>,
@@ -25,7 +25,7 @@ pub(crate) struct Paper {
     pub most_segments: u32,
 }
 
-impl Paper {
+impl TestFile {
     /// `cases` in the exact format.
     pub fn new(solver: &mut Solver, cases: Vec<Case>) -> Self {
         let (mut input, mut right) = (Vec::new(), JudgeText::default());
@@ -56,7 +56,7 @@ pub(super) fn right_answers(solver: &mut Solver, case: &Case) -> Vec<Answer> {
 
 /// The program under test, and what it may use for one file.
 #[derive(Clone)]
-pub(crate) struct Candidate {
+pub(crate) struct Submission {
     pub program: Program,
     pub time_limit: Duration,
     pub memory_limit: u64,
@@ -65,24 +65,24 @@ pub(crate) struct Candidate {
 /// A run that was not accepted.
 pub(crate) struct Failure {
     pub verdict: Verdict,
-    pub paper: Paper,
+    pub test_file: TestFile,
     pub run: Run,
     pub comparison: Comparison,
 }
 
-impl Candidate {
+impl Submission {
     /// `None` if the program is accepted. An error means that it could not be run.
-    pub fn sit(&self, paper: &Paper) -> Result<Option<Failure>> {
+    pub fn run(&self, test_file: &TestFile) -> Result<Option<Failure>> {
         let limits = Limits {
             cpu: Some(self.time_limit),
-            wall: Some(Limits::backstop(self.time_limit)),
+            wall: Some(Limits::wall_limit_for(self.time_limit)),
             memory: Some(self.memory_limit),
-            output: Some(trial::output_limit(paper.right.len() as u64)),
+            output: Some(trial::output_limit(test_file.right.len() as u64)),
         };
-        let run = self.program.run(Input::Bytes(&paper.input), Output::Captured, &limits)?;
-        let comparison = compare(&run.stdout[..], &paper.right[..])?;
+        let run = self.program.run(Input::Bytes(&test_file.input), Output::Captured, &limits)?;
+        let comparison = compare(&run.stdout[..], &test_file.right[..])?;
         let verdict = trial::verdict(run.ending, &comparison);
-        let failure = || Failure { verdict, paper: paper.clone(), run, comparison };
+        let failure = || Failure { verdict, test_file: test_file.clone(), run, comparison };
         Ok((verdict != Verdict::Accepted).then(failure))
     }
 }

@@ -8,9 +8,9 @@ use super::orientation::Orientation;
 use crate::board::{Board, Pair, Position};
 use crate::generate::{Case, Density, Dice, Family, Generator, Recipe, Sizes};
 
-/// Each theme's number names its random stream, so a new theme goes last.
+/// Each category's number names its random stream, so a new category goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Theme {
+pub(crate) enum Category {
     Smallest,
     Small,
     Cluttered,
@@ -25,7 +25,7 @@ pub(crate) enum Theme {
     ManyBoards,
 }
 
-impl Theme {
+impl Category {
     pub fn description(self) -> &'static str {
         match self {
             Self::Smallest => "the smallest boards in order, with every pair",
@@ -50,31 +50,31 @@ const FAMILIES: [Family; 8] = {
 };
 const WINDING_FAMILIES: [Family; 3] = [Family::Staircase, Family::Spiral, Family::Maze];
 
-/// Every theme's boards, for one seed and one largest size.
-pub(super) struct Themes {
+/// Every category's boards, for one seed and one largest size.
+pub(super) struct Categories {
     seed: u64,
     width: u16,
     height: u16,
     pub exhaustive: Exhaustive,
 }
 
-impl Themes {
+impl Categories {
     /// The largest size must hold two cells or more.
     pub fn new(seed: u64, (width, height): (u16, u16)) -> Self {
         Self { seed, width, height, exhaustive: Exhaustive::within(width.into(), height.into()) }
     }
 
-    /// Board `index` of `theme`. [`Theme::Smallest`] alone has a last one.
-    pub fn case(&self, generator: &mut Generator, theme: Theme, index: u64) -> Case {
-        let mut recipe = self.recipe(theme);
+    /// Board `index` of `category`. [`Category::Smallest`] alone has a last one.
+    pub fn case(&self, generator: &mut Generator, category: Category, index: u64) -> Case {
+        let mut recipe = self.recipe(category);
         let turn = |count: usize| (index % count as u64) as usize;
         let dice = || Dice::new(recipe.seed, &[index]);
-        match theme {
-            Theme::Smallest => return self.exhaustive.case(index),
-            Theme::Borders => return borders(self.largest_or_any(index, &mut dice())),
-            Theme::Open => return open(self.largest_or_any(index, &mut dice()), &mut dice()),
-            Theme::Largest => recipe.family = FAMILIES[turn(FAMILIES.len())],
-            Theme::Thin => {
+        match category {
+            Category::Smallest => return self.exhaustive.case(index),
+            Category::Borders => return borders(self.largest_or_any(index, &mut dice())),
+            Category::Open => return open(self.largest_or_any(index, &mut dice()), &mut dice()),
+            Category::Largest => recipe.family = FAMILIES[turn(FAMILIES.len())],
+            Category::Thin => {
                 let short = 1 + turn(6) as u16 / 2;
                 let (wide, tall) =
                     ((self.width, short.min(self.height)), (short.min(self.width), self.height));
@@ -82,7 +82,7 @@ impl Themes {
                     if self.height == 1 || turn(2) == 0 && self.width > 1 { wide } else { tall };
                 recipe.sizes = Sizes::exactly(width, height);
             }
-            Theme::LongPaths => {
+            Category::LongPaths => {
                 // The counts of families and orientations share no factor, so all 24 matches come up.
                 let orientation = Orientation::ALL[turn(Orientation::ALL.len())];
                 recipe.family = WINDING_FAMILIES[turn(WINDING_FAMILIES.len())];
@@ -91,7 +91,7 @@ impl Themes {
                 }
                 return orientation.apply(&generator.case(&recipe, index / 24));
             }
-            Theme::SmallAfterLarge => {
+            Category::SmallAfterLarge => {
                 let (width, height) =
                     self.largest_or_any(index / 2, &mut Dice::new(recipe.seed, &[index / 2]));
                 let smaller = |side: u16| 1..=(side - 1).max(2).min(side);
@@ -100,42 +100,42 @@ impl Themes {
                     _ => (Family::Ring, Sizes { widths: smaller(width), heights: smaller(height) }),
                 };
             }
-            Theme::Small
-            | Theme::Cluttered
-            | Theme::AnySize
-            | Theme::ManyPairs
-            | Theme::ManyBoards => {}
+            Category::Small
+            | Category::Cluttered
+            | Category::AnySize
+            | Category::ManyPairs
+            | Category::ManyBoards => {}
         }
         generator.case(&recipe, index)
     }
 
-    /// About what one of the theme's boards costs a plain solution.
-    pub fn typical_effort(&self, theme: Theme) -> u64 {
-        let Recipe { sizes, pairs, .. } = self.recipe(theme);
+    /// About what one of the category's boards costs a plain solution.
+    pub fn typical_effort(&self, category: Category) -> u64 {
+        let Recipe { sizes, pairs, .. } = self.recipe(category);
         let middle = |side: RangeInclusive<u16>| side.start().midpoint(*side.end()).into();
         effort(middle(sizes.widths), middle(sizes.heights)) * pairs.start().midpoint(*pairs.end())
     }
 
-    /// For a theme that draws its own boards, this only describes them.
-    fn recipe(&self, theme: Theme) -> Recipe {
+    /// For a category that draws its own boards, this only describes them.
+    fn recipe(&self, category: Category) -> Recipe {
         let between = |low: u16, high: u16| Sizes {
             widths: low.min(self.width)..=high.min(self.width),
             heights: low.min(self.height)..=high.min(self.height),
         };
         let (any, largest) = (between(1, u16::MAX), between(u16::MAX, u16::MAX));
-        let (family, sizes, pairs) = match theme {
-            Theme::Smallest => (Family::Random, between(3, 4), 24..=24),
-            Theme::Small => (Family::Mixed, between(2, 10), 6..=24),
-            Theme::Cluttered => (Family::Random, between(7, 24), 16..=48),
-            Theme::AnySize => (Family::Mixed, any, 4..=28),
-            Theme::Largest | Theme::Open => (Family::Mixed, largest, 4..=4),
-            Theme::Thin => (Family::Mixed, between(1, 30), 8..=8),
-            Theme::LongPaths => (Family::Staircase, largest, 3..=3),
-            Theme::Borders | Theme::SmallAfterLarge => (Family::Full, any, 6..=6),
-            Theme::ManyPairs => (Family::Random, between(8, 16), 300..=700),
-            Theme::ManyBoards => (Family::Mixed, between(1, 6), 1..=3),
+        let (family, sizes, pairs) = match category {
+            Category::Smallest => (Family::Random, between(3, 4), 24..=24),
+            Category::Small => (Family::Mixed, between(2, 10), 6..=24),
+            Category::Cluttered => (Family::Random, between(7, 24), 16..=48),
+            Category::AnySize => (Family::Mixed, any, 4..=28),
+            Category::Largest | Category::Open => (Family::Mixed, largest, 4..=4),
+            Category::Thin => (Family::Mixed, between(1, 30), 8..=8),
+            Category::LongPaths => (Family::Staircase, largest, 3..=3),
+            Category::Borders | Category::SmallAfterLarge => (Family::Full, any, 6..=6),
+            Category::ManyPairs => (Family::Random, between(8, 16), 300..=700),
+            Category::ManyBoards => (Family::Mixed, between(1, 6), 1..=3),
         };
-        let seed = Dice::new(self.seed, &[theme as u64]).word();
+        let seed = Dice::new(self.seed, &[category as u64]).word();
         Recipe { family, sizes, density: Density::percent(5)..=Density::percent(55), pairs, seed }
     }
 
