@@ -2,7 +2,7 @@
 
 use super::store::manifest::Machine;
 use crate::pipeline::all_cores;
-use crate::simd::Level;
+use crate::simd::InstructionSet;
 
 pub(super) fn this_machine() -> Machine {
     Machine {
@@ -10,7 +10,7 @@ pub(super) fn this_machine() -> Machine {
         cores: all_cores(),
         os: std::env::consts::OS.into(),
         architecture: std::env::consts::ARCH.into(),
-        vector_level: Level::detect().name().into(),
+        vector_level: InstructionSet::detect().name().into(),
     }
 }
 

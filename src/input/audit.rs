@@ -4,28 +4,28 @@
 //! parsed before its board is known.
 
 use super::batch::{Batch, Part};
-use super::fault::{Complaint, Fault};
-use super::warning::{Oddity, Warnings};
+use super::fault::{Diagnosis, Fault};
+use super::warning::{WarningKind, Warnings};
 use crate::board::Board;
-use crate::simd::{Level, vectorized};
+use crate::simd::{InstructionSet, vectorized};
 
 /// What is odd or wrong about some pairs of one batch.
 #[derive(Default)]
 pub(crate) struct Audit {
     strict: bool,
-    oddities: Vec<Tally>,
+    tallies: Vec<Tally>,
     refused: Option<(usize, Reason)>,
 }
 
 struct Tally {
-    oddity: Oddity,
+    kind: WarningKind,
     first_pair: usize,
     count: u64,
 }
 
 enum Reason {
     OffBoard(Board),
-    Strict(Oddity),
+    Strict(WarningKind),
 }
 
 impl Audit {
@@ -46,7 +46,7 @@ impl Audit {
 
     fn count_admitted(&mut self, part: Part) -> usize {
         let grid = part.grid;
-        if vectorized!(Level::detect(), |_simd| grid.has_pieces_at(part.pairs)) {
+        if vectorized!(InstructionSet::detect(), |_simd| grid.has_pieces_at(part.pairs)) {
             return part.pairs.len();
         }
         for (index, &pair) in part.pairs.iter().enumerate() {
@@ -58,18 +58,18 @@ impl Audit {
                 self.refused = Some((offset, Reason::OffBoard(grid.to_board())));
                 return index;
             }
-            let oddity = if pair.from == pair.to {
-                Oddity::SameCell
+            let kind = if pair.from == pair.to {
+                WarningKind::SameCell
             } else {
-                Oddity::EmptyEnd { short_row: part.short_row }
+                WarningKind::EmptyEnd { short_row: part.short_row }
             };
             if self.strict {
-                self.refused = Some((offset, Reason::Strict(oddity)));
+                self.refused = Some((offset, Reason::Strict(kind)));
                 return index;
             }
-            match self.oddities.iter_mut().find(|tally| tally.oddity == oddity) {
+            match self.tallies.iter_mut().find(|tally| tally.kind == kind) {
                 Some(tally) => tally.count += 1,
-                None => self.oddities.push(Tally { oddity, first_pair: offset, count: 1 }),
+                None => self.tallies.push(Tally { kind, first_pair: offset, count: 1 }),
             }
         }
         part.pairs.len()
@@ -77,15 +77,15 @@ impl Audit {
 
     /// Adds what was found to `warnings`, and fails if a pair was refused. Audits conclude in input order.
     pub fn conclude(&self, batch: &Batch, warnings: &mut Warnings) -> Result<(), Fault> {
-        for &Tally { oddity, first_pair, count } in &self.oddities {
-            warnings.add(&batch.file, oddity, count, || batch.line_of_pair(first_pair).0);
+        for &Tally { kind, first_pair, count } in &self.tallies {
+            warnings.add(&batch.file, kind, count, || batch.line_of_pair(first_pair).0);
         }
         let Some((offset, reason)) = &self.refused else { return Ok(()) };
         let (line, text) = batch.line_of_pair(*offset);
-        let complaint = match reason {
-            Reason::OffBoard(board) => Complaint::off_board(text, board.grid()),
-            Reason::Strict(oddity) => oddity.refuse(Some(text)),
+        let diagnosis = match reason {
+            Reason::OffBoard(board) => Diagnosis::off_board(text, board.grid()),
+            Reason::Strict(kind) => kind.refuse(Some(text)),
         };
-        Err(Fault { file: batch.file.clone(), line, complaint })
+        Err(Fault { file: batch.file.clone(), line, diagnosis })
     }
 }

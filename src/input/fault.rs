@@ -15,12 +15,12 @@ const SHOWN: usize = 100;
 pub(crate) struct Fault {
     pub file: Arc<str>,
     pub line: u64,
-    pub complaint: Complaint,
+    pub diagnosis: Diagnosis,
 }
 
 /// What is wrong with a line, wherever it is.
 #[derive(Clone, Debug)]
-pub(crate) struct Complaint {
+pub(crate) struct Diagnosis {
     pub message: String,
     shown: Option<String>,
     cause: Option<&'static str>,
@@ -28,7 +28,7 @@ pub(crate) struct Complaint {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { file, line, complaint: Complaint { message, shown, cause } } = self;
+        let Self { file, line, diagnosis: Diagnosis { message, shown, cause } } = self;
         write!(f, "{file}:{line}: {message}")?;
         if let Some(shown) = shown {
             write!(f, "\n{line:>6} | {shown}")?;
@@ -37,7 +37,7 @@ impl fmt::Display for Fault {
     }
 }
 
-impl Complaint {
+impl Diagnosis {
     pub(super) fn new(message: impl Into<String>, line: Option<&[u8]>) -> Self {
         Self { message: message.into(), shown: line.map(show), cause: None }
     }
@@ -46,7 +46,7 @@ impl Complaint {
         Self { cause, ..self }
     }
 
-    /// A complaint about a line that could not be parsed, where a fault of encoding explains the most.
+    /// A diagnosis about a line that could not be parsed, where a fault of encoding explains the most.
     fn unreadable(message: String, line: &[u8], cause: Option<&'static str>) -> Self {
         Self::new(message, Some(line)).because(encoding_cause(line).or(cause))
     }

@@ -16,7 +16,7 @@ type Padded = [u8; BLOCK_BYTES + 32];
 
 /// Where the line ends of one block are.
 pub(super) struct LineEnds {
-    level: crate::simd::Level,
+    instructions: crate::simd::InstructionSet,
     /// Offsets from `base`.
     offsets: [u16; BLOCK_BYTES + BURST],
     base: usize,
@@ -28,9 +28,9 @@ pub(super) struct LineEnds {
 }
 
 impl LineEnds {
-    pub fn new(level: crate::simd::Level) -> Self {
+    pub fn new(instructions: crate::simd::InstructionSet) -> Self {
         Self {
-            level,
+            instructions,
             offsets: [0; _],
             base: 0,
             searched: 0,
@@ -46,7 +46,7 @@ impl LineEnds {
             self.base = self.searched;
             self.searched = text.len().min(self.base + BLOCK_BYTES);
             let block = &text[self.base..self.searched];
-            let count = vectorized!(self.level, |simd| {
+            let count = vectorized!(self.instructions, |simd| {
                 self.has_stray_return = has_stray_return(block);
                 find_ends(simd, block, &mut self.offsets)
             });

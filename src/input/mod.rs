@@ -34,7 +34,7 @@ pub(crate) use parser::Scan;
 pub(crate) use reader::Reader;
 pub(crate) use source::Source;
 pub(crate) use stitch::Stitcher;
-pub(crate) use warning::{Oddity, Warnings};
+pub(crate) use warning::{WarningKind, Warnings};
 
 /// The longest line, without its line end.
 const MAX_LINE: usize = 1 << 20;

@@ -9,13 +9,13 @@ use std::time::Instant;
 
 use super::batch::{Entry, Parsed};
 use super::chunks::Chunk;
-use super::fault::Complaint;
+use super::fault::Diagnosis;
 use super::lines::{Cursor, Line, LineEnds, Lines};
 use super::source::Text;
 use super::tolerant::{self, Numbers};
 use super::{MAX_LINE, clean};
 use crate::board::{Grid, Pair, checked_size};
-use crate::simd::{Level, Simd, vectorized};
+use crate::simd::{InstructionSet, Simd, vectorized};
 
 /// A stripped board is far smaller as text than as bits. So a scan stops before
 /// its boards outgrow its text by more than this many words.
@@ -44,7 +44,7 @@ pub(super) struct Unfinished {
 /// Why a scan stopped before the end of its text.
 pub(super) enum Stop {
     /// At the last line counted.
-    Fault(Complaint),
+    Fault(Diagnosis),
     /// At the last line counted.
     TextAfterEnd(Vec<u8>),
     /// Before a header, with this many bytes unread.
@@ -83,9 +83,9 @@ impl Scan {
 
 /// Parses `text` from `state`. With `must_advance`, its first board is taken whatever its size.
 pub(super) fn parse(text: &[u8], state: State, must_advance: bool, timed: bool) -> Outcome {
-    let level = Level::detect();
-    let mut ends = LineEnds::new(level);
-    vectorized!(level, |simd| {
+    let instructions = InstructionSet::detect();
+    let mut ends = LineEnds::new(instructions);
+    vectorized!(instructions, |simd| {
         let mut parser = Parser {
             simd,
             lines: Lines::new(text, &mut ends),
@@ -171,13 +171,13 @@ impl<S: Simd> Parser<'_, '_, S> {
                     self.titles.get_or_insert(Titles { count: 0, first_line, first }).count += 1;
                     continue;
                 }
-                _ => return Err(Stop::Fault(Complaint::bad_header(line.bytes(), is_first))),
+                _ => return Err(Stop::Fault(Diagnosis::bad_header(line.bytes(), is_first))),
             };
             if (width, height) == (0, 0) {
                 return Ok(Some((0, 0)));
             }
             let Ok((width, height)) = checked_size(width, height) else {
-                return Err(Stop::Fault(Complaint::bad_size(line.bytes())));
+                return Err(Stop::Fault(Diagnosis::bad_size(line.bytes())));
             };
             let held = self.parsed.words.len();
             if held + Grid::words_for(width, height) > self.word_limit
@@ -224,7 +224,7 @@ impl<S: Simd> Parser<'_, '_, S> {
                     pairs.push(Pair::new((x1, y1), (x2, y2)));
                 }
                 Some(Numbers::Blank) => {}
-                _ => return Err(Stop::Fault(Complaint::bad_pair(line.bytes()))),
+                _ => return Err(Stop::Fault(Diagnosis::bad_pair(line.bytes()))),
             }
         }
     }
@@ -268,7 +268,7 @@ fn clean_pairs(simd: impl Simd, lines: &mut Cursor, pairs: &mut Vec<Pair>) {
 
 fn within_limit(line: Line<'_>) -> Result<&[u8], Stop> {
     if line.length > MAX_LINE {
-        return Err(Stop::Fault(Complaint::line_too_long(line.bytes())));
+        return Err(Stop::Fault(Diagnosis::line_too_long(line.bytes())));
     }
     Ok(line.bytes())
 }
@@ -281,5 +281,5 @@ fn tolerant_row(
     words: &mut [u64],
 ) -> Result<usize, Stop> {
     tolerant::row(within_limit(line)?, width.into(), words)
-        .map_err(|bad| Stop::Fault(Complaint::bad_row(line.bytes(), bad, row + 1, width, height)))
+        .map_err(|bad| Stop::Fault(Diagnosis::bad_row(line.bytes(), bad, row + 1, width, height)))
 }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use super::batch::{Batch, Carried, Entry, Failure, Parsed};
 use super::excerpt::{Excerpt, Place};
-use super::fault::{Complaint, Fault};
+use super::fault::{Diagnosis, Fault};
 use super::parser::{Outcome, Scan, State, Stop, Titles, parse};
 use super::source::Text;
-use super::warning::{Oddity, Warnings};
+use super::warning::{WarningKind, Warnings};
 
 pub(crate) struct Stitcher {
     file: Arc<str>,
@@ -113,7 +113,7 @@ impl Stitcher {
         };
         if let Some(Titles { count, first_line, first }) = titles {
             let line = self.lines + first_line;
-            self.warn(batch, Oddity::Title, count, line, Some(&first))?;
+            self.warn(batch, WarningKind::Title, count, line, Some(&first))?;
             self.first_title.get_or_insert((line, first));
         }
         let unread = if let Some(Stop::Full { unread }) = stop { unread } else { 0 };
@@ -124,13 +124,13 @@ impl Stitcher {
         self.carry_from(batch);
         match stop {
             None => {}
-            Some(Stop::Fault(complaint)) => return Err(self.fault(self.lines, complaint)),
+            Some(Stop::Fault(diagnosis)) => return Err(self.fault(self.lines, diagnosis)),
             Some(Stop::Full { .. }) => {
                 self.pending = Some(Pending::Scan(Ok(Scan { text, guessed: None })));
             }
             Some(Stop::TextAfterEnd(line)) => {
                 self.done = true;
-                self.warn(batch, Oddity::TextAfterEnd, 1, self.lines, Some(&line))?;
+                self.warn(batch, WarningKind::TextAfterEnd, 1, self.lines, Some(&line))?;
             }
         }
         Ok(())
@@ -155,16 +155,16 @@ impl Stitcher {
             _ if !self.ends_input => Ok(()),
             State::Ended => Ok(()),
             State::Preamble => Err(match &self.first_title {
-                Some((line, title)) => self.fault(*line, Complaint::no_header(Some(title))),
-                None => self.fault(1, Complaint::no_header(None)),
+                Some((line, title)) => self.fault(*line, Diagnosis::no_header(Some(title))),
+                None => self.fault(1, Diagnosis::no_header(None)),
             }),
             State::Rows(unfinished) => {
                 let Entry { width, height, .. } = unfinished.entry;
-                let complaint = Complaint::missing_row(unfinished.rows_read + 1, width, height);
-                Err(self.fault(self.lines + 1, complaint))
+                let diagnosis = Diagnosis::missing_row(unfinished.rows_read + 1, width, height);
+                Err(self.fault(self.lines + 1, diagnosis))
             }
             State::Header | State::Pairs => {
-                self.warn(batch, Oddity::CutShort, 1, self.lines, None)?;
+                self.warn(batch, WarningKind::CutShort, 1, self.lines, None)?;
                 if self.state == State::Pairs {
                     batch.parsed.add(Entry { closes: true, ..Entry::CONTINUED });
                 }
@@ -176,19 +176,19 @@ impl Stitcher {
     fn warn(
         &self,
         batch: &mut Batch,
-        oddity: Oddity,
+        kind: WarningKind,
         count: u64,
         line: u64,
         text: Option<&[u8]>,
     ) -> Result<(), Fault> {
         if self.strict {
-            return Err(self.fault(line, oddity.refuse(text)));
+            return Err(self.fault(line, kind.refuse(text)));
         }
-        batch.warnings.add(&self.file, oddity, count, || line);
+        batch.warnings.add(&self.file, kind, count, || line);
         Ok(())
     }
 
-    fn fault(&self, line: u64, complaint: Complaint) -> Fault {
-        Fault { file: self.file.clone(), line, complaint }
+    fn fault(&self, line: u64, diagnosis: Diagnosis) -> Fault {
+        Fault { file: self.file.clone(), line, diagnosis }
     }
 }

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::fault::Complaint;
+use super::fault::Diagnosis;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub(crate) enum Oddity {
+pub(crate) enum WarningKind {
     Title,
     CutShort,
     TextAfterEnd,
@@ -17,7 +17,7 @@ pub(crate) enum Oddity {
     SameCell,
 }
 
-impl Oddity {
+impl WarningKind {
     /// What was found, what is made of it, and what is counted.
     fn words(self) -> (&'static str, &'static str, &'static str) {
         match self {
@@ -51,24 +51,24 @@ impl Oddity {
     }
 
     /// The refusal that `--strict` makes of it.
-    pub fn refuse(self, line: Option<&[u8]>) -> Complaint {
-        Complaint::new(self.found(), line).because(Some("without --strict this is only a warning"))
+    pub fn refuse(self, line: Option<&[u8]>) -> Diagnosis {
+        Diagnosis::new(self.found(), line).because(Some("without --strict this is only a warning"))
     }
 }
 
-/// One kind of oddity in one input.
+/// One kind of warning in one input.
 #[derive(Clone, Debug)]
 pub(crate) struct Warning {
     pub(super) file: Arc<str>,
-    pub oddity: Oddity,
+    pub kind: WarningKind,
     pub first_line: u64,
     pub count: u64,
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { file, oddity, first_line, count } = self;
-        let (found, outcome, unit) = oddity.words();
+        let Self { file, kind, first_line, count } = self;
+        let (found, outcome, unit) = kind.words();
         write!(f, "warning: {file}:{first_line}: {found}; {outcome} ({count} {unit}")?;
         f.write_str(if *count == 1 { ")" } else { "s, first here)" })
     }
@@ -84,37 +84,32 @@ impl Warnings {
         self.0.iter()
     }
 
-    /// Counts an oddity. `first_line` is asked only for the first of its kind, as it can be slow.
+    /// Counts a warning. `first_line` is asked only for the first of its kind, as it can be slow.
     pub(super) fn add(
         &mut self,
         file: &Arc<str>,
-        oddity: Oddity,
+        kind: WarningKind,
         count: u64,
         first_line: impl FnOnce() -> u64,
     ) {
-        let kind = std::mem::discriminant(&oddity);
-        match self.0.iter_mut().find(|known| std::mem::discriminant(&known.oddity) == kind) {
+        let variant = std::mem::discriminant(&kind);
+        match self.0.iter_mut().find(|known| std::mem::discriminant(&known.kind) == variant) {
             Some(known) => {
                 known.count += count;
-                if oddity == (Oddity::EmptyEnd { short_row: true }) {
-                    known.oddity = oddity;
+                if kind == (WarningKind::EmptyEnd { short_row: true }) {
+                    known.kind = kind;
                 }
             }
             None => {
-                self.0.push(Warning {
-                    file: file.clone(),
-                    oddity,
-                    first_line: first_line(),
-                    count,
-                });
+                self.0.push(Warning { file: file.clone(), kind, first_line: first_line(), count });
                 self.0.sort_by_key(|warning| warning.first_line);
             }
         }
     }
 
     pub(super) fn extend(&mut self, later: &Self) {
-        for Warning { file, oddity, first_line, count } in &later.0 {
-            self.add(file, *oddity, *count, || *first_line);
+        for Warning { file, kind, first_line, count } in &later.0 {
+            self.add(file, *kind, *count, || *first_line);
         }
     }
 }

@@ -16,10 +16,10 @@ pub(crate) use portable::Portable;
 #[cfg(not(target_arch = "x86_64"))]
 pub(crate) use portable::Portable as Native;
 
-/// Calls `routine(simd, arguments…)` with the instruction set of a [`Level`].
+/// Calls `routine(simd, arguments…)` with the instruction set of a [`InstructionSet`].
 macro_rules! vectorized {
-    ($level:expr, |$simd:ident| $call:expr) => {
-        match $level.native() {
+    ($instructions:expr, |$simd:ident| $call:expr) => {
+        match $instructions.native() {
             Some($simd) => $crate::simd::Simd::enter(
                 $simd,
                 #[inline(always)]
@@ -36,18 +36,18 @@ pub(crate) use vectorized;
 
 /// The instruction set in use.
 #[derive(Clone, Copy)]
-pub(crate) struct Level(Option<Native>);
+pub(crate) struct InstructionSet(Option<Native>);
 
-impl Level {
+impl InstructionSet {
     pub const PORTABLE: Self = Self(None);
 
     /// The best that this processor has, unless `MINLINK_VECTOR` is `portable`.
     pub fn detect() -> Self {
-        static DETECTED: LazyLock<Level> = LazyLock::new(|| {
+        static DETECTED: LazyLock<InstructionSet> = LazyLock::new(|| {
             if std::env::var_os("MINLINK_VECTOR").is_some_and(|name| name == "portable") {
-                return Level::PORTABLE;
+                return InstructionSet::PORTABLE;
             }
-            Level(Native::detect())
+            InstructionSet(Native::detect())
         });
         *DETECTED
     }
@@ -62,7 +62,7 @@ impl Level {
     }
 }
 
-impl Default for Level {
+impl Default for InstructionSet {
     fn default() -> Self {
         Self::detect()
     }
@@ -205,20 +205,20 @@ mod tests {
 
     #[test]
     fn every_byte_is_classed_as_a_plain_comparison_would() {
-        for (level, byte) in [Level::detect(), Level::PORTABLE]
+        for (instructions, byte) in [InstructionSet::detect(), InstructionSet::PORTABLE]
             .into_iter()
-            .flat_map(|level| (0..=u8::MAX).map(move |byte| (level, byte)))
+            .flat_map(|instructions| (0..=u8::MAX).map(move |byte| (instructions, byte)))
         {
             let mut bytes = [b'?'; 32];
             bytes[usize::from(byte % 32)] = byte;
-            let found = vectorized!(level, |simd| [
+            let found = vectorized!(instructions, |simd| [
                 simd.find(&bytes, *b"X \r"),
                 simd.find(&bytes, *b"Xx"),
                 simd.find_digits(&bytes)
             ]);
             let expected = [&b"X \r"[..], b"Xx", b"0123456789"]
                 .map(|wanted| u32::from(wanted.contains(&byte)) << (byte % 32));
-            assert_eq!(found, expected, "{byte} ({})", level.name());
+            assert_eq!(found, expected, "{byte} ({})", instructions.name());
         }
     }
 }

@@ -9,7 +9,7 @@ use super::labels::Labels;
 use super::search::Budget;
 use super::table::Table;
 use crate::board::Grid;
-use crate::simd::{Level, vectorized};
+use crate::simd::{InstructionSet, vectorized};
 
 /// The memory budget of the run graph, which takes up to 16 bytes a cell.
 pub(super) const MAX_GRAPH_CELLS: usize = 1 << 24;
@@ -50,7 +50,7 @@ impl Indexes {
 /// A board with its indexes.
 #[derive(Clone, Copy)]
 pub(super) struct Indexed<'a> {
-    pub level: Level,
+    pub instructions: InstructionSet,
     pub grid: Grid<'a>,
     pub indexes: &'a Indexes,
 }
@@ -58,7 +58,7 @@ pub(super) struct Indexed<'a> {
 impl<'a> Indexed<'a> {
     fn free_cells(self) -> &'a (FreeCells, Shape) {
         self.indexes.free_cells.get_or_init(|| {
-            vectorized!(self.level, |_simd| {
+            vectorized!(self.instructions, |_simd| {
                 let free = FreeCells::new(self.grid);
                 let shape = free.shape(self.grid);
                 (free, shape)
@@ -71,8 +71,12 @@ impl<'a> Indexed<'a> {
     }
 
     pub fn graph(self) -> &'a RunGraph {
-        let build =
-            || vectorized!(self.level, |_simd| RunGraph::new(&self.free_cells().0, self.shape()));
+        let build = || {
+            vectorized!(self.instructions, |_simd| RunGraph::new(
+                &self.free_cells().0,
+                self.shape()
+            ))
+        };
         self.indexes.graph.get_or_init(build)
     }
 
@@ -140,6 +144,6 @@ impl<'a> Indexed<'a> {
 
     /// The labels of this board's `tree`, which they must [`fit`](Labels::fit).
     pub fn labels(self, tree: &Elimination) -> &'a Labels {
-        self.indexes.labels.get_or_init(|| Labels::new(self.level, tree))
+        self.indexes.labels.get_or_init(|| Labels::new(self.instructions, tree))
     }
 }

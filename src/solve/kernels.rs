@@ -66,7 +66,7 @@ impl<'a> Work<'a> {
     fn look_up(&mut self, kernel: Kernel, block: impl FnMut(&[[Port; 4]]) -> Block) {
         let board = self.board;
         self.meter.prepare(|| board.table().fill(block));
-        let answered = vectorized!(board.level, |simd| board.table().look_up(
+        let answered = vectorized!(board.instructions, |simd| board.table().look_up(
             simd,
             board.grid,
             board.graph(),
@@ -80,7 +80,7 @@ impl<'a> Work<'a> {
     /// Answers the next pair, unless `budget` runs out first.
     #[inline]
     pub fn search_next(&mut self, search: &mut dyn Search, budget: &mut Budget) -> Option<Answer> {
-        let answer = search.search(self.board.level, self.pairs[0], budget)?;
+        let answer = search.search(self.board.instructions, self.pairs[0], budget)?;
         self.answers[0] = answer;
         self.meter.solved(search.kernel(), 1);
         self.advance(1);
@@ -126,10 +126,10 @@ impl Kernels {
 
     /// Loads the board into a search, unless that has it from an earlier slice.
     pub fn load(&mut self, kernel: Kernel, work: &mut Work) {
-        let Indexed { level, grid, indexes } = work.board;
+        let Indexed { instructions, grid, indexes } = work.board;
         let wanted = indexes.identity().map(|identity| (kernel, identity));
         if wanted.is_none() || wanted != self.loaded {
-            work.meter.prepare(|| self.search(kernel).load(level, grid));
+            work.meter.prepare(|| self.search(kernel).load(instructions, grid));
         }
         self.loaded = wanted;
     }
@@ -146,8 +146,8 @@ impl Kernels {
 
     /// Answers the next `count` pairs of `work`, and returns those answers.
     pub fn run_lockstep<'a>(&mut self, work: &mut Work<'a>, count: usize) -> &'a [Answer] {
-        let Indexed { level, grid, .. } = work.board;
-        self.lockstep.solve(level, std::iter::once((grid, count)), work.pairs, work.answers);
+        let Indexed { instructions, grid, .. } = work.board;
+        self.lockstep.solve(instructions, std::iter::once((grid, count)), work.pairs, work.answers);
         work.meter.solved(Kernel::Lockstep, count);
         work.advance(count)
     }
@@ -173,11 +173,13 @@ impl Kernels {
         work.look_up(Kernel::Table, |pieces| {
             loop {
                 if let Some((tree, _)) = board.chosen_tree() {
-                    break vectorized!(board.level, |simd| self.sweep.block(simd, tree, pieces));
+                    break vectorized!(board.instructions, |simd| self
+                        .sweep
+                        .block(simd, tree, pieces));
                 }
                 let (adjacency, levels) =
                     (board.adjacency(), &mut Budget::asking(patience.levels.into(), &has_tree));
-                if let Some(block) = vectorized!(board.level, |simd| self.waves.block(
+                if let Some(block) = vectorized!(board.instructions, |simd| self.waves.block(
                     simd,
                     adjacency,
                     &mut self.wave,
@@ -195,9 +197,9 @@ impl Kernels {
 
     pub fn run_on_tree(&mut self, kernel: Kernel, tree: &Elimination, mut work: Work) {
         if kernel == Kernel::Sweep {
-            let level = work.board.level;
+            let instructions = work.board.instructions;
             work.look_up(kernel, |pieces| {
-                vectorized!(level, |simd| self.sweep.block(simd, tree, pieces))
+                vectorized!(instructions, |simd| self.sweep.block(simd, tree, pieces))
             });
             if work.pairs.is_empty() {
                 return;
@@ -207,7 +209,7 @@ impl Kernels {
         let prepared = (board.grid, board.graph(), tree);
         if kernel == Kernel::Labels {
             meter.prepare(|| board.labels(tree)).solve(
-                board.level,
+                board.instructions,
                 prepared,
                 pairs,
                 answers,

@@ -7,7 +7,7 @@
 use super::graph::{Elimination, RunGraph, close_answer};
 use super::{Kernel, Meter};
 use crate::board::{Answer, Grid, Pair, Position};
-use crate::simd::{Lanes, Level, Simd, Vector, vectorized};
+use crate::simd::{InstructionSet, Lanes, Simd, Vector, vectorized};
 
 /// The memory budget, of 64 bytes each.
 const MAX_STRETCHES: usize = 1 << 19;
@@ -34,22 +34,22 @@ impl Labels {
         runs + 3 < UNREACHED.into() && runs * stride(depth) <= MAX_STRETCHES
     }
 
-    pub fn new(level: Level, tree: &Elimination) -> Self {
+    pub fn new(instructions: InstructionSet, tree: &Elimination) -> Self {
         let stride = stride(tree.max_depth);
         let mut stretches = vec![NO_ANCESTORS; tree.ranks.len() * stride];
-        vectorized!(level, |simd| label(simd, tree, stride, &mut stretches));
+        vectorized!(instructions, |simd| label(simd, tree, stride, &mut stretches));
         Self { stretches, stride }
     }
 
     pub fn solve(
         &self,
-        level: Level,
+        instructions: InstructionSet,
         (grid, graph, tree): (Grid, &RunGraph, &Elimination),
         pairs: &[Pair],
         answers: &mut [Answer],
         meter: &mut Meter,
     ) {
-        vectorized!(level, |simd| {
+        vectorized!(instructions, |simd| {
             for (&pair, answer) in pairs.iter().zip(answers) {
                 *answer = match close_answer(grid, pair) {
                     Some(close) => close,

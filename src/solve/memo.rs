@@ -14,7 +14,7 @@ use std::collections::VecDeque;
 use super::Kernel;
 use super::search::{Budget, Search};
 use crate::board::{Answer, Grid, Pair, Position};
-use crate::simd::Level;
+use crate::simd::InstructionSet;
 
 const UNKNOWN: u32 = u32::MAX;
 
@@ -33,7 +33,7 @@ impl Search for Memo {
         Kernel::Memo
     }
 
-    fn load(&mut self, _: Level, grid: Grid) {
+    fn load(&mut self, _: InstructionSet, grid: Grid) {
         self.stride = grid.width() + 3;
         self.is_free.clear();
         self.is_free.resize(self.stride * (grid.height() + 4), false);
@@ -46,7 +46,7 @@ impl Search for Memo {
         }
     }
 
-    fn search(&mut self, _: Level, pair: Pair, _: &mut Budget) -> Option<Answer> {
+    fn search(&mut self, _: InstructionSet, pair: Pair, _: &mut Budget) -> Option<Answer> {
         let (source, target) = (self.cell(pair.from), self.cell(pair.to));
         if source == target {
             return Some(Answer::Segments(0));

@@ -30,7 +30,7 @@ pub(crate) use kernel::Kernel;
 pub(crate) use meter::{Detail, Meter};
 
 use crate::board::{Answer, Board, Error, Grid, Pair, Path};
-use crate::simd::Level;
+use crate::simd::InstructionSet;
 use indexes::Indexed;
 use kernels::{Kernels, Work};
 
@@ -51,7 +51,7 @@ pub(crate) struct Task<'a> {
 #[derive(Default)]
 pub struct Solver {
     kernel: Kernel,
-    level: Level,
+    instructions: InstructionSet,
     kernels: Kernels,
     router: route::Router,
 }
@@ -123,7 +123,7 @@ impl Solver {
         let small = boards.take_while(|&(grid, pairs)| {
             is_allowed && planner::is_for_lockstep(grid, pairs as u64)
         });
-        self.kernels.lockstep.solve(self.level, small, pairs, answers)
+        self.kernels.lockstep.solve(self.instructions, small, pairs, answers)
     }
 
     /// Fills `answers`, which is as long as the task's pairs.
@@ -136,8 +136,12 @@ impl Solver {
         let pairs_to_come = shared.map_or(pairs.len() as u64, |(_, to_come)| to_come);
         let own_indexes = Indexes::default();
         let indexes = shared.map_or(&own_indexes, |(indexes, _)| indexes);
-        let work =
-            Work { board: Indexed { level: self.level, grid, indexes }, pairs, answers, meter };
+        let work = Work {
+            board: Indexed { instructions: self.instructions, grid, indexes },
+            pairs,
+            answers,
+            meter,
+        };
         match self.kernel {
             _ if pairs.is_empty() => {}
             Kernel::Auto if planner::is_for_lockstep(grid, pairs_to_come) => {

@@ -145,12 +145,12 @@ fn finish_on_tree(kernels: &mut Kernels, work: Work, later_pairs: f64) {
 
 /// `bitboard` pays for the whole board at every level, and `tiles` for the frontier, which is
 /// small where pieces are many. The percentage at which they tie is fitted, like the prices.
-fn first_search(Indexed { level, grid, .. }: Indexed) -> Kernel {
+fn first_search(Indexed { instructions, grid, .. }: Indexed) -> Kernel {
     if !bitboard::fits(grid) {
         return Kernel::Tiles;
     }
     let tiles = (grid.width() + 2).div_ceil(16) * (grid.height() + 2).div_ceil(16);
-    let percent = 100 * vectorized!(level, |_simd| grid.piece_count()) / grid.cells();
+    let percent = 100 * vectorized!(instructions, |_simd| grid.piece_count()) / grid.cells();
     let least_for_tiles = if tiles > 9 { 50 - tiles / 2 } else { 65 };
     if percent >= least_for_tiles { Kernel::Tiles } else { Kernel::Bitboard }
 }

@@ -8,7 +8,7 @@ use super::meeting::touching;
 use super::search::{Budget, Search};
 use super::{Cost, Kernel};
 use crate::board::{Answer, Grid, Pair, Position};
-use crate::simd::Level;
+use crate::simd::InstructionSet;
 
 /// A cell has a bit for each axis along which it cannot be entered.
 const BLOCKED: u8 = 0b11;
@@ -29,7 +29,7 @@ impl Search for Ray {
         Kernel::Ray
     }
 
-    fn load(&mut self, _: Level, grid: Grid) {
+    fn load(&mut self, _: InstructionSet, grid: Grid) {
         self.stride = grid.width() + 3;
         self.fresh.clear();
         self.fresh.resize(self.stride, BLOCKED);
@@ -44,7 +44,7 @@ impl Search for Ray {
         self.fresh.resize(self.fresh.len() + self.stride, BLOCKED);
     }
 
-    fn search(&mut self, _: Level, pair: Pair, budget: &mut Budget) -> Option<Answer> {
+    fn search(&mut self, _: InstructionSet, pair: Pair, budget: &mut Budget) -> Option<Answer> {
         if let Some(answer) = touching(pair) {
             return Some(answer);
         }

@@ -2,15 +2,20 @@
 
 use super::{Cost, Kernel};
 use crate::board::{Answer, Grid, Pair};
-use crate::simd::Level;
+use crate::simd::InstructionSet;
 
 pub(super) trait Search {
     fn kernel(&self) -> Kernel;
 
-    fn load(&mut self, level: Level, grid: Grid);
+    fn load(&mut self, instructions: InstructionSet, grid: Grid);
 
     /// The answer on the loaded board, unless `budget` runs out first.
-    fn search(&mut self, level: Level, pair: Pair, budget: &mut Budget) -> Option<Answer>;
+    fn search(
+        &mut self,
+        instructions: InstructionSet,
+        pair: Pair,
+        budget: &mut Budget,
+    ) -> Option<Answer>;
 }
 
 /// An allowance of work, and a record of what was done. It counts steps, not time.

@@ -15,10 +15,11 @@ struct Panel {
 
 impl Panel {
     fn new() -> Self {
-        let at_level = |level| Kernel::ALL.map(|kernel| Solver { level, ..Solver::of(kernel) });
-        let mut solvers = Vec::from_iter(at_level(Level::detect()));
+        let on =
+            |instructions| Kernel::ALL.map(|kernel| Solver { instructions, ..Solver::of(kernel) });
+        let mut solvers = Vec::from_iter(on(InstructionSet::detect()));
         solvers.extend(
-            at_level(Level::PORTABLE).into_iter().filter(|solver| !solver.kernel.is_plain()),
+            on(InstructionSet::PORTABLE).into_iter().filter(|solver| !solver.kernel.is_plain()),
         );
         solvers.retain(|solver| solver.kernel != Kernel::Reference);
         Self { reference: Solver::of(Kernel::Reference), solvers }
@@ -29,13 +30,16 @@ impl Panel {
         let expected = self.reference.solve_all(board, pairs).unwrap();
         let mut refused = Vec::new();
         for solver in &mut self.solvers {
-            let (kernel, level) = (solver.kernel, solver.level.name());
+            let (kernel, instructions) = (solver.kernel, solver.instructions.name());
             let Ok(answers) = solver.solve_all(board, pairs) else {
                 refused.extend((!refused.contains(&kernel)).then_some(kernel));
                 continue;
             };
             for ((pair, answer), expected) in pairs.iter().zip(answers).zip(&expected) {
-                assert_eq!(answer, *expected, "{kernel:?} ({level}), {pair:?} on {board:#?}");
+                assert_eq!(
+                    answer, *expected,
+                    "{kernel:?} ({instructions}), {pair:?} on {board:#?}"
+                );
             }
         }
         refused
@@ -213,7 +217,11 @@ fn a_board_that_is_deeper_than_its_first_pairs_show() {
         };
         Solver::new().answer(task, &mut answers, &mut Meter::new(Detail::None)).unwrap();
         assert_eq!(answers, Solver::of(Kernel::Ray).solve_all(&board, &pairs).unwrap());
-        let board = Indexed { level: Level::detect(), grid: board.grid(), indexes: &indexes };
+        let board = Indexed {
+            instructions: InstructionSet::detect(),
+            grid: board.grid(),
+            indexes: &indexes,
+        };
         assert!(board.chosen_tree().is_some(), "waves went on to the end of the stairs");
     }
 }
@@ -231,10 +239,11 @@ fn tiny_boards_of_mixed_sizes_solved_together() {
         boards.push((board, own.len()));
     }
     boards.push((Board::new(15, 1).unwrap(), 0));
-    for level in [Level::detect(), Level::PORTABLE] {
+    for instructions in [InstructionSet::detect(), InstructionSet::PORTABLE] {
         let mut answers = vec![Answer::Impossible; pairs.len()];
         let grids = boards.iter().map(|(board, count)| (board.grid(), *count));
-        let solved = Solver { level, ..Solver::new() }.answer_small(grids, &pairs, &mut answers);
+        let solved =
+            Solver { instructions, ..Solver::new() }.answer_small(grids, &pairs, &mut answers);
         assert_eq!((solved, &answers), (2000, &expected));
     }
 }

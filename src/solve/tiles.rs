@@ -9,7 +9,7 @@ use super::meeting::{met, touching};
 use super::search::{Budget, Search};
 use super::{Cost, Kernel};
 use crate::board::{Answer, Grid, Pair, Position};
-use crate::simd::{Lanes, Level, Simd, Vector, vectorized};
+use crate::simd::{InstructionSet, Lanes, Simd, Vector, vectorized};
 
 const HEADINGS: [Heading; 4] = [Heading::Right, Heading::Left, Heading::Down, Heading::Up];
 
@@ -88,12 +88,17 @@ impl Search for Tiles {
         Kernel::Tiles
     }
 
-    fn load(&mut self, level: Level, grid: Grid) {
-        vectorized!(level, |simd| self.lay(simd, grid));
+    fn load(&mut self, instructions: InstructionSet, grid: Grid) {
+        vectorized!(instructions, |simd| self.lay(simd, grid));
     }
 
-    fn search(&mut self, level: Level, pair: Pair, budget: &mut Budget) -> Option<Answer> {
-        touching(pair).or_else(|| vectorized!(level, |simd| self.meet(simd, pair, budget)))
+    fn search(
+        &mut self,
+        instructions: InstructionSet,
+        pair: Pair,
+        budget: &mut Budget,
+    ) -> Option<Answer> {
+        touching(pair).or_else(|| vectorized!(instructions, |simd| self.meet(simd, pair, budget)))
     }
 }
 

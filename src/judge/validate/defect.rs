@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::input::Oddity;
+use crate::input::WarningKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Defect {
@@ -18,16 +18,17 @@ pub(crate) enum Defect {
     LeadingZero,
     SideAbove(u16),
     /// What the parser warns of.
-    Odd(Oddity),
+    Warned(WarningKind),
 }
 
 impl Defect {
     /// What writing the canonical form does about it, unless that would change the test's meaning.
     pub fn remedy(self) -> Option<&'static str> {
         match self {
-            Self::SideAbove(_) | Self::Odd(Oddity::EmptyEnd { .. } | Oddity::SameCell) => None,
-            Self::Odd(Oddity::Title | Oddity::TextAfterEnd) => Some("left out"),
-            Self::Odd(Oddity::CutShort) => Some("closed where it stops"),
+            Self::SideAbove(_)
+            | Self::Warned(WarningKind::EmptyEnd { .. } | WarningKind::SameCell) => None,
+            Self::Warned(WarningKind::Title | WarningKind::TextAfterEnd) => Some("left out"),
+            Self::Warned(WarningKind::CutShort) => Some("closed where it stops"),
             _ => Some("fixed"),
         }
     }
@@ -47,7 +48,7 @@ impl fmt::Display for Defect {
             Self::Spacing => "numbers are not parted by single spaces alone",
             Self::LeadingZero => "a number has a leading zero",
             Self::SideAbove(limit) => return write!(f, "a board has a side above {limit}"),
-            Self::Odd(oddity) => oddity.found(),
+            Self::Warned(kind) => kind.found(),
         })
     }
 }

@@ -98,7 +98,7 @@ pub(crate) fn validate(
     let findings = &mut validation.findings;
     findings.extend(spelling.findings);
     findings.extend(reader.warnings().iter().map(|warning| Finding {
-        defect: Defect::Odd(warning.oddity),
+        defect: Defect::Warned(warning.kind),
         first_line: warning.first_line,
         count: warning.count,
     }));

@@ -3,7 +3,7 @@ use clap::ValueEnum;
 use super::Defect::*;
 use super::*;
 use crate::generate::{self, Amount, Dice, Family, Recipe, Sizes};
-use crate::input::Oddity;
+use crate::input::WarningKind;
 
 const CLEAN: &str =
     "4 3\nX  X\n  X \nX  X\n1 1 4 3\n1 1 4 1\n0 0 0 0\n3 2\n   \nX X\n1 2 3 2\n0 0 0 0\n0 0\n";
@@ -46,10 +46,10 @@ fn each_unclean_form_is_named_placed_counted_and_fixed() {
         (changed("1 1 4 1", " 1,1 4 1"), (Spacing, 6, 1)),
         (changed("3 2\n", "3 2 \n"), (Spacing, 8, 2)),
         (changed("0 0 0 0", "0 00 0 0"), (LeadingZero, 7, 2)),
-        (format!("Test 1 2\n{CLEAN}").into(), (Odd(Oddity::Title), 1, 1)),
-        (CLEAN[..CLEAN.len() - 4].into(), (Odd(Oddity::CutShort), 12, 1)),
-        (CLEAN[..CLEAN.len() - 12].into(), (Odd(Oddity::CutShort), 11, 1)),
-        (format!("{CLEAN}1  1\r\n\n").into(), (Odd(Oddity::TextAfterEnd), 14, 1)),
+        (format!("Test 1 2\n{CLEAN}").into(), (Warned(WarningKind::Title), 1, 1)),
+        (CLEAN[..CLEAN.len() - 4].into(), (Warned(WarningKind::CutShort), 12, 1)),
+        (CLEAN[..CLEAN.len() - 12].into(), (Warned(WarningKind::CutShort), 11, 1)),
+        (format!("{CLEAN}1  1\r\n\n").into(), (Warned(WarningKind::TextAfterEnd), 14, 1)),
     ];
     for (input, finding) in forms {
         let (validation, canonical) = examined(input);
@@ -62,8 +62,11 @@ fn each_unclean_form_is_named_placed_counted_and_fixed() {
 #[test]
 fn what_would_change_the_test_has_no_remedy() {
     let forms = [
-        (CLEAN.replace("1 1 4 1", "1 1 2 1"), (Odd(Oddity::EmptyEnd { short_row: false }), 6, 1)),
-        (CLEAN.replace("1 1 4 1", "1 1 1 1"), (Odd(Oddity::SameCell), 6, 1)),
+        (
+            CLEAN.replace("1 1 4 1", "1 1 2 1"),
+            (Warned(WarningKind::EmptyEnd { short_row: false }), 6, 1),
+        ),
+        (CLEAN.replace("1 1 4 1", "1 1 1 1"), (Warned(WarningKind::SameCell), 6, 1)),
         (format!("1 76\n{}0 0 0 0\n0 0\n", "X\n".repeat(76)), (SideAbove(75), 1, 1)),
     ];
     for (input, finding) in forms {

@@ -14,7 +14,7 @@ use super::meeting::{met, touching};
 use super::search::{Budget, Search};
 use super::{Cost, Kernel};
 use crate::board::{Answer, Grid, Pair, Position};
-use crate::simd::{Lanes, Level, Simd, Vector, vectorized};
+use crate::simd::{InstructionSet, Lanes, Simd, Vector, vectorized};
 use line::{HORIZONTAL, Line, VERTICAL, entering};
 
 const MAX_PATCH_SIDE: usize = 8;
@@ -66,12 +66,17 @@ impl Search for Bitboard {
         Kernel::Bitboard
     }
 
-    fn load(&mut self, level: Level, grid: Grid) {
-        vectorized!(level, |simd| self.layout.load(simd, grid));
+    fn load(&mut self, instructions: InstructionSet, grid: Grid) {
+        vectorized!(instructions, |simd| self.layout.load(simd, grid));
     }
 
-    fn search(&mut self, level: Level, pair: Pair, budget: &mut Budget) -> Option<Answer> {
-        touching(pair).or_else(|| vectorized!(level, |simd| self.meet(simd, pair, budget)))
+    fn search(
+        &mut self,
+        instructions: InstructionSet,
+        pair: Pair,
+        budget: &mut Budget,
+    ) -> Option<Answer> {
+        touching(pair).or_else(|| vectorized!(instructions, |simd| self.meet(simd, pair, budget)))
     }
 }
 

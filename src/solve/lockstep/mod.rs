@@ -7,7 +7,7 @@
 mod team;
 
 use crate::board::{Answer, Grid, Pair};
-use crate::simd::{Lanes, Level, Simd, Vector, vectorized};
+use crate::simd::{InstructionSet, Lanes, Simd, Vector, vectorized};
 use team::{IMPOSSIBLE, Team};
 
 const MAX_SIDE: usize = 14;
@@ -41,13 +41,13 @@ impl Lockstep {
     #[inline(always)]
     pub fn solve<'a>(
         &mut self,
-        level: Level,
+        instructions: InstructionSet,
         boards: impl Iterator<Item = (Grid<'a>, usize)>,
         pairs: &[Pair],
         answers: &mut [Answer],
     ) -> usize {
         self.boards.clear();
-        vectorized!(level, |simd| {
+        vectorized!(instructions, |simd| {
             let mut first_pair = 0;
             for (grid, count) in boards {
                 let (board, queue) = (self.boards.len() as u32, &mut self.queues[grid.height()]);
@@ -65,16 +65,21 @@ impl Lockstep {
                 first_pair += count as u32;
             }
         });
-        self.empty_queues(level, pairs, answers);
+        self.empty_queues(instructions, pairs, answers);
         self.boards.len()
     }
 
-    fn empty_queues(&mut self, level: Level, pairs: &[Pair], answers: &mut [Answer]) {
+    fn empty_queues(
+        &mut self,
+        instructions: InstructionSet,
+        pairs: &[Pair],
+        answers: &mut [Answer],
+    ) {
         let boards = self.boards.as_slice();
         for (height, queue) in self.queues.iter_mut().enumerate() {
             let Some(&last) = queue.last() else { continue };
             queue.resize(queue.len().next_multiple_of(TEAM), last);
-            vectorized!(level, |simd| {
+            vectorized!(instructions, |simd| {
                 for searches in queue.as_chunks::<TEAM>().0 {
                     let (mut pieces, mut own_pairs) = ([simd.splat(0); TEAM], [pairs[0]; TEAM]);
                     for (lane, search) in searches.iter().enumerate() {

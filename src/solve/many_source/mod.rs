@@ -41,16 +41,17 @@ impl ManySource {
         answers: &mut [Answer],
         max_levels: u32,
     ) -> Option<()> {
-        let (level, grid, graph, components) =
-            (board.level, board.grid, board.graph(), board.components());
-        vectorized!(level, |_simd| self.find_open(grid, graph, components, pairs, answers));
+        let (instructions, grid, graph, components) =
+            (board.instructions, board.grid, board.graph(), board.components());
+        vectorized!(instructions, |_simd| self.find_open(grid, graph, components, pairs, answers));
         if self.open.is_empty() {
             return Some(());
         }
-        vectorized!(level, |_simd| self.cover.choose(grid, graph, pairs, &self.open));
+        vectorized!(instructions, |_simd| self.cover.choose(grid, graph, pairs, &self.open));
         let (is_needed, numbers) = (self.is_needed.as_slice(), components.numbers());
         let adjacency = Adjacency::new(graph, |run| is_needed[numbers[run] as usize]);
-        vectorized!(level, |simd| self.search(simd, graph, &adjacency, wave, answers, max_levels))
+        vectorized!(instructions, |simd| self
+            .search(simd, graph, &adjacency, wave, answers, max_levels))
     }
 
     /// Answers the pairs that need no search, and lists the rest.
