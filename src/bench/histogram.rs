@@ -2,54 +2,48 @@
 
 use super::store::profile::{Bin, Distribution};
 
-/// Buckets per doubling. A bucket is 1.1% wide, which bounds the error of a percentile.
-const BUCKETS_PER_OCTAVE: usize = 64;
-/// Buckets that are merged into one stored bin.
-const BUCKETS_PER_BIN: usize = 16;
+/// With two significant digits, a percentile is off by less than 1%.
+const SIGNIFICANT_DIGITS: u8 = 2;
+/// How many stored bins cover one doubling of the time.
+const BINS_PER_DOUBLING: u32 = 4;
 
 pub(super) struct Histogram {
-    counts: Vec<u64>,
+    counts: hdrhistogram::Histogram<u64>,
+    /// Exact, unlike the maximum of `counts`.
     max_ns: u64,
 }
 
 impl Histogram {
     pub fn new() -> Self {
-        Self { counts: vec![0; u64::BITS as usize * BUCKETS_PER_OCTAVE + 1], max_ns: 0 }
+        let counts = hdrhistogram::Histogram::new_with_max(u64::MAX, SIGNIFICANT_DIGITS);
+        Self { counts: counts.expect("a valid precision"), max_ns: 0 }
     }
 
     pub fn add(&mut self, ns: u64) {
-        self.counts[((ns.max(1) as f64).log2() * BUCKETS_PER_OCTAVE as f64) as usize] += 1;
+        // The chart's scale is logarithmic, so it has no place for zero.
+        self.counts.saturating_record(ns.max(1));
         self.max_ns = self.max_ns.max(ns);
     }
 
     pub fn distribution(&self) -> Distribution {
-        let bins = self.counts.chunks(BUCKETS_PER_BIN).enumerate().map(|(index, counts)| Bin {
-            from_ns: least_ns(index * BUCKETS_PER_BIN),
-            to_ns: least_ns((index + 1) * BUCKETS_PER_BIN),
-            boards: counts.iter().sum(),
+        // Each edge is moved to the start of its bucket, so that no bucket is counted twice.
+        let edge = |bin: u32| {
+            let ns = (f64::from(bin) / f64::from(BINS_PER_DOUBLING)).exp2().ceil();
+            self.counts.lowest_equivalent(ns as u64)
+        };
+        let bins = (0..u64::BITS * BINS_PER_DOUBLING).filter_map(|bin| {
+            let (from_ns, to_ns) = (edge(bin), edge(bin + 1));
+            let boards = self.counts.count_between(from_ns, to_ns - 1);
+            (boards > 0).then_some(Bin { from_ns, to_ns, boards })
         });
+        let quantile = |share| self.counts.value_at_quantile(share).min(self.max_ns);
         Distribution {
-            p50_ns: self.percentile(50),
-            p99_ns: self.percentile(99),
+            p50_ns: quantile(0.5),
+            p99_ns: quantile(0.99),
             max_ns: self.max_ns,
-            bins: bins.filter(|bin| bin.boards > 0).collect(),
+            bins: bins.collect(),
         }
     }
-
-    /// By nearest rank, rounded up to the end of its bucket.
-    fn percentile(&self, percent: u64) -> u64 {
-        let rank = (self.counts.iter().sum::<u64>() * percent).div_ceil(100);
-        let mut seen = 0;
-        let buckets_below = self.counts.iter().take_while(|&count| {
-            seen += count;
-            seen < rank
-        });
-        (least_ns(buckets_below.count() + 1) - 1).min(self.max_ns)
-    }
-}
-
-fn least_ns(bucket: usize) -> u64 {
-    (bucket as f64 / BUCKETS_PER_OCTAVE as f64).exp2().ceil() as u64
 }
 
 #[cfg(test)]
@@ -70,7 +64,7 @@ mod tests {
         assert_eq!(max_ns, 1_000_000);
         assert!(bins.len() <= 80);
         assert_eq!(bins.iter().map(|bin| bin.boards).sum::<u64>(), 1_000_000);
-        assert!(bins.contains(&Bin { from_ns: 1024, to_ns: 1218, boards: 194 }));
+        assert!(bins.contains(&Bin { from_ns: 1024, to_ns: 1216, boards: 192 }));
     }
 
     #[test]

@@ -35,15 +35,16 @@ pub(super) fn memory_limit(text: &str) -> Parsed<u64> {
 }
 
 /// A time, such as `500ms`, `2.5s`, `10m` or `1h`. A bare number is seconds.
+///
+/// `humantime` knows the units. The number is read here, since `humantime` refuses
+/// `.5s`, and any fraction of an hour that is not whole seconds.
 pub(super) fn duration(text: &str) -> Parsed<Duration> {
+    const DAY: Duration = Duration::from_hours(24);
     let (number, unit) = split_unit(text);
-    let microseconds = match unit {
-        "ms" => scaled(number, 1_000),
-        "" | "s" => scaled(number, 1_000_000),
-        "m" | "min" => scaled(number, 60_000_000),
-        "h" => scaled(number, 3_600_000_000),
-        _ => None,
-    };
+    let one = humantime::parse_duration(&format!("1{}", if unit.is_empty() { "s" } else { unit }));
+    // `256M` is a size given to the wrong flag, not months.
+    let one = one.ok().filter(|&one| one <= DAY && unit.chars().all(char::is_alphabetic));
+    let microseconds = one.and_then(|one| scaled(number, one.as_micros() as u64));
     let time = microseconds.filter(|&time| time > 0).map(Duration::from_micros);
     time.ok_or_else(|| "expected a time above zero, such as 500ms, 30s, 10m or 1h".into())
 }
@@ -124,6 +125,9 @@ mod tests {
         );
         let times = [500, 2_500, 3_000, 600_000].map(|time| Ok(Duration::from_millis(time)));
         assert_eq!(["500ms", "2.5s", "3", "10m"].map(duration), times);
+        let times = [500, 3_600, 90_000, 2_000].map(|time| Ok(Duration::from_millis(time)));
+        assert_eq!([".5s", "0.001h", "1.5min", "2 s"].map(duration), times);
+        assert!(duration("256M").is_err() && duration("2h30m").is_err());
         for bad in ["", "0", "-1", "G", "1Q", "1.2.3", "99999999999999999999999T"] {
             assert!(bytes(bad).is_err() && duration(bad).is_err(), "{bad}");
         }
