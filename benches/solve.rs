@@ -1,5 +1,6 @@
-//! Each solver on each shape of board, and the whole `solve` command.
+//! Each solver on each workload, and the whole `solve` command.
 
+use std::collections::HashMap;
 use std::hint::black_box;
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -10,15 +11,17 @@ use minlink::{Board, Pair, Solver};
 
 const MINLINK: &str = env!("CARGO_BIN_EXE_minlink");
 
-/// A name, and the arguments of `minlink gen` apart from the number of boards.
-const SHAPES: [(&str, &str); 6] = [
-    ("tiny", "--family random --size 2..12x2..12 --pairs 1..8"),
-    ("judge", "--family random --size 75x75 --pairs 20"),
-    ("batch", "--family random --size 75x75 --pairs 1000"),
-    ("flood", "--family random --size 75x75 --pairs 100000"),
-    ("maze", "--family maze --size 75x75 --pairs 200"),
-    ("giant", "--family random --size 1000x1000 --density 25% --pairs 100"),
-];
+/// Each workload's name, and the arguments of `minlink gen` apart from the number of boards.
+fn workloads() -> impl Iterator<Item = (String, String)> {
+    let table = csv::Reader::from_reader(&include_bytes!("../src/bench/workloads.csv")[..]);
+    table.into_deserialize().map(|row| {
+        let row: HashMap<String, String> = row.unwrap();
+        let [name, family, sides, density, pairs] =
+            ["name", "family", "sides", "density", "full_pairs"].map(|column| &row[column]);
+        let density = if density.is_empty() { "" } else { &format!(" --density {density}%") };
+        (name.clone(), format!("--family {family} --size {sides}{density} --pairs {pairs}"))
+    })
+}
 
 fn output_of(arguments: &str) -> String {
     let output = Command::new(MINLINK).args(arguments.split(' ')).output().unwrap();
@@ -39,15 +42,15 @@ fn parse(text: &str) -> Vec<(Board, Vec<Pair>)> {
 
 fn solvers(criterion: &mut Criterion) {
     let listing = output_of("solvers");
-    for (shape, arguments) in SHAPES {
+    for (workload, arguments) in workloads() {
         let boards = parse(&output_of(&format!("gen {arguments} --bytes 200K --seed 1")));
         let pairs: usize = boards.iter().map(|(_, pairs)| pairs.len()).sum();
-        let mut group = criterion.benchmark_group(shape);
+        let mut group = criterion.benchmark_group(&workload);
         group.throughput(Elements(pairs as u64));
         for name in listing.lines().filter_map(|line| line.split(' ').next()) {
             let mut solver = Solver::named(name).unwrap();
-            let would_take_minutes =
-                ["reference", "ray", "memo"].contains(&name) && ["flood", "giant"].contains(&shape);
+            let would_take_minutes = ["reference", "ray", "memo"].contains(&name)
+                && ["flood", "giant"].contains(&&*workload);
             if would_take_minutes
                 || boards.iter().any(|(board, pairs)| solver.solve(board, pairs[0]).is_err())
             {
@@ -66,14 +69,14 @@ fn solvers(criterion: &mut Criterion) {
 
 fn command(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("command");
-    for (shape, arguments) in SHAPES {
+    for (workload, arguments) in workloads() {
         let text = output_of(&format!("gen {arguments} --bytes 10M --seed 1"));
         let input = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&input, &text).unwrap();
         let mut solve = Command::new(MINLINK);
         solve.args(["solve", "--quiet"]).arg(input.path()).stdout(Stdio::null());
         group.throughput(Bytes(text.len() as u64));
-        group.bench_function(shape, |bencher| {
+        group.bench_function(workload, |bencher| {
             bencher.iter(|| assert!(solve.status().unwrap().success()));
         });
     }

@@ -1,5 +1,6 @@
 """The six workloads: speed against the rival, and what threads, files and flags change."""
 
+import csv
 import os
 import random
 import re
@@ -12,6 +13,7 @@ from pathlib import Path
 import kit
 
 CORES = len(os.sched_getaffinity(0))
+WORKLOADS = {row["name"]: row for row in csv.DictReader((kit.PROJECT / "src/bench/workloads.csv").open())}
 # The rival would need minutes, so it is timed on this many boards, and pairs of each.
 SAMPLES = {
     "tiny": (300_000, 8),
@@ -23,6 +25,12 @@ SAMPLES = {
 }
 FILES = [kit.SCRATCH / name for name in ("whole.in", "sample.in", "crlf.in", "stripped.in", "ours", "rivals", "copy")]
 WHOLE, SAMPLE, CRLF, STRIPPED, OURS, RIVALS, COPY = FILES
+
+
+def generate(minlink: Path, workload: dict[str, str], seed: int) -> None:
+    options = "--family {family} --size {sides} --boards {long_boards} --pairs {long_pairs}".format_map(workload)
+    density = ["--density", workload["density"] + "%"] if workload["density"] else []
+    kit.seconds([minlink, "gen", *options.split(), *density, "--seed", str(seed), "--quiet"], stdout=WHOLE)
 
 
 def serial_seconds(minlink: Path) -> float:
@@ -55,7 +63,7 @@ def peak_mib(minlink: Path) -> float:
 
 def measure(minlink: Path, name: str, seed: int, rounds: int) -> dict[str, str]:
     rival, (boards, pairs_each) = kit.build_cpp("rival"), SAMPLES[name]
-    kit.seconds([kit.build_cpp("workload"), name, "1", str(seed)], stdout=WHOLE)
+    generate(minlink, WORKLOADS[name], seed)
     kit.write_sample(WHOLE, boards, pairs_each, SAMPLE)
     CRLF.write_bytes(WHOLE.read_bytes().replace(b"\n", b"\r\n"))
     STRIPPED.write_bytes(b"\n".join(line.rstrip() for line in WHOLE.read_bytes().split(b"\n")))
@@ -112,7 +120,8 @@ def measure(minlink: Path, name: str, seed: int, rounds: int) -> dict[str, str]:
 
 
 def run(minlink: Path, seed: int, rounds: int, only: str) -> None:
-    rows = [measure(minlink, name, seed, rounds) for name in SAMPLES if re.search(only, name)]
+    kit.SCRATCH.mkdir(parents=True, exist_ok=True)
+    rows = [measure(minlink, name, seed, rounds) for name in WORKLOADS if re.search(only, name)]
     for column in rows[0] if rows else []:
         print(f"| {column} | " + " | ".join(row[column] for row in rows) + " |")
         if column == "Workload":

@@ -47,7 +47,7 @@ pub(crate) struct Input {
     pub bytes: u64,
     pub boards: u64,
     pub pairs: u64,
-    /// The larger input of the same shape that this one stands in for, for slow contenders.
+    /// The larger input of the same workload that this one stands in for, for slow contenders.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sample_of: Option<String>,
     /// The command that writes a generated input.
