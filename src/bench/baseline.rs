@@ -11,7 +11,7 @@ use crate::output::wording::counted;
 /// Starting a process varies by about this much from one benchmark to the next.
 const START_UP_JITTER_S: f64 = 0.002;
 
-pub(crate) struct Comparison<'a> {
+pub(crate) struct BaselineComparison<'a> {
     /// Regressions first.
     pub(super) changes: Vec<Change<'a>>,
     pub warnings: Vec<String>,
@@ -23,28 +23,28 @@ pub(super) struct Change<'a> {
     pub after: &'a Row<'a>,
     /// The largest difference that would not count, if both sides have times to tell it by.
     pub noise_s: Option<f64>,
-    pub finding: Finding,
+    pub kind: ChangeKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Finding {
+pub(super) enum ChangeKind {
     Slower,
     Faster,
     WithinNoise,
     /// One run shows no noise to judge a difference by.
     SingleRun,
-    Broken,
-    Mended,
+    NowFails,
+    NowPasses,
     StillFailing,
 }
 
-impl Finding {
+impl ChangeKind {
     pub fn is_regression(self) -> bool {
-        matches!(self, Self::Slower | Self::Broken)
+        matches!(self, Self::Slower | Self::NowFails)
     }
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> BaselineComparison<'a> {
     /// `threshold` is the least change that counts, as a share of the shorter time.
     pub fn new(baseline: &'a Summary, current: &'a Summary, threshold: f64) -> Result<Self> {
         let key = |row: &'a Row| (&*row.input.sha256, row.contender, row.threads);
@@ -52,12 +52,12 @@ impl<'a> Comparison<'a> {
         baseline.rows.iter().for_each(|row| earlier.entry(key(row)).or_default().push(row));
         let changes = current.rows.iter().filter_map(|after| {
             // Two inputs may have the same bytes; then the name tells them apart.
-            let candidates = earlier.get(&key(after))?.iter();
-            let before = candidates.min_by_key(|row| row.input.name != after.input.name)?;
+            let same_bytes = earlier.get(&key(after))?.iter();
+            let before = same_bytes.min_by_key(|row| row.input.name != after.input.name)?;
             Some(Change::new(before, after, threshold))
         });
         let mut changes = Vec::from_iter(changes);
-        changes.sort_by_key(|change| !change.finding.is_regression());
+        changes.sort_by_key(|change| !change.kind.is_regression());
         ensure!(
             !changes.is_empty(),
             "nothing to compare: the two benchmarks share no contender and thread count \
@@ -75,45 +75,45 @@ impl<'a> Comparison<'a> {
                 warnings.push(format!("not compared: {rows} that only {side} has"));
             }
         }
-        if changes.iter().any(|change| change.finding == Finding::SingleRun) {
+        if changes.iter().any(|change| change.kind == ChangeKind::SingleRun) {
             warnings.push("a single run shows no noise, so no change in it counts".into());
         }
         Ok(Self { changes, warnings })
     }
 
     pub fn regressions(&self) -> usize {
-        self.changes.iter().filter(|change| change.finding.is_regression()).count()
+        self.changes.iter().filter(|change| change.kind.is_regression()).count()
     }
 }
 
 impl<'a> Change<'a> {
     fn new(before: &'a Row, after: &'a Row, threshold: f64) -> Self {
-        let (finding, noise_s) = match (before.outcome, after.outcome) {
-            (Ok(_), Err(_)) => (Finding::Broken, None),
-            (Err(_), Ok(_)) => (Finding::Mended, None),
-            (Err(_), Err(_)) => (Finding::StillFailing, None),
+        let (kind, noise_s) = match (before.outcome, after.outcome) {
+            (Ok(_), Err(_)) => (ChangeKind::NowFails, None),
+            (Err(_), Ok(_)) => (ChangeKind::NowPasses, None),
+            (Err(_), Err(_)) => (ChangeKind::StillFailing, None),
             (Ok(before), Ok(after)) => compare_times(before.wall, after.wall, threshold),
         };
-        Self { before, after, noise_s, finding }
+        Self { before, after, noise_s, kind }
     }
 }
 
-fn compare_times(before: Spread, after: Spread, threshold: f64) -> (Finding, Option<f64>) {
+fn compare_times(before: Spread, after: Spread, threshold: f64) -> (ChangeKind, Option<f64>) {
     if before.count.min(after.count) < 2 {
-        return (Finding::SingleRun, None);
+        return (ChangeKind::SingleRun, None);
     }
     let floor = (threshold * before.median.min(after.median)).max(START_UP_JITTER_S);
     let noise = (2.0 * (before.mad + after.mad)).max(floor);
     // A busy spell can lift the median of a few runs, but seldom the fastest of them too.
     let exceeds = |a: Spread, b: Spread| a.median - b.median > noise && a.min - b.min > floor;
-    let finding = if exceeds(after, before) {
-        Finding::Slower
+    let kind = if exceeds(after, before) {
+        ChangeKind::Slower
     } else if exceeds(before, after) {
-        Finding::Faster
+        ChangeKind::Faster
     } else {
-        Finding::WithinNoise
+        ChangeKind::WithinNoise
     };
-    (finding, Some(noise))
+    (kind, Some(noise))
 }
 
 #[cfg(test)]
@@ -128,26 +128,26 @@ mod tests {
         results(times.iter().map(|&time| run("1.in", "a", time)))
     }
 
-    fn finding(before: &Results, after: &Results) -> Result<Finding> {
+    fn kind(before: &Results, after: &Results) -> Result<ChangeKind> {
         let (before, after) = (Summary::of(before), Summary::of(after));
-        Ok(Comparison::new(&before, &after, 0.1)?.changes[0].finding)
+        Ok(BaselineComparison::new(&before, &after, 0.1)?.changes[0].kind)
     }
 
     #[test]
     fn a_change_counts_only_beyond_the_noise() {
         let scaled = |factor: f64| STEADY.map(|time| time * factor);
         let cases: [(&[f64], &[f64], _); 8] = [
-            (&STEADY, &STEADY, Finding::WithinNoise),
-            (&STEADY, &scaled(1.5), Finding::Slower),
-            (&scaled(1.5), &STEADY, Finding::Faster),
-            (&[1.0; 3], &[1.08; 3], Finding::WithinNoise),
-            (&[0.6, 1.0, 1.4], &[0.9, 1.5, 2.1], Finding::WithinNoise),
-            (&STEADY, &[1.0, 1.5, 1.5, 1.5, 1.5], Finding::WithinNoise),
-            (&scaled(0.001), &scaled(0.002), Finding::WithinNoise),
-            (&[1.0], &scaled(3.0), Finding::SingleRun),
+            (&STEADY, &STEADY, ChangeKind::WithinNoise),
+            (&STEADY, &scaled(1.5), ChangeKind::Slower),
+            (&scaled(1.5), &STEADY, ChangeKind::Faster),
+            (&[1.0; 3], &[1.08; 3], ChangeKind::WithinNoise),
+            (&[0.6, 1.0, 1.4], &[0.9, 1.5, 2.1], ChangeKind::WithinNoise),
+            (&STEADY, &[1.0, 1.5, 1.5, 1.5, 1.5], ChangeKind::WithinNoise),
+            (&scaled(0.001), &scaled(0.002), ChangeKind::WithinNoise),
+            (&[1.0], &scaled(3.0), ChangeKind::SingleRun),
         ];
         for (before, after, expected) in cases {
-            let found = finding(&timed(before), &timed(after)).unwrap();
+            let found = kind(&timed(before), &timed(after)).unwrap();
             assert_eq!(found, expected, "{before:?} to {after:?}");
         }
     }
@@ -155,19 +155,19 @@ mod tests {
     #[test]
     fn a_new_failure_is_a_regression_however_fast() {
         let (right, wrong) = (timed(&STEADY), results([wrong_run("1.in", "a", 0.1)]));
-        assert!(finding(&right, &wrong).unwrap().is_regression());
-        assert_eq!(finding(&wrong, &right).unwrap(), Finding::Mended);
-        assert_eq!(finding(&wrong, &wrong).unwrap(), Finding::StillFailing);
+        assert!(kind(&right, &wrong).unwrap().is_regression());
+        assert_eq!(kind(&wrong, &right).unwrap(), ChangeKind::NowPasses);
+        assert_eq!(kind(&wrong, &wrong).unwrap(), ChangeKind::StillFailing);
     }
 
     #[test]
     fn inputs_are_matched_by_their_bytes() {
         let mut renamed = results(STEADY.map(|time| run("other.in", "a", time)));
         renamed.manifest.inputs[0].sha256 = "1.in".into();
-        assert_eq!(finding(&timed(&STEADY), &renamed).unwrap(), Finding::WithinNoise);
+        assert_eq!(kind(&timed(&STEADY), &renamed).unwrap(), ChangeKind::WithinNoise);
 
         let mut edited = timed(&STEADY);
         edited.manifest.inputs[0].sha256 = "edited".into();
-        assert!(finding(&timed(&STEADY), &edited).is_err());
+        assert!(kind(&timed(&STEADY), &edited).is_err());
     }
 }

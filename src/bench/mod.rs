@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! Plan ─► measure ─► folder (store) ─► Results ─► Summary ─► text, summary.csv, report.html
-//!                                                    └─► Comparison, with a baseline's
+//!                                                    └─► BaselineComparison, with a baseline's
 //! ```
 
 // Measuring.
@@ -24,14 +24,14 @@ mod chart;
 #[cfg(test)]
 mod example;
 mod figures;
-mod findings;
+mod presentation;
 pub(crate) mod report;
 mod spread;
 mod standing;
 mod summary;
 mod table;
 
-pub(crate) use baseline::Comparison;
+pub(crate) use baseline::BaselineComparison;
 pub(crate) use contender::Contender;
 pub(crate) use figures::printable;
 pub(crate) use input::given_inputs;

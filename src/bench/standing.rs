@@ -26,7 +26,7 @@ impl Standing<'_> {
 pub(super) fn standings<'a>(summary: &'a Summary) -> Vec<Standing<'a>> {
     let mut rows_of = HashMap::<_, Vec<_>>::new();
     let mut ranked_on = HashMap::<_, usize>::new();
-    for rows in summary.by_entry() {
+    for rows in summary.by_input_and_contender() {
         let time = |row: &Row| row.median_s().unwrap_or(0.0);
         let row = rows.iter().min_by(|a, b| time(a).total_cmp(&time(b))).expect("never empty");
         rows_of.entry(row.contender).or_default().push(row);

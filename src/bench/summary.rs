@@ -43,7 +43,7 @@ pub(super) struct Timing {
 
 /// A reason not to trust a timing.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Doubt {
+pub(super) enum TimingWarning {
     Short,
     Noisy,
     Few,
@@ -88,7 +88,7 @@ impl<'a> Summary<'a> {
     }
 
     /// The rows of each contender on each input.
-    pub(super) fn by_entry(&self) -> impl Iterator<Item = &[Row<'a>]> {
+    pub(super) fn by_input_and_contender(&self) -> impl Iterator<Item = &[Row<'a>]> {
         self.rows.chunk_by(|a, b| on_one_input(a, b) && a.contender == b.contender)
     }
 
@@ -102,8 +102,8 @@ impl<'a> Summary<'a> {
             let timing = row.outcome.ok();
             let time = |of: fn(Timing) -> f64| timing.map(|timing| format!("{:.6}", of(timing)));
             writer.serialize((
-                spreadsheet::guarded(&row.input.name),
-                spreadsheet::guarded(row.contender),
+                spreadsheet::escaped(&row.input.name),
+                spreadsheet::escaped(row.contender),
                 row.threads,
                 row.verdict(),
                 time(|timing| timing.wall.median),
@@ -140,14 +140,14 @@ impl Row<'_> {
         self.ratio.and(self.outcome.ok()).map(|timing| timing.wall)
     }
 
-    pub fn doubts(&self) -> Vec<Doubt> {
+    pub fn timing_warnings(&self) -> Vec<TimingWarning> {
         let Ok(Timing { wall, .. }) = self.outcome else { return Vec::new() };
-        let doubts = [
-            (wall.median < SHORTEST_TRUSTED_S).then_some(Doubt::Short),
-            (wall.mad > wall.median * NOISIEST_TRUSTED).then_some(Doubt::Noisy),
-            (wall.count < FEWEST_TRUSTED_RUNS).then_some(Doubt::Few),
+        let timing_warnings = [
+            (wall.median < SHORTEST_TRUSTED_S).then_some(TimingWarning::Short),
+            (wall.mad > wall.median * NOISIEST_TRUSTED).then_some(TimingWarning::Noisy),
+            (wall.count < FEWEST_TRUSTED_RUNS).then_some(TimingWarning::Few),
         ];
-        doubts.into_iter().flatten().collect()
+        timing_warnings.into_iter().flatten().collect()
     }
 }
 
@@ -215,14 +215,14 @@ mod tests {
     }
 
     #[test]
-    fn short_noisy_and_few_runs_are_doubted() {
-        let doubts = |times: &[f64]| {
+    fn short_noisy_and_few_runs_get_warnings() {
+        let timing_warnings = |times: &[f64]| {
             let results = results(times.iter().map(|&time| run("1.in", "a", time)));
-            Summary::of(&results).rows[0].doubts()
+            Summary::of(&results).rows[0].timing_warnings()
         };
-        assert_eq!(doubts(&[1.0, 1.01, 0.99]), []);
-        assert_eq!(doubts(&[0.003, 0.003, 0.003]), [Doubt::Short]);
-        assert_eq!(doubts(&[1.0, 1.2, 0.8]), [Doubt::Noisy]);
-        assert_eq!(doubts(&[1.0]), [Doubt::Few]);
+        assert_eq!(timing_warnings(&[1.0, 1.01, 0.99]), []);
+        assert_eq!(timing_warnings(&[0.003, 0.003, 0.003]), [TimingWarning::Short]);
+        assert_eq!(timing_warnings(&[1.0, 1.2, 0.8]), [TimingWarning::Noisy]);
+        assert_eq!(timing_warnings(&[1.0]), [TimingWarning::Few]);
     }
 }

@@ -1,6 +1,5 @@
 //! `minlink report`: everything that follows from a benchmark's stored files.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -8,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::{note, print};
 use crate::bench::store::{self, Results};
-use crate::bench::{Comparison, Summary, printable, report};
+use crate::bench::{BaselineComparison, Summary, printable, report};
 use crate::output::file::{self, OutputFile};
 
 /// Rebuild a benchmark's summary and report, or compare it with an earlier one
@@ -52,7 +51,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         file::refuse_clashes(&Vec::from_iter(stored.iter().map(PathBuf::as_path)), &[svg])?;
     }
     let (summary, earlier) = (Summary::of(&results), earlier.as_ref().map(Summary::of));
-    let compare = |earlier| Comparison::new(earlier, &summary, args.threshold);
+    let compare = |earlier| BaselineComparison::new(earlier, &summary, args.threshold);
     let comparison = earlier.as_ref().map(compare).transpose()?;
     publish(&args.dir, &summary, comparison.as_ref(), args.svg.as_deref())?;
     Ok(ExitCode::from(u8::from(comparison.is_some_and(|it| it.regressions() > 0))))
@@ -62,16 +61,16 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 pub(super) fn publish(
     dir: &Path,
     summary: &Summary,
-    comparison: Option<&Comparison>,
+    comparison: Option<&BaselineComparison>,
     svg: Option<&Path>,
 ) -> Result<()> {
     let page = dir.join(store::REPORT);
     let mut files = vec![
-        staged(&dir.join(store::SUMMARY), &summary.to_csv()?)?,
-        staged(&page, report::page(summary, comparison).as_bytes())?,
+        OutputFile::holding(&dir.join(store::SUMMARY), &summary.to_csv()?)?,
+        OutputFile::holding(&page, report::page(summary, comparison).as_bytes())?,
     ];
     if let Some(path) = svg {
-        files.push(staged(path, report::throughput_svg(summary)?.as_bytes())?);
+        files.push(OutputFile::holding(path, report::throughput_svg(summary)?.as_bytes())?);
     }
     file::commit(files)?;
 
@@ -84,10 +83,4 @@ pub(super) fn publish(
     warnings.iter().for_each(|warning| note(format_args!("warning: {}", printable(warning))));
     note(format_args!("The report is in {}", page.display()));
     Ok(())
-}
-
-fn staged(path: &Path, bytes: &[u8]) -> Result<OutputFile> {
-    let mut file = OutputFile::create(path)?;
-    file.write_all(bytes)?;
-    Ok(file)
 }

@@ -10,7 +10,7 @@ use std::io::{self, BufRead};
 use memchr::{memchr_iter, memrchr};
 
 use super::comparison::{Comparison, Difference, WrongPair};
-use super::printed::{Line, Meaning};
+use super::printed::{Line, LineKind};
 
 /// An output may be endless. So it is read only to this many times the right text so far, plus the slack.
 const LENGTH_FACTOR: u64 = 4;
@@ -42,9 +42,9 @@ pub(crate) struct Comparer<R> {
     result: Comparison,
     /// The output's lines read so far.
     lines: u64,
-    /// The output's last line, and its meaning while it waits for its match.
+    /// The output's last line, and its kind for as long as it is unmatched.
     found: Line,
-    waiting: Option<Meaning>,
+    unmatched: Option<LineKind>,
     /// The board whose header the output gave last.
     output_board: u64,
     expected: Line,
@@ -58,7 +58,7 @@ impl<R: BufRead> Comparer<R> {
             result: Comparison::default(),
             lines: 0,
             found,
-            waiting: None,
+            unmatched: None,
             output_board: 0,
             expected,
         }
@@ -70,7 +70,7 @@ impl<R: BufRead> Comparer<R> {
             self.output.set_limit(left + LENGTH_FACTOR * right.len() as u64);
         }
         while !right.is_empty() {
-            if self.waiting.is_none() && self.output_board == self.result.boards {
+            if self.unmatched.is_none() && self.output_board == self.result.boards {
                 right = &right[self.skip_equal_lines(right)?..];
             }
             if !right.is_empty() {
@@ -119,10 +119,10 @@ impl<R: BufRead> Comparer<R> {
 
     /// Finds the output's line for `self.expected`, passing those that belong before it.
     fn match_line(&mut self) -> io::Result<()> {
-        let expected = self.expected.meaning();
+        let expected = self.expected.kind();
         match expected {
-            Meaning::Board(_) => self.result.boards += 1,
-            Meaning::Pair(..) => self.result.pairs += 1,
+            LineKind::Board(_) => self.result.boards += 1,
+            LineKind::Pair(..) => self.result.pairs += 1,
             _ => {}
         }
         let board = self.result.boards;
@@ -133,70 +133,71 @@ impl<R: BufRead> Comparer<R> {
             }
             let in_board = self.output_board == board;
             match (expected, found) {
-                (Meaning::End, Meaning::End) => return Ok(()),
-                (Meaning::Blank, _) => {
-                    self.waiting.take_if(|found| *found == Meaning::Blank);
+                (LineKind::End, LineKind::End) => return Ok(()),
+                (LineKind::Blank, _) => {
+                    self.unmatched.take_if(|found| *found == LineKind::Blank);
                     return Ok(());
                 }
-                (_, Meaning::Blank) => {}
-                (Meaning::End, _) => {
+                (_, LineKind::Blank) => {}
+                (LineKind::End, _) => {
                     self.note_mistake();
                     return Ok(());
                 }
-                (Meaning::Board(_), Meaning::Board(number)) if number == board => {
-                    (self.output_board, self.waiting) = (board, None);
+                (LineKind::Board(_), LineKind::Board(number)) if number == board => {
+                    (self.output_board, self.unmatched) = (board, None);
                     return Ok(());
                 }
                 // The header is missing or misspelt, and its first pair shows where the board starts.
-                (Meaning::Board(_), Meaning::Pair(1, _) | Meaning::GarbledPair(1)) => {
+                (LineKind::Board(_), LineKind::Pair(1, _) | LineKind::MalformedPair(1)) => {
                     self.note_mistake();
                     self.output_board = board;
                     return Ok(());
                 }
                 (
-                    Meaning::Pair(pair, right),
-                    Meaning::Pair(number, _) | Meaning::GarbledPair(number),
+                    LineKind::Pair(pair, right),
+                    LineKind::Pair(number, _) | LineKind::MalformedPair(number),
                 ) if in_board && number == pair => {
                     let given =
-                        if let Meaning::Pair(_, given) = found { Some(given) } else { None };
+                        if let LineKind::Pair(_, given) = found { Some(given) } else { None };
                     if given != Some(right) {
                         self.note_wrong_pair(WrongPair { board, pair, right, given });
                     }
-                    self.waiting = None;
+                    self.unmatched = None;
                     return Ok(());
                 }
                 _ if self.is_ahead(found, expected) => {
                     self.note_mistake();
-                    if let Meaning::Pair(pair, right) = expected {
+                    if let LineKind::Pair(pair, right) = expected {
                         self.note_wrong_pair(WrongPair { board, pair, right, given: None });
                     }
                     return Ok(());
                 }
                 _ => self.note_mistake(),
             }
-            self.waiting = None;
+            self.unmatched = None;
         }
     }
 
     /// Whether `found` belongs after `expected`, which the output therefore lacks.
-    fn is_ahead(&self, found: Meaning, expected: Meaning) -> bool {
+    fn is_ahead(&self, found: LineKind, expected: LineKind) -> bool {
         match (found, expected) {
-            (Meaning::End, _) => true,
-            (Meaning::Board(number), _) => number > self.result.boards,
-            (Meaning::Pair(number, _) | Meaning::GarbledPair(number), Meaning::Pair(pair, _)) => {
-                number > pair
-            }
+            (LineKind::End, _) => true,
+            (LineKind::Board(number), _) => number > self.result.boards,
+            (
+                LineKind::Pair(number, _) | LineKind::MalformedPair(number),
+                LineKind::Pair(pair, _),
+            ) => number > pair,
             _ => false,
         }
     }
 
-    fn peek(&mut self) -> io::Result<Meaning> {
-        if let Some(meaning) = self.waiting {
-            return Ok(meaning);
+    fn peek(&mut self) -> io::Result<LineKind> {
+        if let Some(kind) = self.unmatched {
+            return Ok(kind);
         }
         self.found.read(&mut self.output)?;
         self.lines += 1;
-        Ok(*self.waiting.insert(self.found.meaning()))
+        Ok(*self.unmatched.insert(self.found.kind()))
     }
 
     fn note_wrong_pair(&mut self, wrong: WrongPair) {

@@ -6,7 +6,7 @@ use std::io::{self, BufRead};
 use crate::board::Answer;
 
 /// What is kept of a line. The longest right one has about 45 bytes.
-const KEPT: usize = 200;
+const KEPT_BYTES: usize = 200;
 
 /// A line with its line end, or nothing at the end of the text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,18 +15,18 @@ pub(crate) struct Line {
     start: Vec<u8>,
     is_cut: bool,
     /// Its first bytes that are not white space, in lower case, to understand.
-    squeezed: Vec<u8>,
+    normalized: Vec<u8>,
 }
 
 /// What a line says, if spacing and letter case are set aside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub(super) enum LineKind {
     End,
     Blank,
     Board(u64),
     Pair(u64, Answer),
     /// It starts as this pair's line does, and goes on otherwise.
-    GarbledPair(u64),
+    MalformedPair(u64),
     Other,
 }
 
@@ -34,18 +34,19 @@ impl Line {
     /// Becomes the next line of `text`.
     pub(super) fn read(&mut self, text: &mut impl BufRead) -> io::Result<()> {
         self.start.clear();
-        self.squeezed.clear();
+        self.normalized.clear();
         self.is_cut = false;
         loop {
             let bytes = text.fill_buf()?;
             let end = memchr::memchr(b'\n', bytes);
             let bytes = &bytes[..end.map_or(bytes.len(), |end| end + 1)];
-            let room = KEPT - self.start.len();
+            let room = KEPT_BYTES - self.start.len();
             self.is_cut |= bytes.len() > room;
             self.start.extend_from_slice(&bytes[..bytes.len().min(room)]);
             let visible = bytes.iter().filter(|byte| !byte.is_ascii_whitespace());
-            self.squeezed
-                .extend(visible.map(u8::to_ascii_lowercase).take(KEPT - self.squeezed.len()));
+            self.normalized.extend(
+                visible.map(u8::to_ascii_lowercase).take(KEPT_BYTES - self.normalized.len()),
+            );
             let length = bytes.len();
             text.consume(length);
             if end.is_some() || length == 0 {
@@ -54,21 +55,21 @@ impl Line {
         }
     }
 
-    pub(super) fn meaning(&self) -> Meaning {
-        let text = self.squeezed.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.squeezed);
+    pub(super) fn kind(&self) -> LineKind {
+        let text = self.normalized.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.normalized);
         if self.start.is_empty() {
-            Meaning::End
+            LineKind::End
         } else if text.is_empty() {
-            Meaning::Blank
+            LineKind::Blank
         } else if let Some((board, b":")) = text.strip_prefix(b"board#").and_then(number) {
-            Meaning::Board(board)
+            LineKind::Board(board)
         } else if let Some((pair, rest)) = text.strip_prefix(b"pair").and_then(number) {
             let answer = rest.strip_prefix(b":").and_then(answer);
             // White space may part words, but not the digits of a number.
             let answer = answer.filter(|_| !self.splits_a_number());
-            answer.map_or(Meaning::GarbledPair(pair), |answer| Meaning::Pair(pair, answer))
+            answer.map_or(LineKind::MalformedPair(pair), |answer| LineKind::Pair(pair, answer))
         } else {
-            Meaning::Other
+            LineKind::Other
         }
     }
 
@@ -76,7 +77,7 @@ impl Line {
         let numbers = |text: &[u8]| {
             text.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty()).count()
         };
-        numbers(&self.start) > numbers(&self.squeezed)
+        numbers(&self.start) > numbers(&self.normalized)
     }
 }
 

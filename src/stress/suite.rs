@@ -14,10 +14,10 @@ use crate::solve::Solver;
 const JUDGE_SIDE: u16 = 75;
 
 /// The files that catch every known flaw are drawn from this seed, so that they do whatever the user's is.
-const CORE_SEED: u64 = 0;
+const FIXED_SEED: u64 = 0;
 
 /// One file: its name, and the boards of a category that it holds.
-struct Entry(&'static str, Category, Range<u64>, Copies);
+struct TestDefinition(&'static str, Category, Range<u64>, Copies);
 
 #[derive(Clone, Copy)]
 enum Copies {
@@ -27,33 +27,33 @@ enum Copies {
 }
 use Copies::{Eight, One};
 
-const CORE: [Entry; 6] = [
-    Entry("up-to-six-cells", Smallest, 0..323, One),
-    Entry("borders", Borders, 0..4, One),
-    Entry("small-after-large", SmallAfterLarge, 0..4, Eight),
-    Entry("clutter", Cluttered, 0..6, Eight),
-    Entry("many-pairs", ManyPairs, 0..2, One),
-    Entry("staircase", LongPaths, 0..1, Eight),
+const FIXED: [TestDefinition; 6] = [
+    TestDefinition("up-to-six-cells", Smallest, 0..323, One),
+    TestDefinition("borders", Borders, 0..4, One),
+    TestDefinition("small-after-large", SmallAfterLarge, 0..4, Eight),
+    TestDefinition("clutter", Cluttered, 0..6, Eight),
+    TestDefinition("many-pairs", ManyPairs, 0..2, One),
+    TestDefinition("staircase", LongPaths, 0..1, Eight),
 ];
 
-const SEEDED: [Entry; 17] = [
-    Entry("small-1", Small, 0..40, Eight),
-    Entry("small-2", Small, 40..400, One),
-    Entry("clutter-1", Cluttered, 6..14, Eight),
-    Entry("clutter-2", Cluttered, 14..84, One),
-    Entry("clutter-3", Cluttered, 84..154, One),
-    Entry("thin", Thin, 0..60, One),
-    Entry("many-boards", ManyBoards, 0..1100, One),
-    Entry("more-pairs", ManyPairs, 2..6, One),
-    Entry("shrinking-boards", SmallAfterLarge, 4..24, One),
-    Entry("open", Open, 0..1, Eight),
-    Entry("open-any-size", Open, 1..12, One),
-    Entry("long-paths-1", LongPaths, 24..36, One),
-    Entry("long-paths-2", LongPaths, 36..48, One),
-    Entry("largest-1", Largest, 0..8, One),
-    Entry("largest-2", Largest, 8..16, One),
-    Entry("any-size-1", AnySize, 0..20, One),
-    Entry("any-size-2", AnySize, 20..40, One),
+const SEEDED: [TestDefinition; 17] = [
+    TestDefinition("small-1", Small, 0..40, Eight),
+    TestDefinition("small-2", Small, 40..400, One),
+    TestDefinition("clutter-1", Cluttered, 6..14, Eight),
+    TestDefinition("clutter-2", Cluttered, 14..84, One),
+    TestDefinition("clutter-3", Cluttered, 84..154, One),
+    TestDefinition("thin", Thin, 0..60, One),
+    TestDefinition("many-boards", ManyBoards, 0..1100, One),
+    TestDefinition("more-pairs", ManyPairs, 2..6, One),
+    TestDefinition("shrinking-boards", SmallAfterLarge, 4..24, One),
+    TestDefinition("open", Open, 0..1, Eight),
+    TestDefinition("open-any-size", Open, 1..12, One),
+    TestDefinition("long-paths-1", LongPaths, 24..36, One),
+    TestDefinition("long-paths-2", LongPaths, 36..48, One),
+    TestDefinition("largest-1", Largest, 0..8, One),
+    TestDefinition("largest-2", Largest, 8..16, One),
+    TestDefinition("any-size-1", AnySize, 0..20, One),
+    TestDefinition("any-size-2", AnySize, 20..40, One),
 ];
 
 pub(crate) struct Test {
@@ -76,9 +76,9 @@ impl Test {
 pub(crate) fn tests(seed: u64) -> Vec<Test> {
     let (mut generator, mut solver) = (Generator::default(), Solver::new());
     let mut tests = vec![Test { name: "sample", test_file: TestFile::new(&mut solver, sample()) }];
-    for (seed, entries) in [(CORE_SEED, &CORE[..]), (seed, &SEEDED)] {
+    for (seed, definitions) in [(FIXED_SEED, &FIXED[..]), (seed, &SEEDED)] {
         let categories = Categories::new(seed, (JUDGE_SIDE, JUDGE_SIDE));
-        for Entry(name, category, boards, copies) in entries {
+        for TestDefinition(name, category, boards, copies) in definitions {
             let drawn = Vec::from_iter(
                 boards.clone().map(|index| categories.case(&mut generator, *category, index)),
             );

@@ -17,9 +17,9 @@ const BOTTOM: i32 = PLOT_TOP + 100;
 /// One panel per workload, for the first of our solvers that ran it.
 pub(crate) fn panels(workloads: &[Workload]) -> Vec<Panel> {
     let panel_of = |workload: &Workload| {
-        let (entry, profile) = workload.entries.iter().find_map(|it| Some((it, it.profile?)))?;
+        let (series, profile) = workload.series.iter().find_map(|it| Some((it, it.profile?)))?;
         let title = format!("{}: {}", profile.input, profile.solver);
-        Some(panel(title, entry.series, &profile.per_board))
+        Some(panel(title, series.colour_index, &profile.per_board))
     };
     workloads.iter().filter_map(panel_of).collect()
 }
@@ -47,8 +47,8 @@ fn panel(title: String, series: usize, times: &Distribution) -> Panel {
             }
         } }
         // Each label ends at its line, and lies above the shorter lines to its left.
-        @for ((name, ns), level) in marks.into_iter().zip(0..) {
-            @let (x, y) = (x.place(ns as f64), TOP + level * LABEL_HEIGHT);
+        @for ((name, ns), line) in marks.into_iter().zip(0..) {
+            @let (x, y) = (x.place(ns as f64), TOP + line * LABEL_HEIGHT);
             line.guide x1=(x) x2=(x) y1=(y - 4) y2=(BOTTOM) {}
             text.faint.end x=((x - 4).max(LEFT + 16)) y=(y + 5) { (name) " " (nanoseconds(ns)) }
         }

@@ -19,14 +19,14 @@ pub(crate) fn panels(workloads: &[Workload]) -> Vec<Panel> {
 }
 
 fn panel(workload: &Workload) -> Option<Panel> {
-    let profiled = workload.entries.iter().filter_map(|entry| Some((entry, entry.profile?)));
+    let profiled = workload.series.iter().filter_map(|series| Some((series, series.profile?)));
     let profiled = Vec::from_iter(profiled);
     let axis = Axis::linear(100.0, (LEFT, RIGHT));
     let bottom = TOP + profiled.len() as i32 * ROW_HEIGHT;
     let content = html! {
         (axis.horizontal(TOP, bottom, "share of the time", |share| format!("{share}%")))
-        @for (index, (entry, profile)) in profiled.iter().enumerate() {
-            (row_label(entry.contender, entry.mark(), LEFT, row_middle(index)))
+        @for (index, (series, profile)) in profiled.iter().enumerate() {
+            (row_label(series.contender, series.mark(), LEFT, row_middle(index)))
             (bar(&profile.phases, &axis, row_middle(index)))
         }
     };

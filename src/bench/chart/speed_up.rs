@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use maud::{Markup, html};
 
 use super::axis::Axis;
-use super::workload::Entry;
+use super::workload::Series;
 use super::{AXIS_HEIGHT, Panel, TOP, WIDTH, Workload, colour};
 use crate::bench::figures::{ratio, shortened};
 use crate::output::wording::counted;
@@ -24,8 +24,8 @@ pub(crate) fn panels(workloads: &[Workload]) -> Vec<Panel> {
 
 fn panel(workload: &Workload) -> Option<Panel> {
     // A sample is too small to share out among threads.
-    let entries = workload.entries.iter().filter(|entry| !entry.is_from_sample());
-    let lines = entries.map(|entry| (entry, points(entry)));
+    let series = workload.series.iter().filter(|series| !series.is_from_sample());
+    let lines = series.map(|series| (series, points(series)));
     let mut lines = Vec::from_iter(lines.filter(|(_, points)| points.len() > 1));
     lines.sort_by(|(_, a), (_, b)| b[b.len() - 1].1.total_cmp(&a[a.len() - 1].1));
     let all_points = || lines.iter().flat_map(|(_, points)| points);
@@ -41,8 +41,8 @@ fn panel(workload: &Workload) -> Option<Panel> {
         line.guide x1=(LEFT) y1=(BOTTOM) x2=(x.place(most_threads)) y2=(y.place(most_threads)) {}
         line.guide x1=(RIGHT + 6) x2=(RIGHT + 18) y1=(TOP) y2=(TOP) {}
         text.faint x=(RIGHT + 22) y=(TOP + 4) { "ideal" }
-        @for ((entry, points), rank) in lines.iter().zip(1..) {
-            (series(entry, points, &x, &y, TOP + rank * LABEL_HEIGHT))
+        @for ((series, points), rank) in lines.iter().zip(1..) {
+            (curve(series, points, &x, &y, TOP + rank * LABEL_HEIGHT))
         }
     };
     let height = (BOTTOM + AXIS_HEIGHT).max(TOP + (lines.len() as i32 + 1) * LABEL_HEIGHT);
@@ -50,16 +50,16 @@ fn panel(workload: &Workload) -> Option<Panel> {
 }
 
 /// A contender's fewest threads are taken to scale ideally, which is exact if that is one thread.
-fn points(entry: &Entry) -> Points {
-    let times = entry.rows.iter().filter_map(|row| Some((row.threads, row.median_s()?)));
+fn points(series: &Series) -> Points {
+    let times = series.rows.iter().filter_map(|row| Some((row.threads, row.median_s()?)));
     let one_thread = times.clone().next().map_or(0.0, |(threads, time)| threads as f64 * time);
     times.map(|(threads, time)| (threads, one_thread / time)).collect()
 }
 
-fn series(entry: &Entry, points: &Points, x: &Axis, y: &Axis, label_y: i32) -> Markup {
+fn curve(series: &Series, points: &Points, x: &Axis, y: &Axis, label_y: i32) -> Markup {
     let place = |&(threads, speed_up): &(usize, f64)| (x.place(threads as f64), y.place(speed_up));
     html! {
-        g class=(colour(entry.series)) {
+        g class=(colour(series.colour_index)) {
             polyline.line points={ @for (x, y) in points.iter().map(place) { (x) "," (y) " " } } {}
             @for point in points {
                 circle.solid cx=(place(point).0) cy=(place(point).1) r="3" {
@@ -69,7 +69,7 @@ fn series(entry: &Entry, points: &Points, x: &Axis, y: &Axis, label_y: i32) -> M
             circle.solid cx=(RIGHT + 12) cy=(label_y) r="4" {}
         }
         text.faint x=(RIGHT + 22) y=(label_y + 4) {
-            (ratio(points[points.len() - 1].1)) " " (shortened(entry.contender, 10))
+            (ratio(points[points.len() - 1].1)) " " (shortened(series.contender, 10))
         }
     }
 }
@@ -88,6 +88,6 @@ mod tests {
         let results =
             results(times.map(|(threads, time)| Run { threads, ..run("1.in", "a", time) }));
         let summary = Summary::of(&results);
-        assert_eq!(points(&workloads(&summary)[0].entries[0]), [(2, 2.0), (4, 3.0), (8, 4.0)]);
+        assert_eq!(points(&workloads(&summary)[0].series[0]), [(2, 2.0), (4, 3.0), (8, 4.0)]);
     }
 }

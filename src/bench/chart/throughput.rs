@@ -46,18 +46,18 @@ fn panel(workload: &Workload) -> Panel {
 /// Each contender with its fewest and its most threads, fastest first.
 fn dots<'a>(workload: &'a Workload) -> Vec<Dot<'a>> {
     let mut dots = Vec::new();
-    for entry in &workload.entries {
-        let last = entry.rows.len() - 1;
-        for row in entry.rows.iter().step_by(last.max(1)) {
+    for series in &workload.series {
+        let last = series.rows.len() - 1;
+        for row in series.rows.iter().step_by(last.max(1)) {
             let Some(wall) = row.ranked_wall() else { continue };
             let threads = match (last, row.threads) {
                 (0, 1) => String::new(),
                 (_, threads) => format!(" {}", counted(threads as u64, "thread")),
             };
             dots.push(Dot {
-                series: entry.series,
-                contender: entry.contender,
-                suffix: threads + entry.mark(),
+                series: series.colour_index,
+                contender: series.contender,
+                suffix: threads + series.mark(),
                 rates: [wall.max, wall.median, wall.min].map(|time| row.input.pairs as f64 / time),
             });
         }

@@ -9,19 +9,20 @@ use crate::bench::summary::{Row, Summary};
 pub(crate) struct Workload<'a> {
     pub input: &'a Input,
     /// The ranked contenders.
-    pub(super) entries: Vec<Entry<'a>>,
+    pub(super) series: Vec<Series<'a>>,
 }
 
-pub(super) struct Entry<'a> {
+/// One contender's figures in a panel.
+pub(super) struct Series<'a> {
     /// The contender's place in the manifest, which fixes its colour.
-    pub series: usize,
+    pub colour_index: usize,
     pub contender: &'a str,
     /// By rising thread count; never empty.
     pub rows: &'a [Row<'a>],
     pub profile: Option<&'a Profile>,
 }
 
-impl Entry<'_> {
+impl Series<'_> {
     /// What marks figures that come from the sample.
     pub fn mark(&self) -> &'static str {
         if self.is_from_sample() { " †" } else { "" }
@@ -34,33 +35,40 @@ impl Entry<'_> {
 
 impl<'a> Workload<'a> {
     pub fn uses_sample(&self) -> bool {
-        self.entries.iter().any(Entry::is_from_sample)
+        self.series.iter().any(Series::is_from_sample)
     }
 
     pub fn profiles(&self) -> impl Iterator<Item = &'a Profile> {
-        self.entries.iter().filter_map(|entry| entry.profile)
+        self.series.iter().filter_map(|series| series.profile)
     }
 }
 
 pub(crate) fn workloads<'a>(summary: &'a Summary) -> Vec<Workload<'a>> {
     let (manifest, profiles) = (&summary.results.manifest, &summary.results.profiles.profiles);
     let ranked: HashMap<_, _> = summary
-        .by_entry()
+        .by_input_and_contender()
         .filter(|rows| rows[0].ratio.is_some())
         .map(|rows| ((&*rows[0].input.name, rows[0].contender), rows))
         .collect();
     let workload = |input: &'a Input| {
         let sample =
             manifest.inputs.iter().find(|other| other.sample_of.as_ref() == Some(&input.name));
-        let entries = manifest.contenders.iter().enumerate().filter_map(|(series, contender)| {
-            let contender = &*contender.name;
-            let rows_on = |input: &'a Input| ranked.get(&(&*input.name, contender)).copied();
-            let rows = rows_on(input).or_else(|| rows_on(sample?))?;
-            let is_its = |it: &&Profile| it.solver == contender && it.input == rows[0].input.name;
-            Some(Entry { series, contender, rows, profile: profiles.iter().find(is_its) })
-        });
-        Workload { input, entries: entries.collect() }
+        let series =
+            manifest.contenders.iter().enumerate().filter_map(|(colour_index, contender)| {
+                let contender = &*contender.name;
+                let rows_on = |input: &'a Input| ranked.get(&(&*input.name, contender)).copied();
+                let rows = rows_on(input).or_else(|| rows_on(sample?))?;
+                let is_its =
+                    |it: &&Profile| it.solver == contender && it.input == rows[0].input.name;
+                Some(Series {
+                    colour_index,
+                    contender,
+                    rows,
+                    profile: profiles.iter().find(is_its),
+                })
+            });
+        Workload { input, series: series.collect() }
     };
     let inputs = manifest.inputs.iter().filter(|input| input.sample_of.is_none());
-    inputs.map(workload).filter(|workload| !workload.entries.is_empty()).collect()
+    inputs.map(workload).filter(|workload| !workload.series.is_empty()).collect()
 }

@@ -1,26 +1,26 @@
 //! `report.html`: one page that needs no other file, no network and no script.
 
+mod charts;
 mod profiles;
 mod verdicts;
 
 use anyhow::{Result, ensure};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::baseline::Comparison;
-use super::chart::{self, Panel, Workload};
+use super::baseline::BaselineComparison;
+use super::chart::{self, Workload};
 use super::figures;
-use super::findings;
+use super::presentation;
 use super::standing::standings;
 use super::store::manifest::Manifest;
 use super::summary::Summary;
 use crate::output::wording::counted;
-
-const SAMPLE_NOTE: &str = "† Measured on the small input of the same shape.";
+use charts::{SAMPLE_NOTE, charts};
 
 /// A heading, and what goes below it if there is anything to show.
 type Section = (&'static str, Option<Markup>);
 
-pub(crate) fn page(summary: &Summary, comparison: Option<&Comparison>) -> String {
+pub(crate) fn page(summary: &Summary, comparison: Option<&BaselineComparison>) -> String {
     let manifest = &summary.results.manifest;
     let workloads = chart::workloads(summary);
     let sections: [Section; _] = [
@@ -48,7 +48,7 @@ pub(crate) fn page(summary: &Summary, comparison: Option<&Comparison>) -> String
             }
             body {
                 h1 { "minlink benchmark" }
-                p.faint { (manifest.started) " · " (provenance(manifest)) }
+                p.faint { (manifest.started) " · " (version_and_machine(manifest)) }
                 nav { @for (title, _) in &sections { a href={ "#" (anchor(title)) } { (title) } } }
                 (warnings(&summary.warnings()))
                 @for (title, body) in &sections { h2 id=(anchor(title)) { (title) } (body) }
@@ -68,12 +68,12 @@ pub(crate) fn throughput_svg(summary: &Summary) -> Result<String> {
     if workloads.iter().any(Workload::uses_sample) {
         caption[0] = format!("{} {SAMPLE_NOTE}", caption[0]);
     }
-    caption.push(provenance(manifest));
+    caption.push(version_and_machine(manifest));
     let panels = chart::throughput::panels(&workloads);
     Ok(chart::standalone("Pairs answered per second", &panels, &caption))
 }
 
-fn provenance(manifest: &Manifest) -> String {
+fn version_and_machine(manifest: &Manifest) -> String {
     format!("minlink {} on {}", manifest.version, manifest.machine)
 }
 
@@ -81,18 +81,7 @@ fn warnings(warnings: &[String]) -> Markup {
     html! { @for warning in warnings { p.warning { "Warning: " (warning) "." } } }
 }
 
-/// `panels` side by side below their `introduction`, if there are any. `marked` are the
-/// workloads whose samples they may show.
-fn charts(introduction: Markup, panels: &[Panel], marked: &[Workload]) -> Option<Markup> {
-    let section = html! {
-        (introduction)
-        div.panels { @for panel in panels { (panel) } }
-        @if marked.iter().any(Workload::uses_sample) { p.faint { (SAMPLE_NOTE) } }
-    };
-    (!panels.is_empty()).then_some(section)
-}
-
-fn baseline(comparison: &Comparison) -> Markup {
+fn baseline(comparison: &BaselineComparison) -> Markup {
     html! {
         p {
             b { (comparison.conclusion()) }
@@ -113,7 +102,7 @@ fn verdicts(summary: &Summary) -> Markup {
                 " Small inputs understate the lead of a fast contender."
             }
         }
-        (findings::overall(&standings))
+        (presentation::overall(&standings))
         (verdicts::grid(&summary.results.manifest, &standings))
     }
 }
@@ -140,9 +129,9 @@ fn timings(summary: &Summary) -> Markup {
             "user plus system time, and memory is the highest peak of any run."
         }
         @for (input, rows) in summary.by_input() {
-            h3 { (input.name) " " small { (findings::size(input)) } }
-            (findings::timings(rows))
-            @for line in findings::remarks(manifest, input, rows) { div.faint { (line) } }
+            h3 { (input.name) " " small { (presentation::size(input)) } }
+            (presentation::timings(rows))
+            @for line in presentation::failures_and_skips(manifest, input, rows) { div.faint { (line) } }
         }
     }
 }

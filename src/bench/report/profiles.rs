@@ -2,7 +2,7 @@
 
 use maud::{Markup, PreEscaped, html};
 
-use super::charts;
+use super::charts::charts;
 use crate::bench::chart::{self, Workload, board_times, phases};
 use crate::bench::figures::nanoseconds;
 use crate::bench::store::profile::{Distribution, Profile, SlowBoard};

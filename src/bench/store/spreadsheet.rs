@@ -2,21 +2,21 @@
 
 use serde::{Deserialize, Deserializer, Serializer};
 
-const GUARD: char = '\'';
+const ESCAPE: char = '\'';
 
-/// What starts a formula. The guard is among them so that guarding can be undone.
-const RISKY: [char; 8] = ['=', '+', '-', '@', '\t', '\r', '\n', GUARD];
+/// What starts a formula. The escape is among them so that escaping can be undone.
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '\t', '\r', '\n', ESCAPE];
 
-pub(crate) fn guarded(text: &str) -> String {
-    let risky = text.trim_start_matches(' ').starts_with(RISKY);
-    if risky { format!("{GUARD}{text}") } else { text.into() }
+pub(crate) fn escaped(text: &str) -> String {
+    let needs_escape = text.trim_start_matches(' ').starts_with(FORMULA_STARTS);
+    if needs_escape { format!("{ESCAPE}{text}") } else { text.into() }
 }
 
 pub(super) fn serialize<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&guarded(text))
+    serializer.serialize_str(&escaped(text))
 }
 
 pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let cell = String::deserialize(deserializer)?;
-    Ok(cell.strip_prefix(GUARD).unwrap_or(&cell).into())
+    Ok(cell.strip_prefix(ESCAPE).unwrap_or(&cell).into())
 }

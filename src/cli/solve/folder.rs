@@ -15,7 +15,7 @@ use crate::input::{CHUNK_BYTES, Source};
 use crate::output::file::refuse_clashes;
 use crate::pipeline::ordered_map;
 
-struct Assignment {
+struct InputAndOutput {
     input: PathBuf,
     output: PathBuf,
     bytes: u64,
@@ -28,20 +28,20 @@ pub(super) fn run(
     quiet: bool,
 ) -> Result<ExitCode> {
     let start = Instant::now();
-    let assignments = assign(paths, dir, settings.format)?;
+    let files = with_outputs(paths, dir, settings.format)?;
     fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))?;
     let (inputs, outputs): (Vec<_>, Vec<_>) =
-        assignments.iter().map(|one| (one.input.as_path(), one.output.as_path())).unzip();
+        files.iter().map(|one| (one.input.as_path(), one.output.as_path())).unzip();
     refuse_clashes(&inputs, &outputs)?;
 
-    let bar = byte_bar(Some(assignments.iter().map(|one| one.bytes).sum()), quiet);
+    let bar = byte_bar(Some(files.iter().map(|one| one.bytes).sum()), quiet);
     let (mut total, mut failures) = (Summary::default(), 0);
-    let is_small = |one: &Assignment| one.bytes < CHUNK_BYTES as u64;
-    for group in assignments.chunk_by(|one, next| is_small(one) && is_small(next)) {
+    let is_small = |one: &InputAndOutput| one.bytes < CHUNK_BYTES as u64;
+    for group in files.chunk_by(|one, next| is_small(one) && is_small(next)) {
         // A small file may be a single job, so a run of them shares the threads out by file.
         let files_at_once = if group.len() >= 2 * settings.threads { settings.threads } else { 1 };
         let settings = Settings { threads: settings.threads / files_at_once, ..settings.clone() };
-        let answer_one = |(): &mut (), one: &Assignment| {
+        let answer_one = |(): &mut (), one: &InputAndOutput| {
             let destinations = Destinations { answers: Some(&one.output), ..Default::default() };
             answer(Source::open(&one.input)?, &destinations, &settings, &bar)
         };
@@ -70,12 +70,16 @@ pub(super) fn run(
     bar.finish_and_clear();
     report(&total, start, quiet);
     if failures > 0 {
-        bail!("{failures} of {} inputs could not be answered", assignments.len());
+        bail!("{failures} of {} inputs could not be answered", files.len());
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn assign(paths: &[PathBuf], dir: &Path, format: Option<Format>) -> Result<Vec<Assignment>> {
+fn with_outputs(
+    paths: &[PathBuf],
+    dir: &Path,
+    format: Option<Format>,
+) -> Result<Vec<InputAndOutput>> {
     if paths.iter().any(|path| path == Path::new("-")) {
         bail!("standard input has no name to answer it under in --dir; use -o");
     }
@@ -84,10 +88,10 @@ fn assign(paths: &[PathBuf], dir: &Path, format: Option<Format>) -> Result<Vec<A
         Some(Format::JsonLines) => "jsonl",
         Some(Format::Judge) | None => "ans",
     };
-    let assign_one = |input: PathBuf| Assignment {
+    let with_output = |input: PathBuf| InputAndOutput {
         output: dir.join(input.file_name().unwrap_or("input".as_ref())).with_extension(extension),
         bytes: fs::metadata(&input).map_or(0, |metadata| metadata.len()),
         input,
     };
-    Ok(inputs::expand(paths)?.into_iter().map(assign_one).collect())
+    Ok(inputs::expand(paths)?.into_iter().map(with_output).collect())
 }

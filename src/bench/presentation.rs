@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::baseline::{Change, Comparison, Finding};
+use super::baseline::{BaselineComparison, Change, ChangeKind};
 use super::figures::{self, printable};
 use super::standing::{Standing, standings};
 use super::store::manifest::{Input, Manifest};
 use super::store::runs::Run;
-use super::summary::{self, Doubt, Row, Summary, Timing};
+use super::summary::{self, Row, Summary, Timing, TimingWarning};
 use super::table::Column::{Number, Text};
 use super::table::Table;
 use crate::judge::verdict::Verdict;
@@ -19,7 +19,7 @@ impl fmt::Display for Summary<'_> {
         let manifest = &self.results.manifest;
         for (input, rows) in self.by_input() {
             write!(f, "{}: {}\n{}", printable(&input.name), size(input), timings(rows))?;
-            for line in remarks(manifest, input, rows) {
+            for line in failures_and_skips(manifest, input, rows) {
                 writeln!(f, "  {}", printable(&line))?;
             }
             writeln!(f)?;
@@ -37,18 +37,18 @@ impl Summary<'_> {
         if self.rows.is_empty() {
             warnings.push("nothing was measured".into());
         }
-        for doubt in [Doubt::Short, Doubt::Noisy, Doubt::Few] {
+        for warning in [TimingWarning::Short, TimingWarning::Noisy, TimingWarning::Few] {
             // Whoever is too quick for a sample is timed on its full input.
-            let matters = |row: &&Row| doubt != Doubt::Short || !self.has_full_input(row);
+            let matters = |row: &&Row| warning != TimingWarning::Short || !self.has_full_input(row);
             let rows = self
                 .rows
                 .iter()
-                .filter(|row| row.doubts().contains(&doubt))
+                .filter(|row| row.timing_warnings().contains(&warning))
                 .filter(matters)
                 .count();
             if rows > 0 {
-                let (rows, mark) = (counted(rows as u64, "row"), doubt.mark());
-                warnings.push(format!("{rows} marked \"{mark}\": {}", doubt.advice()));
+                let (rows, mark) = (counted(rows as u64, "row"), warning.mark());
+                warnings.push(format!("{rows} marked \"{mark}\": {}", warning.advice()));
             }
         }
         warnings
@@ -60,7 +60,7 @@ impl Summary<'_> {
     }
 }
 
-impl Doubt {
+impl TimingWarning {
     fn mark(self) -> &'static str {
         match self {
             Self::Short => "too short",
@@ -92,7 +92,7 @@ pub(super) fn size(Input { boards, pairs, bytes, .. }: &Input) -> String {
 }
 
 /// What went wrong on `input`, and who was left out for what reason.
-pub(super) fn remarks(manifest: &Manifest, input: &Input, rows: &[Row]) -> Vec<String> {
+pub(super) fn failures_and_skips(manifest: &Manifest, input: &Input, rows: &[Row]) -> Vec<String> {
     let mut skipped = BTreeMap::<_, Vec<&str>>::new();
     for skip in manifest.skips.iter().filter(|skip| skip.input == input.name) {
         skipped.entry(&skip.reason).or_default().push(&skip.contender);
@@ -125,7 +125,8 @@ pub(super) fn timings(rows: &[Row]) -> Table {
         let note = match (row.outcome, row.ratio) {
             (Err(run), _) => wrong_pairs(run),
             (Ok(_), None) => "failed elsewhere".into(),
-            _ => Vec::from_iter(row.doubts().into_iter().map(Doubt::mark)).join(", "),
+            _ => Vec::from_iter(row.timing_warnings().into_iter().map(TimingWarning::mark))
+                .join(", "),
         };
         let cells = [
             row.contender.into(),
@@ -183,13 +184,13 @@ pub(super) fn overall(standings: &[Standing]) -> Table {
     Table::new(columns, standings.iter().zip(1..).map(line))
 }
 
-impl fmt::Display for Comparison<'_> {
+impl fmt::Display for BaselineComparison<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "Against the baseline\n{}\n{}", self.table(), self.conclusion())
     }
 }
 
-impl Comparison<'_> {
+impl BaselineComparison<'_> {
     pub(super) fn conclusion(&self) -> String {
         let compared = counted(self.changes.len() as u64, "comparison");
         match self.regressions() {
@@ -209,19 +210,19 @@ impl Comparison<'_> {
             Number("noise"),
             Text("finding"),
         ];
-        let line = |&Change { before, after, noise_s, finding }: &Change| {
+        let line = |&Change { before, after, noise_s, kind }: &Change| {
             let time =
                 |row: &Row| row.median_s().map_or(row.verdict().to_string(), figures::seconds);
             let change = before.median_s().zip(after.median_s()).map(|(old, new)| new / old - 1.0);
             let noise = noise_s.zip(before.median_s()).map(|(noise, old)| noise / old);
-            let words = match finding {
-                Finding::Slower => "regression: slower",
-                Finding::Broken => "regression: now fails",
-                Finding::Faster => "faster",
-                Finding::Mended => "now passes",
-                Finding::WithinNoise => "within noise",
-                Finding::SingleRun => "too few runs to tell",
-                Finding::StillFailing => "still fails",
+            let words = match kind {
+                ChangeKind::Slower => "regression: slower",
+                ChangeKind::NowFails => "regression: now fails",
+                ChangeKind::Faster => "faster",
+                ChangeKind::NowPasses => "now passes",
+                ChangeKind::WithinNoise => "within noise",
+                ChangeKind::SingleRun => "too few runs to tell",
+                ChangeKind::StillFailing => "still fails",
             };
             let cells = [
                 after.input.name.clone(),
@@ -233,7 +234,7 @@ impl Comparison<'_> {
                 noise.map(|noise| format!("±{}", figures::percent(noise))).unwrap_or_default(),
                 words.into(),
             ];
-            (cells, finding.is_regression())
+            (cells, kind.is_regression())
         };
         Table::new(columns, self.changes.iter().map(line))
     }
