@@ -28,6 +28,7 @@ mod shard;
 mod simd;
 mod solve;
 mod stress;
+mod walk;
 
 pub use board::{Answer, Board, Error, Pair, Path, Point, Position};
 pub use solve::Solver;

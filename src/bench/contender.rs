@@ -1,7 +1,6 @@
 //! What is measured: one of our solvers, or an outside program.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -55,15 +54,12 @@ impl Contender {
         Ok(Self { name: name.into(), kernel: None, executable, arguments })
     }
 
-    /// The executables in `folder`, each named after its file, and then the files that are not executable.
+    /// The executables below `folder`, each named by its path there, and then the files that are not executable.
     pub fn all_in(folder: &Path) -> Result<(Vec<Self>, Vec<PathBuf>)> {
-        let mut files: Vec<_> = fs::read_dir(folder)
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-            .with_context(|| format!("cannot read the folder {}", folder.display()))?;
-        let name =
-            |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        files.retain(|path| path.is_file() && !name(path).starts_with('.'));
-        files.sort();
+        ensure!(folder.is_dir(), "cannot read the folder {}", folder.display());
+        let mut files = crate::walk::files_below(folder)?;
+        files.retain(|path| path.is_file());
+        let name = |path: &Path| path.strip_prefix(folder).unwrap_or(path).display().to_string();
         let (executables, others): (Vec<_>, _) =
             files.into_iter().partition(|path| which::which(path).is_ok());
         ensure!(!executables.is_empty(), "{} holds no executable file", folder.display());

@@ -15,8 +15,7 @@ use super::{inputs, note, report, units};
 use crate::bench::store::manifest::Method;
 use crate::bench::store::{self, Results};
 use crate::bench::{self, Contender, PLAIN_SOLVERS, Plan, Progress, Scratch, Summary, printable};
-use crate::output::file::cannot_write;
-use crate::output::file::refuse_clashes;
+use crate::output::file::{FolderLock, refuse_clashes};
 use crate::pipeline::all_cores;
 use crate::solve::Kernel;
 
@@ -98,7 +97,7 @@ fn factor(text: &str) -> Result<f64, &'static str> {
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let contenders = contenders(&args)?;
     let paths = inputs::expand(&args.inputs)?;
-    claim_folder(&args.dir, &paths, args.force)?;
+    let _lock = claim_folder(&args.dir, &paths, args.force)?;
 
     let scratch = Scratch::new()?;
     let bar = progress_bar(args.quiet);
@@ -171,8 +170,8 @@ fn thread_counts(given: &[u16]) -> Vec<usize> {
 }
 
 /// Makes sure, before any long work, that the results can go into `dir`.
-fn claim_folder(dir: &Path, inputs: &[PathBuf], force: bool) -> Result<()> {
-    std::fs::create_dir_all(dir).with_context(|| cannot_write(dir))?;
+fn claim_folder(dir: &Path, inputs: &[PathBuf], force: bool) -> Result<FolderLock> {
+    let lock = FolderLock::take(dir)?;
     let files = store::files(dir);
     let inputs = Vec::from_iter(inputs.iter().map(PathBuf::as_path));
     refuse_clashes(&inputs, &files.each_ref().map(PathBuf::as_path))?;
@@ -183,7 +182,7 @@ fn claim_folder(dir: &Path, inputs: &[PathBuf], force: bool) -> Result<()> {
                 file.display()
             )
         }
-        _ => Ok(()),
+        _ => Ok(lock),
     }
 }
 

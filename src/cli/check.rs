@@ -2,36 +2,36 @@
 
 use std::ffi::OsString;
 use std::fmt::Write;
-use std::io::BufReader;
+use std::io::{BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::protocol::{
-    self, KATTIS_ACCEPTED, KATTIS_REJECTED, Protocol, TESTLIB_FAIL, TESTLIB_WRONG_ANSWER,
-    TESTLIB_WRONG_FORMAT,
-};
+use super::console::{note, print};
+use super::protocol::{Protocol, kattis, testlib};
 use super::threads::Threads;
-use super::{inputs, note, picture, print, progress};
+use super::{inputs, picture, progress};
 use crate::draw::text::Style;
 use crate::input::{Source, Warnings};
 use crate::judge::check::{Checked, Output, check};
 use crate::judge::comparison::{Comparison, WrongPair};
 use crate::judge::verdict::Verdict;
+use crate::judge::words::WordRules;
 use crate::output::file::{refuse_clashes, write_whole};
 use crate::output::wording::counted;
 
 const BUFFER_BYTES: usize = 128 << 10;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Compare a program's output with the right answers
 #[derive(clap::Args)]
 #[command(
     override_usage = "\
 minlink check [OPTIONS] INPUT OUTPUT [ANSWER]
-       minlink check --protocol testlib INPUT OUTPUT [ANSWER [REPORT]]
-       minlink check --protocol kattis INPUT ANSWER FEEDBACK_DIR < OUTPUT",
+       minlink check --protocol testlib INPUT OUTPUT [ANSWER [REPORT [-appes]]]
+       minlink check --protocol kattis INPUT ANSWER FEEDBACK_DIR [FLAG]... < OUTPUT",
     after_help = "\
 The right answers are computed from INPUT, so ANSWER is not trusted: it is checked too.
 Exit 0 if all is right, and 1 for a wrong answer or a presentation error.
@@ -49,11 +49,16 @@ pub(super) struct Args {
     /// Act as a checker: exit 0, 1, 2 or 3 for testlib, and 42 or 43 for kattis
     #[arg(long, value_name = "NAME", hide_possible_values = true)]
     protocol: Option<Protocol>,
-    /// Accept a presentation error: other spacing, blank lines, line ends or letter case
+    /// Accept a presentation error: other spacing, blank lines, line ends or letter case. For
+    /// kattis, compare word by word, as its default validator does
     #[arg(long)]
     lenient: bool,
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    testlib: testlib::CheckerFlags,
+    #[command(flatten)]
+    kattis: kattis::Flags,
 }
 
 struct Files<'a> {
@@ -64,62 +69,84 @@ struct Files<'a> {
     message: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args) -> Result<ExitCode> {
-    protocol::conclude(args.protocol, exit_code(&args))
+/// What the check found.
+struct Judgement {
+    output: Checked,
+    /// The output's, with `--lenient` applied.
+    verdict: Verdict,
+    answer: Option<Checked>,
+    warnings: Warnings,
 }
 
-fn exit_code(args: &Args) -> Result<u8> {
-    let files = Files::from_args(args)?;
-    if args.protocol == Some(Protocol::Testlib) && files.output != "-" && !files.output.exists() {
-        // The contestant was to create it.
-        files.tell(&format!("wrong output format {} does not exist", files.output.display()))?;
-        return Ok(TESTLIB_WRONG_FORMAT);
+impl Judgement {
+    fn wrong_answer_file(&self) -> Option<&Checked> {
+        self.answer.as_ref().filter(|answer| answer.comparison.verdict() == Verdict::WrongAnswer)
     }
-    let (checked, warnings) = examine(&files, args)?;
-    let (output, answer) = (&checked[0], checked.get(1));
-    let verdict = match output.comparison.verdict() {
-        Verdict::PresentationError if args.lenient => Verdict::Accepted,
-        verdict => verdict,
-    };
-    let wrong_answer = answer.filter(|answer| answer.comparison.verdict() == Verdict::WrongAnswer);
+}
 
-    let Some(protocol) = args.protocol else {
-        warnings.iter().for_each(note);
-        let style = picture::terminal_style();
-        print(report(output, verdict, style))?;
-        if let Some(answer) = answer {
-            print(format_args!(
-                "\nThe answer file {}",
-                report(answer, answer.comparison.verdict(), style)
-            ))?;
-        }
-        return Ok(u8::from(verdict != Verdict::Accepted || wrong_answer.is_some()));
-    };
-    let (code, prefix) = match (protocol, verdict) {
-        (Protocol::Testlib, _) if wrong_answer.is_some() => {
-            (TESTLIB_FAIL, "FAIL the answer file is wrong: ")
-        }
-        // Any code but 42 and 43 is a fault of the judge's, not the contestant's.
-        (Protocol::Kattis, _) if wrong_answer.is_some() => {
-            (super::FAILED, "the answer file is wrong: ")
-        }
-        (Protocol::Testlib, Verdict::Accepted) => (0, "ok "),
-        (Protocol::Testlib, Verdict::PresentationError) => {
-            (TESTLIB_WRONG_FORMAT, "wrong output format ")
-        }
-        (Protocol::Testlib, _) => (TESTLIB_WRONG_ANSWER, "wrong answer "),
-        (Protocol::Kattis, Verdict::Accepted) => (KATTIS_ACCEPTED, "accepted: "),
-        (Protocol::Kattis, Verdict::PresentationError) => (KATTIS_REJECTED, "presentation error: "),
-        (Protocol::Kattis, _) => (KATTIS_REJECTED, "wrong answer: "),
-    };
-    let (subject, verdict) =
-        wrong_answer.map_or((output, verdict), |answer| (answer, Verdict::WrongAnswer));
-    let mut message = format!("{prefix}{}", summary(&subject.comparison, verdict));
-    // testlib's message is one line. A Kattis judge can open a whole file.
-    if protocol == Protocol::Kattis {
-        message = format!("{message}\n{}", evidence(subject, verdict, Style::default()));
+pub(super) fn run(args: Args) -> Result<ExitCode> {
+    let files = Files::from_args(&args)?;
+    Ok(ExitCode::from(match args.protocol {
+        None => as_command(&files, &args)?,
+        Some(Protocol::Testlib) => as_testlib_checker(&files, &args)?,
+        Some(Protocol::Kattis) => as_kattis_validator(&files, &args)?,
+    }))
+}
+
+fn as_command(files: &Files, args: &Args) -> Result<u8> {
+    let judgement = judge(files, args)?;
+    judgement.warnings.iter().for_each(note);
+    let style = picture::terminal_style();
+    print(report(&judgement.output, judgement.verdict, style))?;
+    if let Some(answer) = &judgement.answer {
+        let report = report(answer, answer.comparison.verdict(), style);
+        print(format_args!("\nThe answer file {report}"))?;
     }
-    files.tell(message.trim_end())?;
+    Ok(u8::from(judgement.verdict != Verdict::Accepted || judgement.wrong_answer_file().is_some()))
+}
+
+fn as_testlib_checker(files: &Files, args: &Args) -> Result<u8> {
+    let conclude = |judgement: Judgement| {
+        if let Some(answer) = judgement.wrong_answer_file() {
+            let summary = summary(&answer.comparison, Verdict::WrongAnswer);
+            return (testlib::FAIL, format!("the answer file is wrong: {summary}"));
+        }
+        let outcome = match judgement.verdict {
+            Verdict::Accepted => testlib::OK,
+            Verdict::PresentationError => testlib::WRONG_FORMAT,
+            _ => testlib::WRONG_ANSWER,
+        };
+        (outcome, summary(&judgement.output.comparison, judgement.verdict))
+    };
+    let (outcome, message) =
+        if files.output != "-" && matches!(files.output.try_exists(), Ok(false)) {
+            // The contestant was to create it.
+            (testlib::WRONG_FORMAT, format!("{} does not exist", files.output.display()))
+        } else {
+            judge(files, args).map_or_else(|error| (testlib::FAIL, format!("{error:#}")), conclude)
+        };
+    args.testlib.report(outcome, &message, files.message.as_deref())?;
+    Ok(outcome.exit_code)
+}
+
+fn as_kattis_validator(files: &Files, args: &Args) -> Result<u8> {
+    let path = files.message.as_deref().expect("a feedback folder is required");
+    let write = |message: String| write_whole(path, format!("{}\n", message.trim_end()).as_bytes());
+    // Judges are shown the feedback folder, and often not our standard error.
+    let judgement =
+        judge(files, args).inspect_err(|error| _ = write(format!("error: {error:#}")))?;
+    let Judgement { output, verdict, .. } = &judgement;
+    let (code, heading, subject, verdict) = match (judgement.wrong_answer_file(), *verdict) {
+        (Some(answer), _) => {
+            (kattis::JUDGE_ERROR, "the answer file is wrong", answer, Verdict::WrongAnswer)
+        }
+        (None, verdict @ Verdict::Accepted) => {
+            (kattis::ACCEPTED, verdict.meaning(), output, verdict)
+        }
+        (None, verdict) => (kattis::REJECTED, verdict.meaning(), output, verdict),
+    };
+    let evidence = evidence(subject, verdict, Style::default());
+    write(format!("{heading}: {}\n{evidence}", summary(&subject.comparison, verdict)))?;
     Ok(code)
 }
 
@@ -127,9 +154,8 @@ impl<'a> Files<'a> {
     fn from_args(args: &'a Args) -> Result<Self> {
         let given = Vec::from_iter(args.files.iter().map(Path::new));
         let (input, output, answer, message) = match (args.protocol, &given[..]) {
-            // What follows are the package's `validator_flags`, which are for the default validator.
             (Some(Protocol::Kattis), &[input, answer, folder, ..]) => {
-                (input, Path::new("-"), Some(answer), Some(folder.join("judgemessage.txt")))
+                (input, Path::new("-"), Some(answer), Some(folder.join(kattis::MESSAGE_FILE)))
             }
             (Some(Protocol::Kattis), _) => {
                 bail!("expected INPUT ANSWER FEEDBACK_DIR, and the output on standard input")
@@ -153,31 +179,50 @@ impl<'a> Files<'a> {
         refuse_clashes(&read, message.as_deref().as_slice())?;
         Ok(Self { input, output, answer, message })
     }
-
-    fn tell(&self, message: &str) -> Result<()> {
-        match &self.message {
-            Some(path) => write_whole(path, format!("{message}\n").as_bytes())?,
-            None => note(message),
-        }
-        Ok(())
-    }
 }
 
-/// The output's result, and then the answer file's if there is one.
-fn examine(files: &Files, args: &Args) -> Result<(Vec<Checked>, Warnings)> {
-    let open = |path| {
-        let (name, bytes) = inputs::open(path)?;
+fn judge(files: &Files, args: &Args) -> Result<Judgement> {
+    let by_words = args.lenient && args.protocol == Some(Protocol::Kattis);
+    let word_rules = by_words.then(|| args.kattis.word_rules());
+    let output = |name, bytes: Box<dyn Read + Send>, word_rules| {
         // PowerShell's `>` saves UTF-16. A judging system hands over the program's own bytes.
         let mut decoder = DecodeReaderBytesBuilder::new();
         let text = decoder.utf8_passthru(true).bom_sniffing(args.protocol.is_none()).build(bytes);
-        Ok(Output { name, text: Box::new(BufReader::with_capacity(BUFFER_BYTES, text)) })
+        let text = Box::new(BufReader::with_capacity(BUFFER_BYTES, text));
+        Output { name, text, word_rules }
     };
     let input = Source::open(files.input)?;
-    let outputs =
-        std::iter::once(files.output).chain(files.answer).map(open).collect::<Result<_>>()?;
+    let (name, bytes) = inputs::open(files.output)?;
+    let mut outputs = vec![output(name, bytes, word_rules)];
+    if let Some(path) = files.answer {
+        let (name, bytes) = inputs::open(path)?;
+        // A package must have an answer file for each test, even if its checker needs none.
+        let bytes = if args.protocol.is_some() { unless_blank(bytes) } else { Ok(Some(bytes)) };
+        let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
+        outputs.extend(bytes.map(|bytes| output(name, bytes, by_words.then(WordRules::default))));
+    }
     let is_typed = [files.input, files.output].into_iter().any(inputs::is_typed);
     let bar = progress::byte_bar(input.size(), args.protocol.is_some() || is_typed);
-    check(input, outputs, args.threads.count(), |bytes| bar.inc(bytes))
+    let (mut checked, warnings) =
+        check(input, outputs, args.threads.count(), |bytes| bar.inc(bytes))?;
+    let output = checked.remove(0);
+    let verdict = match output.comparison.verdict() {
+        Verdict::PresentationError if args.lenient => Verdict::Accepted,
+        verdict => verdict,
+    };
+    Ok(Judgement { output, verdict, answer: checked.pop(), warnings })
+}
+
+/// `bytes` again without a byte-order mark, unless they are nothing or a little white space.
+fn unless_blank(mut bytes: Box<dyn Read + Send>) -> std::io::Result<Option<Box<dyn Read + Send>>> {
+    let mut start = Vec::new();
+    bytes.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut start)?;
+    let is_whole = start.len() < BUFFER_BYTES;
+    if start.starts_with(BYTE_ORDER_MARK) {
+        start.drain(..BYTE_ORDER_MARK.len());
+    }
+    let is_blank = is_whole && start.trim_ascii().is_empty();
+    Ok((!is_blank).then(|| Box::new(Cursor::new(start).chain(bytes)) as _))
 }
 
 fn report(checked: &Checked, verdict: Verdict, style: Style) -> String {

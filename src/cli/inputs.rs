@@ -5,8 +5,13 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use clap::ArgMatches;
 
-/// `paths`, with each folder replaced by its `*.in` files in order of name, hidden ones aside.
+use super::console::note;
+use crate::output::file::refuse_streams_onto;
+use crate::walk::files_below;
+
+/// `paths`, with each folder replaced by the `*.in` files below it.
 pub(super) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
@@ -14,21 +19,41 @@ pub(super) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             files.push(path.clone());
             continue;
         }
-        let mut found: Vec<_> = fs::read_dir(path)
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        found.retain(|file| {
-            let is_hidden =
-                file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-            !is_hidden
-                && file.extension().is_some_and(|end| end.eq_ignore_ascii_case("in"))
-                && !file.is_dir()
-        });
-        ensure!(!found.is_empty(), "{} holds no *.in files", path.display());
-        found.sort();
-        files.append(&mut found);
+        let earlier = files.len();
+        for file in tests_below(path)? {
+            // Opening a named pipe would wait for a writer, and a device may never end.
+            if file.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+                note(format_args!("warning: {} is left out: not a regular file", file.display()));
+            } else {
+                files.push(file);
+            }
+        }
+        ensure!(files.len() > earlier, "{} holds no *.in files", path.display());
     }
     Ok(files)
+}
+
+fn tests_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = files_below(folder)?;
+    files.retain(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("in")));
+    Ok(files)
+}
+
+/// Refuses `>> INPUT` and `2>> INPUT` for any command, before it can print anything.
+///
+/// A command's inputs are its argument `input` or `inputs`, or else standard input. One that
+/// reads other files as well passes them to `refuse_clashes`.
+pub(super) fn protect(mut matches: &ArgMatches) -> Result<()> {
+    while let Some((_, inner)) = matches.subcommand() {
+        matches = inner;
+    }
+    let given = ["input", "inputs"].into_iter().find_map(|id| matches.try_get_raw(id).ok()?);
+    let paths = given.map_or(vec![Path::new("-")], |words| words.map(Path::new).collect());
+    refuse_streams_onto(paths.into_iter().flat_map(|path| match path.is_dir() {
+        // The command itself reports a folder that cannot be read.
+        true => tests_below(path).unwrap_or_default(),
+        false => vec![path.into()],
+    }))
 }
 
 /// What messages call a file, or standard input for `-`, and its bytes as they are.

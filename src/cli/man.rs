@@ -1,14 +1,14 @@
 //! `minlink man`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_mangen::Man;
 
-use crate::output::file::write_whole;
+use super::console::print;
+use crate::output::file::{prepare_derived_path, write_whole};
 
 /// Print the man page of minlink or of a command, or write them all
 #[derive(clap::Args)]
@@ -25,25 +25,26 @@ pub(super) struct Args {
     dir: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let mut root = super::Cli::command().disable_help_subcommand(true);
+pub(super) fn run(args: Args, root: Command) -> Result<ExitCode> {
+    let mut root = root.disable_help_subcommand(true);
     root.build();
     if let Some(dir) = &args.dir {
-        fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))?;
         write_pages(&root, dir)?;
     } else {
         let command = args.command.iter().try_fold(&root, |parent, name| {
             let found = parent.find_subcommand(name);
             found.with_context(|| format!("{} has no command `{name}`", parent.get_name()))
         })?;
-        super::print(page(command)?.1)?;
+        print(page(command)?.1)?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn write_pages(command: &Command, dir: &Path) -> Result<()> {
     let (name, text) = page(command)?;
-    write_whole(&dir.join(name), text.as_bytes())?;
+    let path = dir.join(name);
+    prepare_derived_path(&path)?;
+    write_whole(&path, text.as_bytes())?;
     let mut shown = command.get_subcommands().filter(|inner| !inner.is_hide_set());
     shown.try_for_each(|inner| write_pages(inner, dir))
 }

@@ -4,6 +4,7 @@ mod answering;
 mod bench;
 mod check;
 mod completions;
+mod console;
 mod flaw;
 mod generate;
 mod inputs;
@@ -23,12 +24,16 @@ mod threads;
 mod units;
 mod validate;
 
-use std::io::Write;
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use anyhow::Context;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::output::file::{StderrIsInput, confirm_stdout};
 use crate::process::interrupt::clean_up_on_interrupt;
+use console::{is_closed_pipe, note, print};
+use protocol::{Protocol, testlib};
 
 /// Exact, parallel solver and test toolkit for "The Game" (POJ 1101).
 #[derive(Parser)]
@@ -64,24 +69,32 @@ pub fn run_command_line() -> ExitCode {
     if let Some(code) = crate::process::serve_if_launcher() {
         return code;
     }
-    let command = match Cli::try_parse() {
-        Ok(cli) => cli.command,
-        Err(error) if error.use_stderr() && protocol::is_testlib_call() => {
-            note(format_args!("FAIL {}", error.to_string().trim_end()));
-            return protocol::TESTLIB_FAIL.into();
-        }
-        Err(error) => error.exit(),
+    let (parser, mut words) = (Cli::command(), Vec::from_iter(std::env::args_os()));
+    let (prefix, failed) = match protocol::translate(&parser, &mut words) {
+        // Under testlib, our usual exit code would blame the contestant.
+        Some(Protocol::Testlib) => (testlib::FAIL.prefix, testlib::FAIL.exit_code),
+        _ => ("error: ", FAILED),
     };
-    run(command).unwrap_or_else(|error| {
-        note(format_args!("error: {error:#}"));
-        ExitCode::from(FAILED)
+    let result = match parser.try_get_matches_from(words) {
+        Ok(matches) => run(&matches),
+        Err(error) if failed == FAILED || !error.use_stderr() => error.exit(),
+        Err(error) => Err(anyhow::anyhow!("{}", error.to_string().trim_end())),
+    };
+    result.unwrap_or_else(|error| {
+        if !error.is::<StderrIsInput>() {
+            note(format_args!("{prefix}{error:#}"));
+        } else if std::io::stdout().is_terminal() {
+            _ = print(format_args!("{prefix}{error:#}\n"));
+        }
+        ExitCode::from(failed)
     })
 }
 
-fn run(command: Command) -> anyhow::Result<ExitCode> {
+fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
+    inputs::protect(matches)?;
     crate::process::allocator::keep_freed_memory();
     clean_up_on_interrupt()?;
-    match command {
+    let code = match Cli::from_arg_matches(matches)?.command {
         Command::Solve(args) => solve::run(args),
         Command::Solvers(args) => solvers::run(args),
         Command::Gen(args) => generate::run(args),
@@ -95,26 +108,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Report(args) => report::run(args),
         Command::Shard(args) => shard::run(args),
         Command::Completions(args) => completions::run(args),
-        Command::Man(args) => man::run(args),
-    }
-}
-
-/// Prints a line on standard error. Unlike `eprintln!`, it survives a closed or full one.
-fn note(message: impl std::fmt::Display) {
-    _ = writeln!(std::io::stderr(), "{message}");
-}
-
-/// Whether the reader of our output has gone away, which is no fault of ours.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<std::io::Error>());
-    causes.any(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe)
-}
-
-/// Prints a command's result on standard output. A closed pipe is no error, so a verdict keeps its exit code.
-fn print(text: impl std::fmt::Display) -> anyhow::Result<()> {
-    let mut stdout = std::io::stdout().lock();
-    match write!(stdout, "{text}").and_then(|()| stdout.flush()).map_err(anyhow::Error::from) {
-        Err(error) if !is_closed_pipe(&error) => Err(error.context("cannot write standard output")),
-        _ => Ok(()),
-    }
+        Command::Man(args) => man::run(args, Cli::command()),
+    }?;
+    confirm_stdout().context("cannot write standard output")?;
+    Ok(code)
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::{note, print};
+use super::console::{note, print};
 use crate::bench::store::{self, Results};
 use crate::bench::{BaselineComparison, Summary, printable, report};
 use crate::output::file::{self, OutputFile};
@@ -41,15 +41,13 @@ fn share(percent: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
+    let stored = [&args.dir].into_iter().chain(&args.baseline).flat_map(|dir| store::files(dir));
+    let stored = Vec::from_iter(stored);
+    let stored = Vec::from_iter(stored.iter().map(PathBuf::as_path));
+    file::refuse_clashes(&stored, args.svg.as_deref().as_slice())?;
     let results = Results::load(&args.dir)?;
     let earlier =
         args.baseline.as_deref().map(Results::load).transpose().context("bad baseline")?;
-    if let Some(svg) = &args.svg {
-        let stored =
-            [&args.dir].into_iter().chain(&args.baseline).flat_map(|dir| store::files(dir));
-        let stored = Vec::from_iter(stored);
-        file::refuse_clashes(&Vec::from_iter(stored.iter().map(PathBuf::as_path)), &[svg])?;
-    }
     let (summary, earlier) = (Summary::of(&results), earlier.as_ref().map(Summary::of));
     let compare = |earlier| BaselineComparison::new(earlier, &summary, args.threshold);
     let comparison = earlier.as_ref().map(compare).transpose()?;
@@ -64,9 +62,10 @@ pub(super) fn publish(
     comparison: Option<&BaselineComparison>,
     svg: Option<&Path>,
 ) -> Result<()> {
-    let page = dir.join(store::REPORT);
+    let (table, page) = (dir.join(store::SUMMARY), dir.join(store::REPORT));
+    [&table, &page].into_iter().try_for_each(|path| file::prepare_derived_path(path))?;
     let mut files = vec![
-        OutputFile::holding(&dir.join(store::SUMMARY), &summary.to_csv()?)?,
+        OutputFile::holding(&table, &summary.to_csv()?)?,
         OutputFile::holding(&page, report::page(summary, comparison).as_bytes())?,
     ];
     if let Some(path) = svg {

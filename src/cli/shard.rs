@@ -138,6 +138,7 @@ fn plan(args: PlanArgs) -> Result<()> {
 
 fn run_part(RunArgs { dir, index, threads, quiet }: RunArgs) -> Result<()> {
     let folder = Folder::open(&dir)?;
+    file::refuse_streams_onto([&folder.plan.input])?;
     let last = folder.plan.parts() - 1;
     ensure!(index <= last, "there is no part {index}: the plan's parts are 0 to {last}");
     let kernel = Kernel::named(&folder.plan.options.solver).unwrap_or_else(|error| {

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::HumanBytes;
 
-use super::{note, print};
-use crate::output::file::{self, OutputFile};
+use super::console::{note, print};
+use crate::output::file::{self, FolderLock, OutputFile};
 use crate::stress::{kattis, suite};
 
 const EXAMPLES: &str = "\
@@ -46,12 +46,12 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         Format::Plain => suite::plain_files(&tests),
         Format::Kattis => kattis::files(&tests),
     };
+    // Two suites at once could leave one's inputs with the other's answers.
+    let _lock = FolderLock::take(&args.dir)?;
     let mut files = Vec::new();
     for (name, bytes) in &contents {
         let path = args.dir.join(name);
-        let folder = path.parent().expect("a file's folder");
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
+        file::prepare_derived_path(&path)?;
         files.push(OutputFile::holding(&path, bytes)?);
     }
     file::commit(files)?;

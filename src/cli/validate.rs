@@ -6,8 +6,9 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 
-use super::protocol::{self, KATTIS_ACCEPTED, KATTIS_REJECTED, Protocol, TESTLIB_FAIL};
-use super::{inputs, note, print, progress};
+use super::console::{note, print};
+use super::protocol::{Protocol, kattis, testlib};
+use super::{inputs, progress};
 use crate::judge::validate::{Finding, JUDGE_SIDE, Validation, validate};
 use crate::output::file::{OutputFile, refuse_clashes};
 use crate::output::wording::counted;
@@ -22,7 +23,7 @@ Examples:
   minlink validate pasted.txt --fix -o 1.in
   minlink validate --protocol kattis < 1.in")]
 pub(super) struct Args {
-    /// Files, and folders of *.in [default: standard input]
+    /// Files, and folders with *.in at any depth [default: standard input]
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The longest side that a board may have
@@ -37,25 +38,27 @@ pub(super) struct Args {
     /// Act as an input validator: exit 0 or 3 for testlib, and 42 or 43 for kattis
     #[arg(long, value_name = "NAME", hide_possible_values = true)]
     protocol: Option<Protocol>,
-    /// What Polygon tells a validator. The format is the same for every test.
-    #[arg(long = "testset", aliases = ["group", "testOverviewLogFileName"], hide = true, requires = "protocol")]
-    _test_labels: Vec<String>,
+    #[command(flatten)]
+    testlib: testlib::ValidatorFlags,
+    #[command(flatten)]
+    _kattis: kattis::Flags,
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    protocol::conclude(args.protocol, exit_code(&args))
-}
-
-fn exit_code(args: &Args) -> Result<u8> {
     let inputs =
         if args.inputs.is_empty() { vec!["-".into()] } else { inputs::expand(&args.inputs)? };
     if let Some(output) = &args.output {
         let [input] = &inputs[..] else { bail!("--fix takes one input, not {}", inputs.len()) };
-        return Ok(u8::from(!fix(input, output, args.max_side)?));
+        return Ok(u8::from(!fix(input, output, args.max_side)?).into());
     }
     let (mut invalid, mut unreadable) = (0, 0);
+    // A valid input is its own canonical form.
+    let mut text = Vec::new();
+    let needs_text = args.testlib.needs_text();
+    ensure!(inputs.len() == 1 || !needs_text, "testlib's markup and test cases need one input");
     for input in &inputs {
-        let (name, validation) = match examine(input, args.max_side, None) {
+        let canonical = needs_text.then_some(&mut text as &mut dyn std::io::Write);
+        let (name, validation) = match examine(input, args.max_side, canonical) {
             Err(error) if inputs.len() > 1 => {
                 note(format_args!("error: {error:#}"));
                 unreadable += 1;
@@ -68,7 +71,7 @@ fn exit_code(args: &Args) -> Result<u8> {
         match args.protocol {
             None => print(format_args!("{report}\n"))?,
             Some(_) if validation.is_valid() => {}
-            Some(Protocol::Testlib) => note(format_args!("FAIL {report}")),
+            Some(Protocol::Testlib) => note(format_args!("{}{report}", testlib::FAIL.prefix)),
             Some(Protocol::Kattis) => note(report),
         }
     }
@@ -80,13 +83,16 @@ fn exit_code(args: &Args) -> Result<u8> {
             inputs.len()
         ))?;
     }
-    Ok(match (args.protocol, invalid) {
-        (None | Some(Protocol::Testlib), 0) => 0,
-        (None, _) => 1,
-        (Some(Protocol::Testlib), _) => TESTLIB_FAIL,
-        (Some(Protocol::Kattis), 0) => KATTIS_ACCEPTED,
-        (Some(Protocol::Kattis), _) => KATTIS_REJECTED,
-    })
+    Ok(ExitCode::from(match (args.protocol, invalid) {
+        (None, _) => u8::from(invalid > 0),
+        (Some(Protocol::Testlib), 0) => {
+            args.testlib.write(&inputs, &text)?;
+            testlib::OK.exit_code
+        }
+        (Some(Protocol::Testlib), _) => testlib::FAIL.exit_code,
+        (Some(Protocol::Kattis), 0) => kattis::ACCEPTED,
+        (Some(Protocol::Kattis), _) => kattis::REJECTED,
+    }))
 }
 
 /// Whether `output` has been written and is valid.

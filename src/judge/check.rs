@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use super::compare::Comparer;
 use super::comparison::Comparison;
+use super::words::WordRules;
 use crate::board::{Board, Pair};
 use crate::engine::{self, Settings, Solved};
 use crate::input::{Source, Warnings};
@@ -14,6 +15,8 @@ use crate::input::{Source, Warnings};
 pub(crate) struct Output {
     pub name: String,
     pub text: Box<dyn BufRead + Send>,
+    /// `None` compares it line by line.
+    pub word_rules: Option<WordRules>,
 }
 
 pub(crate) struct Checked {
@@ -36,8 +39,11 @@ pub(crate) fn check(
     threads: usize,
     progress: impl Fn(u64) + Sync,
 ) -> Result<(Vec<Checked>, Warnings)> {
-    let start =
-        |Output { name, text }| Checking { name, comparer: Comparer::new(text), exhibit: None };
+    let start = |Output { name, text, word_rules }| Checking {
+        name,
+        comparer: Comparer::new(text).with_word_rules(word_rules),
+        exhibit: None,
+    };
     let mut checks = Vec::from_iter(outputs.into_iter().map(start));
     let summary = engine::solve(input, &Settings::new(threads), |solved| {
         progress(solved.input_bytes());

@@ -4,6 +4,9 @@
 //! difference on, lines are matched by their board and pair numbers, so one
 //! missing line is one wrong pair. If they then differ only in white space,
 //! blank lines, letter case or a byte order mark, that is a presentation error.
+//!
+//! Under [`WordRules`] the verdict comes from the words alone. Lines are then
+//! matched only from the first wrong word on, to count the wrong pairs.
 
 use std::io::{self, BufRead};
 
@@ -11,6 +14,7 @@ use memchr::{memchr_iter, memrchr};
 
 use super::comparison::{Comparison, Difference, WrongPair};
 use super::printed::{Line, LineKind};
+use super::words::WordRules;
 
 /// An output may be endless. So it is read only to this many times the right text so far, plus the slack.
 const LENGTH_FACTOR: u64 = 4;
@@ -48,6 +52,8 @@ pub(crate) struct Comparer<R> {
     /// The board whose header the output gave last.
     output_board: u64,
     expected: Line,
+    /// Set while the output is compared word by word, and has matched so far.
+    word_rules: Option<WordRules>,
 }
 
 impl<R: BufRead> Comparer<R> {
@@ -61,7 +67,13 @@ impl<R: BufRead> Comparer<R> {
             unmatched: None,
             output_board: 0,
             expected,
+            word_rules: None,
         }
+    }
+
+    /// Compares word by word if there are `rules`. There is then no presentation error.
+    pub fn with_word_rules(self, rules: Option<WordRules>) -> Self {
+        Self { word_rules: rules, ..self }
     }
 
     /// Takes the next whole lines of the right text.
@@ -70,7 +82,8 @@ impl<R: BufRead> Comparer<R> {
             self.output.set_limit(left + LENGTH_FACTOR * right.len() as u64);
         }
         while !right.is_empty() {
-            if self.unmatched.is_none() && self.output_board == self.result.boards {
+            let is_in_step = self.unmatched.is_none() && self.output_board == self.result.boards;
+            if is_in_step && self.word_rules.is_none() {
                 right = &right[self.skip_equal_lines(right)?..];
             }
             if !right.is_empty() {
@@ -88,7 +101,8 @@ impl<R: BufRead> Comparer<R> {
         self.result.is_overlong = self.output.limit() == 0;
         if self.result.is_overlong {
             // Even blank lines are a mistake then, since the rest may hold anything.
-            self.result.first_mistake = self.result.cause().cloned();
+            let cause = self.result.cause().cloned();
+            self.result.first_mistake = cause.or_else(|| Some(self.difference()));
         }
         Ok(self.result)
     }
@@ -126,6 +140,12 @@ impl<R: BufRead> Comparer<R> {
             _ => {}
         }
         let board = self.result.boards;
+        if let Some(rules) = self.word_rules
+            && self.match_words(rules)?
+        {
+            self.output_board = board;
+            return Ok(());
+        }
         loop {
             let found = self.peek()?;
             if self.result.first_difference.is_none() && self.found != self.expected {
@@ -176,6 +196,20 @@ impl<R: BufRead> Comparer<R> {
             }
             self.unmatched = None;
         }
+    }
+
+    /// Whether the output goes on with the words of `self.expected`. If not, that is a
+    /// mistake, and the line that holds it is left to be matched as a line.
+    fn match_words(&mut self, rules: WordRules) -> io::Result<bool> {
+        let Self { output, expected, found, lines, .. } = self;
+        if rules.read_matching(expected.bytes(), output, found, lines)? {
+            return Ok(true);
+        }
+        found.read_rest(output)?;
+        self.lines += 1;
+        (self.word_rules, self.unmatched) = (None, Some(self.found.kind()));
+        self.note_mistake();
+        Ok(false)
     }
 
     /// Whether `found` belongs after `expected`, which the output therefore lacks.
@@ -310,6 +344,54 @@ mod tests {
                 comparison.first_wrong_pair.map(|it| (it.board, it.pair, it.right, it.given));
             assert_eq!((comparison.wrong_pairs, found), (count, first), "{output:?}");
         }
+    }
+
+    fn judged_by_words(output: &str, rules: WordRules) -> Comparison {
+        let output = BufReader::with_capacity(3, output.as_bytes());
+        let mut comparer = Comparer::new(output).with_word_rules(Some(rules));
+        RIGHT.split_inclusive('\n').for_each(|line| comparer.expect(line.as_bytes()).unwrap());
+        comparer.finish().unwrap()
+    }
+
+    #[test]
+    fn word_by_word_agrees_with_splitting_both_texts() {
+        let mut outputs = vec![RIGHT.replace('\n', " "), RIGHT.replace(' ', "\r\n"), "".into()];
+        for index in 0..=RIGHT.len() {
+            let (before, after) = RIGHT.split_at(index);
+            let rests = [after, after.get(1..).unwrap_or(""), &after.to_uppercase(), ""];
+            for added in ["", " ", "\n", "\x0b", "1", "\u{feff}"] {
+                outputs.extend(rests.map(|rest| format!("{before}{added}{rest}")));
+            }
+        }
+        for flags in 0..4 {
+            let (case_sensitive, space_sensitive) = (flags & 1 != 0, flags & 2 != 0);
+            let essence = |text: &str| {
+                let text = if case_sensitive { text.into() } else { text.to_lowercase() };
+                let words = Vec::from_iter(text.split_whitespace()).join(" ");
+                if space_sensitive { text } else { words }
+            };
+            for output in &outputs {
+                let is_same = essence(output) == essence(RIGHT);
+                let expected = if is_same { Verdict::Accepted } else { Verdict::WrongAnswer };
+                let rules = WordRules { case_sensitive, space_sensitive };
+                assert_eq!(
+                    judged_by_words(output, rules).verdict(),
+                    expected,
+                    "{flags} {output:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn word_by_word_names_the_line_and_counts_the_pairs() {
+        let output = RIGHT.replace("\n\n", "\n").replace("impossible", "2 segments");
+        let comparison = judged_by_words(&output.replace("12", "13"), WordRules::default());
+        assert_eq!((comparison.wrong_pairs, comparison.pairs), (2, 3));
+        assert_eq!(
+            comparison.cause().unwrap().to_string(),
+            r#"line 3: expected "Pair 2: impossible.\n", found "Pair 2: 2 segments.\n""#
+        );
     }
 
     #[test]

@@ -7,3 +7,4 @@ mod printed;
 pub(crate) mod trial;
 pub(crate) mod validate;
 pub(crate) mod verdict;
+pub(crate) mod words;

@@ -33,26 +33,42 @@ pub(super) enum LineKind {
 impl Line {
     /// Becomes the next line of `text`.
     pub(super) fn read(&mut self, text: &mut impl BufRead) -> io::Result<()> {
+        self.clear();
+        self.read_rest(text)
+    }
+
+    pub(super) fn clear(&mut self) {
         self.start.clear();
         self.normalized.clear();
         self.is_cut = false;
+    }
+
+    /// Adds what is left of the current line of `text`.
+    pub(super) fn read_rest(&mut self, text: &mut impl BufRead) -> io::Result<()> {
         loop {
             let bytes = text.fill_buf()?;
             let end = memchr::memchr(b'\n', bytes);
-            let bytes = &bytes[..end.map_or(bytes.len(), |end| end + 1)];
-            let room = KEPT_BYTES - self.start.len();
-            self.is_cut |= bytes.len() > room;
-            self.start.extend_from_slice(&bytes[..bytes.len().min(room)]);
-            let visible = bytes.iter().filter(|byte| !byte.is_ascii_whitespace());
-            self.normalized.extend(
-                visible.map(u8::to_ascii_lowercase).take(KEPT_BYTES - self.normalized.len()),
-            );
-            let length = bytes.len();
+            let length = end.map_or(bytes.len(), |end| end + 1);
+            self.extend(&bytes[..length]);
             text.consume(length);
             if end.is_some() || length == 0 {
                 return Ok(());
             }
         }
+    }
+
+    pub(super) fn extend(&mut self, bytes: &[u8]) {
+        let room = KEPT_BYTES - self.start.len();
+        self.is_cut |= bytes.len() > room;
+        self.start.extend_from_slice(&bytes[..bytes.len().min(room)]);
+        let visible = bytes.iter().filter(|byte| !byte.is_ascii_whitespace());
+        let room = KEPT_BYTES - self.normalized.len();
+        self.normalized.extend(visible.map(u8::to_ascii_lowercase).take(room));
+    }
+
+    /// All of a right line, and the start of any other.
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.start
     }
 
     pub(super) fn kind(&self) -> LineKind {

@@ -16,6 +16,7 @@ fn folder() -> TempDir {
         ("wrong", RIGHT.replace("3 seg", "4 seg").into()),
         ("spaced", RIGHT.replace(".\n", ". \n").into()),
         ("utf16", utf16),
+        ("blank", "\u{feff}\r\n".into()),
     ];
     files.iter().for_each(|(name, bytes)| fs::write(dir.path().join(name), bytes).unwrap());
     dir
@@ -78,11 +79,53 @@ fn it_is_a_testlib_checker() {
         ("a.in wrong wrong", 3, "FAIL "),
         ("bad.in right right", 3, "FAIL "),
         ("a.in", 3, "FAIL "),
+        ("--testset tests --group 1 a.in right right", 0, "ok "),
+        ("a.in wrong --group '' right --testset pretests", 1, "wrong answer "),
+        ("a.in right /dev/null", 0, "ok "),
+        ("a.in right right >> a.in", 3, "FAIL standard output is an input"),
         ("a.in right right report && cat report >&2", 0, "ok "),
     ];
     for (call, code, start) in calls {
         let ran = shell(&dir, &format!("minlink check --protocol testlib {call}"));
         assert!(ran.code == Some(code) && ran.stderr.starts_with(start), "{call}: {ran:?}");
+    }
+}
+
+#[test]
+fn a_testlib_report_can_be_xml() {
+    let dir = folder();
+    for (call, code, result) in [
+        ("a.in right right report -appes", 0, r#""accepted">2 pairs on 1 board</result>"#),
+        ("a.in wrong right report -APPES", 1, "expected &quot;3 segments.&quot;"),
+        ("a.in spaced right report -appes", 2, r#""presentation-error">"#),
+        ("bad.in right right report -appes", 3, r#""fail">bad.in:3:"#),
+    ] {
+        let ran = shell(&dir, &format!("minlink check --protocol testlib {call}"));
+        let report = fs::read_to_string(dir.path().join("report")).unwrap();
+        assert_eq!(ran.code, Some(code), "{call}: {ran:?}");
+        assert!(report.starts_with("<?xml ") && report.contains(result), "{call}: {report}");
+    }
+}
+
+#[test]
+fn lenient_kattis_compares_as_the_default_validator_does() {
+    let dir = folder();
+    for (filter, flags, code) in [
+        ("tr '\\n' ' '", "", 42),
+        ("tr ' ' '\\n'", "", 42),
+        ("tr -d ' '", "", 43),
+        ("sed 's/: /:/'", "", 43),
+        ("sed 's/3 seg/4 seg/'", "", 43),
+        ("tr a-z A-Z", "", 42),
+        ("tr a-z A-Z", "case_sensitive", 43),
+        ("tr a-z A-Z", "space_change_sensitive", 42),
+        ("sed '$d'", "case_sensitive", 42),
+        ("sed '$d'", "float_tolerance 1e-6 space_change_sensitive", 43),
+        ("{ cat; yes ''; }", "", 43),
+    ] {
+        let check = "minlink check --protocol kattis --lenient -- a.in right .";
+        let ran = shell(&dir, &format!("{filter} < right | {check} {flags}"));
+        assert_eq!(ran.code, Some(code), "{filter} with {flags}: {ran:?}");
     }
 }
 
@@ -93,6 +136,11 @@ fn it_is_a_kattis_output_validator() {
         ("right ./ < right", 42, "accepted"),
         ("right . < wrong", 43, "A ■ B"),
         ("right . case_sensitive < spaced", 43, "presentation error"),
+        ("right . --group 1 -n 5 -h 75 --x=y -- z < right", 42, "accepted"),
+        ("right . --other --lenient < spaced", 42, "accepted"),
+        ("/dev/null . < right", 42, "accepted"),
+        ("blank . < wrong", 43, "wrong answer"),
+        ("absent . < right", 2, "cannot read absent"),
         ("wrong . < wrong", 2, "the answer file is wrong"),
     ];
     for (call, code, message) in calls {

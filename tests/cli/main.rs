@@ -3,6 +3,8 @@
 mod bench;
 mod check;
 mod faults;
+mod files;
+mod folders;
 mod generate;
 mod manual;
 mod report;

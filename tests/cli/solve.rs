@@ -157,16 +157,6 @@ fn a_bad_input_among_many_does_not_stop_the_rest() {
 }
 
 #[test]
-fn standard_output_onto_the_input_is_refused() {
-    let dir = folder();
-    for line in ["minlink solve good.in >> good.in", "minlink solve < good.in >> good.in"] {
-        let ran = shell(&dir, line);
-        assert!(ran.code == Some(2) && ran.stderr.contains("is an input"), "{line}: {ran:?}");
-        assert_untouched(&dir);
-    }
-}
-
-#[test]
 fn hidden_files_in_a_folder_are_not_inputs() {
     let dir = folder();
     let ran = shell(&dir, "mv bad.in ._good.in && minlink solve . --dir answers");

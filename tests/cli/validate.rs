@@ -79,6 +79,11 @@ fn protocols_have_their_judges_exit_codes() {
         ("testlib < pasted.in", 3, "FAIL <stdin>:1:"),
         ("testlib absent.in", 3, "FAIL cannot read"),
         ("kattis < clean.in", 42, ""),
+        ("kattis --constraints_file x max_n=5 -h 75 small --group < clean.in", 42, ""),
+        ("kattis small --max-side 2 < clean.in", 43, "<stdin>:1:"),
+        ("kattis - pasted.in . < clean.in", 42, ""),
+        ("kattis pasted.in --other < clean.in", 43, "pasted.in:1:"),
+        ("kattis absent.in < clean.in", 2, "error: cannot read"),
         ("kattis < refused.in", 43, "<stdin>:4:"),
         ("kattis < /dev/null", 43, "<stdin>:1:"),
     ];
@@ -89,4 +94,24 @@ fn protocols_have_their_judges_exit_codes() {
             "{call}: {ran:?}"
         );
     }
+}
+
+#[test]
+fn a_testlib_validator_writes_the_markup_and_the_test_case() {
+    let dir = folder();
+    let (first, second) = ("2 1\nXX\n1 1 2 1\n0 0 0 0\n", CLEAN);
+    fs::write(dir.path().join("two.in"), [first, second].concat()).unwrap();
+    let validate =
+        |flags| shell(&dir, &format!("minlink validate --protocol testlib {flags} < two.in"));
+    let read = |name| fs::read(dir.path().join(name)).unwrap();
+    let ran = validate(
+        "--testOverviewLogFileName log --testMarkupFileName markup --testCase 2 --testCaseFileName case",
+    );
+    assert_eq!(ran.code, Some(0), "{ran:?}");
+    let tagged = format!("!c1;{first}!c2;{second}");
+    assert_eq!(read("markup"), [b"MU\xf3\x01", tagged.as_bytes()].concat());
+    assert_eq!((read("log"), read("case")), (Vec::new(), CLEAN.into()));
+    assert_eq!(validate("--testCase 1").stdout, format!("{first}0 0\n"));
+    assert!(validate("--testMarkupFileName stderr").stderr.ends_with(&tagged));
+    assert_eq!(validate("--testMarkupFileName two.in").code, Some(3));
 }

@@ -16,7 +16,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::output::file::write_whole;
+use crate::output::file::{cannot_write, refuse_read_only, write_whole};
 use manifest::Manifest;
 use profile::Profiles;
 use runs::Run;
@@ -39,6 +39,10 @@ pub(crate) struct Results {
 
 impl Results {
     pub fn load(folder: &Path) -> Result<Self> {
+        // Opening a named pipe would wait for a writer.
+        for path in [MANIFEST, RUNS, PROFILES].map(|name| folder.join(name)) {
+            ensure!(path.is_file() || !path.exists(), "{} is not a regular file", path.display());
+        }
         let manifest = folder.join(MANIFEST);
         ensure!(
             manifest.exists(),
@@ -70,7 +74,10 @@ pub(crate) fn files(folder: &Path) -> [PathBuf; 5] {
 
 /// Replaces whatever results `folder` holds with those of a benchmark that has no runs yet.
 pub(super) fn begin(folder: &Path, manifest: &Manifest) -> Result<runs::Log> {
-    for earlier in files(folder).iter().filter(|path| path.is_file()) {
+    for earlier in files(folder) {
+        refuse_read_only(&earlier).with_context(|| cannot_write(&earlier))?;
+    }
+    for earlier in files(folder).iter().filter(|path| path.exists()) {
         fs::remove_file(earlier).with_context(|| format!("cannot remove {}", earlier.display()))?;
     }
     let log = runs::Log::create(folder.join(RUNS));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::spreadsheet;
 use crate::judge::verdict::Verdict;
-use crate::output::file::cannot_write;
+use crate::output::file::{cannot_write, confirm_writes};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Run {
@@ -58,6 +58,7 @@ impl Log {
 
     fn write(&mut self, row: impl Serialize) -> Result<()> {
         let written = self.writer.serialize(row).and_then(|()| Ok(self.writer.flush()?));
+        let written = written.and_then(|()| Ok(confirm_writes(self.writer.get_ref())?));
         written.with_context(|| cannot_write(&self.path))
     }
 }

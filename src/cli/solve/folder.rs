@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::{Destinations, answer, report};
+use crate::cli::console::note;
+use crate::cli::inputs;
 use crate::cli::progress::byte_bar;
-use crate::cli::{inputs, note};
 use crate::engine::{Format, Settings, Summary};
 use crate::input::{CHUNK_BYTES, Source};
-use crate::output::file::refuse_clashes;
+use crate::output::file::{prepare_derived_path, refuse_clashes};
 use crate::pipeline::ordered_map;
 
 struct InputAndOutput {
@@ -29,7 +30,7 @@ pub(super) fn run(
 ) -> Result<ExitCode> {
     let start = Instant::now();
     let files = with_outputs(paths, dir, settings.format)?;
-    fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))?;
+    files.iter().try_for_each(|one| prepare_derived_path(&one.output))?;
     let (inputs, outputs): (Vec<_>, Vec<_>) =
         files.iter().map(|one| (one.input.as_path(), one.output.as_path())).unzip();
     refuse_clashes(&inputs, &outputs)?;
@@ -75,6 +76,7 @@ pub(super) fn run(
     Ok(ExitCode::SUCCESS)
 }
 
+/// Each input with the file for its answers. The layout below a folder is mirrored below `dir`.
 fn with_outputs(
     paths: &[PathBuf],
     dir: &Path,
@@ -88,10 +90,17 @@ fn with_outputs(
         Some(Format::JsonLines) => "jsonl",
         Some(Format::Judge) | None => "ans",
     };
-    let with_output = |input: PathBuf| InputAndOutput {
-        output: dir.join(input.file_name().unwrap_or("input".as_ref())).with_extension(extension),
-        bytes: fs::metadata(&input).map_or(0, |metadata| metadata.len()),
-        input,
-    };
-    Ok(inputs::expand(paths)?.into_iter().map(with_output).collect())
+    let mut files = Vec::new();
+    for path in paths {
+        for input in inputs::expand(std::slice::from_ref(path))? {
+            let name = match input.strip_prefix(path) {
+                Ok(below) if input != *path => below.as_os_str(),
+                _ => input.file_name().unwrap_or("input".as_ref()),
+            };
+            let output = dir.join(name).with_extension(extension);
+            let bytes = fs::metadata(&input).map_or(0, |metadata| metadata.len());
+            files.push(InputAndOutput { input, output, bytes });
+        }
+    }
+    Ok(files)
 }

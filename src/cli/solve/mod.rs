@@ -36,7 +36,7 @@ pub(super) struct Args {
     /// Write the answers to this file, whole or not at all
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Answer each input in DIR/NAME.ans; a bad one is reported and the rest go on
+    /// Answer each input in DIR/NAME.ans, keeping a folder's layout; a bad one is reported and the rest go on
     #[arg(long, requires = "inputs", conflicts_with_all = ["output", "timings", "pair_timings"])]
     dir: Option<PathBuf>,
     #[command(flatten)]
@@ -80,9 +80,6 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     };
     let files = Vec::from_iter(destinations.paths().into_iter().flatten());
     file::refuse_clashes(&[input], &files)?;
-    if destinations.answers.is_none() {
-        file::refuse_stdout_onto(input)?;
-    }
 
     let start = Instant::now();
     let source = Source::open(input)?;
