@@ -11,6 +11,8 @@ mod report;
 mod run;
 mod shard;
 mod show;
+#[cfg(target_os = "linux")]
+mod slurm;
 mod solve;
 mod stress;
 mod suite;
