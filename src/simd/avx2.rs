@@ -1,4 +1,7 @@
 //! The vector interface on x86-64 processors with AVX2.
+//!
+//! Most AVX2 instructions that move data work on each 128-bit half of a register alone.
+//! Much of what follows is about getting lanes from one half to the other.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -38,10 +41,10 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn enter<R>(self, routine: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn with_features<R>(routine: impl FnOnce() -> R) -> R {
+        fn with_avx2<R>(routine: impl FnOnce() -> R) -> R {
             routine()
         }
-        avx2!(with_features(routine))
+        avx2!(with_avx2(routine))
     }
 
     #[inline(always)]
@@ -56,6 +59,7 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn narrow(self, words: &[u64]) -> Register {
+        // Four masked loads take four words each, with zero for those that are missing.
         let mut fours = [self.splat(0).0; 4];
         for (four, first) in fours.iter_mut().zip([0, 4, 8, 12]) {
             let start = words.as_ptr().wrapping_add(first as usize).cast();
@@ -70,6 +74,10 @@ impl Simd for Avx2 {
             };
         }
         Register(avx2!({
+            // A pack halves the width of the numbers in two vectors and joins them, so two rounds
+            // take words to lanes. As it works within halves, the words come out in this order:
+            //     0 1  4 5  8 9  12 13 | 2 3  6 7  10 11  14 15
+            // Each two are one element of 32 bits, which a permutation puts in its place.
             let [a, b, c, d] = fours;
             let packed = _mm256_packus_epi32(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d));
             _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))
@@ -88,6 +96,7 @@ impl Simd for Avx2 {
                 squares[index + index % 8 + 1].0 = avx2!(_mm256_unpackhi_epi16(one, other));
             }
         }
+        // The upper right square then changes places with the lower left one.
         for index in 0..8 {
             let (Register(one), Register(other)) = (squares[index], squares[index + 8]);
             squares[index].0 = avx2!(_mm256_permute2x128_si256::<FIRST_HALVES>(one, other));
@@ -97,18 +106,16 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn prefetch(self, address: *const u8) {
-        // SAFETY: it is only a hint, which reads nothing and cannot fault.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
-    }
-
-    #[inline(always)]
     fn find<const N: usize>(self, bytes: &[u8; 32], wanted: [u8; N]) -> u32 {
         avx2!({
             let bytes = transmute::<[u8; 32], __m256i>(*bytes);
             let mut hits = _mm256_setzero_si256();
             // `wanted` is a constant, so the choice and the table cost nothing at run time.
             if let Some(table) = by_low_nibble(wanted) {
+                // The shuffle replaces each byte by the table's entry for its low four bits, which
+                // is the only wanted byte that it could be. For "X \r", both `X` (0x58) and `8`
+                // (0x38) become `X`, and only the first equals what it was. A byte that is not
+                // ASCII becomes zero, and no ASCII byte equals an unused entry.
                 let table = transmute::<[[u8; 16]; 2], __m256i>([table; 2]);
                 hits = _mm256_cmpeq_epi8(bytes, _mm256_shuffle_epi8(table, bytes));
             } else {
@@ -119,6 +126,7 @@ impl Simd for Avx2 {
                     );
                 }
             }
+            // A hit is a byte of all ones. This gathers the top bit of each byte.
             _mm256_movemask_epi8(hits) as u32
         })
     }
@@ -126,7 +134,8 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn find_digits(self, bytes: &[u8; 32]) -> u32 {
         avx2!({
-            // Moves the digits to the top of the signed range, where one comparison finds them.
+            // AVX2 compares only signed bytes. A wrapping addition takes `9` to 127, so that the
+            // digits are the ten greatest values, and one comparison finds them.
             let bytes = transmute::<[u8; 32], __m256i>(*bytes);
             let raised = _mm256_add_epi8(bytes, _mm256_set1_epi8(i8::MAX - b'9' as i8));
             _mm256_movemask_epi8(_mm256_cmpgt_epi8(raised, _mm256_set1_epi8(i8::MAX - 10))) as u32
@@ -136,6 +145,10 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> u64 {
         avx2!({
+            // 1. The shuffle picks the byte at each place, or zero if the place has its top bit
+            //    set, as `NO_DIGIT` has. For "7 42", that gives 0, `7`, `4`, `2`.
+            // 2. The low four bits of a digit are its value: 0, 7, 4, 2.
+            // 3. Each two bytes are multiplied by 10 and 1, and added into a lane: 7, 42.
             let bytes = _mm256_castsi256_si128(transmute::<[u8; 32], __m256i>(*bytes));
             let picked = _mm_shuffle_epi8(bytes, _mm_cvtsi64_si128(i64::from_le_bytes(places)));
             let digits = _mm_and_si128(picked, _mm_set1_epi8(0xf));
@@ -219,6 +232,7 @@ impl Vector for Register {
     #[inline(always)]
     fn least_lane(self) -> u16 {
         avx2!({
+            // One instruction finds the least of eight lanes, so the halves are merged first.
             let second = _mm256_extracti128_si256::<1>(self.0);
             let least = _mm_minpos_epu16(_mm_min_epu16(_mm256_castsi256_si128(self.0), second));
             _mm_cvtsi128_si32(least) as u16
@@ -243,7 +257,12 @@ impl Vector for Register {
     #[inline(always)]
     fn single_bit(self) -> Self {
         Self(avx2!({
-            // Each byte of a lane looks up its part, in a table whose second eight entries are zero.
+            // AVX2 cannot shift each lane by its own count, so each byte of the result is looked
+            // up, in a table of 1, 2, 4 … 128 and eight zeros.
+            // 1. The product copies the count `n` into both bytes of its lane.
+            // 2. Flipping bit 3 of the high byte makes it `n + 8` if `n` is below 8, or else `n - 8`.
+            // 3. So one byte of the two finds its bit, and the other a zero. For 11, the low byte
+            //    finds entry 11, which is 0, and the high byte entry 3, which is 8: 0x0800.
             let bits = i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]);
             let twice = _mm256_mullo_epi16(self.0, _mm256_set1_epi16(0x0101));
             let indexes = _mm256_xor_si256(twice, _mm256_set1_epi16(0x0800));
@@ -261,6 +280,10 @@ impl Vector for Register {
     #[inline(always)]
     fn to_next_lane(self) -> Self {
         Self(avx2!({
+            // Each half moves forward, and takes in the last lane of the same half of `crossed`:
+            //     self     a b c d e f g h | i j k l m n o p
+            //     crossed  0 0 0 0 0 0 0 0 | a b c d e f g h
+            //     result   0 a b c d e f g | h i j k l m n o
             let crossed = _mm256_permute2x128_si256::<FIRST_HALF_TO_SECOND>(self.0, self.0);
             _mm256_alignr_epi8::<14>(self.0, crossed)
         }))
@@ -268,6 +291,10 @@ impl Vector for Register {
     #[inline(always)]
     fn to_previous_lane(self) -> Self {
         Self(avx2!({
+            // Each half moves back, and takes in the first lane of the same half of `crossed`:
+            //     self     a b c d e f g h | i j k l m n o p
+            //     crossed  i j k l m n o p | 0 0 0 0 0 0 0 0
+            //     result   b c d e f g h i | j k l m n o p 0
             let crossed = _mm256_permute2x128_si256::<SECOND_HALF_TO_FIRST>(self.0, self.0);
             _mm256_alignr_epi8::<2>(crossed, self.0)
         }))
@@ -293,6 +320,8 @@ impl Vector for Register {
     #[inline(always)]
     fn spread_into_second_half(self) -> Self {
         Self(avx2!({
+            // The first half crosses over and leaves zeros. Every lane then copies bytes 14 and
+            // 15, the last lane, of its own half.
             let crossed = _mm256_permute2x128_si256::<FIRST_HALF_TO_SECOND>(self.0, self.0);
             _mm256_shuffle_epi8(crossed, _mm256_set1_epi16(i16::from_le_bytes([14, 15])))
         }))
@@ -300,6 +329,8 @@ impl Vector for Register {
     #[inline(always)]
     fn spread_into_first_half(self) -> Self {
         Self(avx2!({
+            // The second half crosses over and leaves zeros. Every lane then copies bytes 0 and
+            // 1, the first lane, of its own half.
             let crossed = _mm256_permute2x128_si256::<SECOND_HALF_TO_FIRST>(self.0, self.0);
             _mm256_shuffle_epi8(crossed, _mm256_set1_epi16(i16::from_le_bytes([0, 1])))
         }))

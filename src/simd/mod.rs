@@ -2,63 +2,86 @@
 //!
 //! A routine is generic over [`Simd`], marked `#[inline(always)]`, and entered
 //! through [`vectorized!`], which compiles it once per instruction set.
+//!
+//! A vector is sixteen *lanes* of sixteen bits on every instruction set. The tests
+//! hold each operation to its definition in `scalar.rs`, which works lane by lane.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod portable;
+#[cfg(test)]
+mod scalar;
+#[cfg(test)]
+mod tests;
 
 use std::ops::{BitAnd, BitOr, BitXor};
 use std::sync::LazyLock;
 
-#[cfg(target_arch = "x86_64")]
-pub(crate) use avx2::Avx2 as Native;
-pub(crate) use portable::Portable;
-#[cfg(not(target_arch = "x86_64"))]
-pub(crate) use portable::Portable as Native;
+use portable::Portable;
 
-/// Calls `routine(simd, arguments…)` with the instruction set of a [`InstructionSet`].
+/// Evaluates `call` with `simd` bound to the [`Simd`] of an [`InstructionSet`].
 macro_rules! vectorized {
-    ($instructions:expr, |$simd:ident| $call:expr) => {
-        match $instructions.native() {
-            Some($simd) => $crate::simd::Simd::enter(
-                $simd,
-                #[inline(always)]
-                || $call,
-            ),
-            None => {
-                let $simd = $crate::simd::Portable;
-                $call
-            }
+    ($instructions:expr, |$simd:ident| $call:expr) => {{
+        use $crate::simd::InstructionSet as Set;
+        match $instructions {
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512($simd) => $crate::simd::vectorized!(@enter $simd, $call),
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2($simd) => $crate::simd::vectorized!(@enter $simd, $call),
+            Set::Portable($simd) => $crate::simd::vectorized!(@enter $simd, $call),
         }
+    }};
+    (@enter $simd:ident, $call:expr) => {
+        $crate::simd::Simd::enter($simd, #[inline(always)] || $call)
     };
 }
 pub(crate) use vectorized;
 
-/// The instruction set in use.
+/// An instruction set that this processor can run.
 #[derive(Clone, Copy)]
-pub(crate) struct InstructionSet(Option<Native>);
+pub(crate) enum InstructionSet {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    Portable(Portable),
+}
 
 impl InstructionSet {
-    pub const PORTABLE: Self = Self(None);
+    pub const PORTABLE: Self = Self::Portable(Portable);
 
-    /// The best that this processor has, unless `MINLINK_VECTOR` is `portable`.
+    /// Every one that this processor can run, the best first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let detected = [
+            #[cfg(target_arch = "x86_64")]
+            Simd::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Simd::detect().map(Self::Avx2),
+            Simd::detect().map(Self::Portable),
+        ];
+        detected.into_iter().flatten()
+    }
+
+    /// The one that `MINLINK_VECTOR` names, if this processor has it, or else the best.
     pub fn detect() -> Self {
         static DETECTED: LazyLock<InstructionSet> = LazyLock::new(|| {
-            if std::env::var_os("MINLINK_VECTOR").is_some_and(|name| name == "portable") {
-                return InstructionSet::PORTABLE;
-            }
-            InstructionSet(Native::detect())
+            InstructionSet::named_or_best(&std::env::var("MINLINK_VECTOR").unwrap_or_default())
         });
         *DETECTED
     }
 
-    pub fn name(self) -> &'static str {
-        self.0.map_or(Portable::NAME, |_| Native::NAME)
+    fn named_or_best(name: &str) -> Self {
+        let named = Self::available().find(|instructions| instructions.name() == name);
+        named.or(Self::available().next()).unwrap_or(Self::PORTABLE)
     }
 
-    #[inline]
-    pub fn native(self) -> Option<Native> {
-        self.0
+    pub fn name(self) -> &'static str {
+        fn name_of<S: Simd>(_: S) -> &'static str {
+            S::NAME
+        }
+        vectorized!(self, |simd| name_of(simd))
     }
 }
 
@@ -125,10 +148,31 @@ pub(crate) trait Simd: Copy {
     /// A lane for each of up to sixteen words, which fit one, and zero in the rest.
     fn narrow(self, words: &[u64]) -> Self::Vector;
     /// Lane `i` of vector `j` becomes lane `j` of vector `i`.
+    ///
+    /// Squares of 8×8 are transposed by *perfect shuffles*. One interleaves rows `r` and `r + 4`
+    /// to make rows `2r` and `2r + 1`. Write an element's place as six bits, three for its row and
+    /// three for its column: a shuffle rotates them left by one, so three swap row and column.
     fn transpose(self, vectors: [Self::Vector; 16]) -> [Self::Vector; 16];
 
     /// Asks for the memory at `address` to be brought into the cache. Any address will do.
-    fn prefetch(self, address: *const u8);
+    #[inline(always)]
+    fn prefetch(self, _address: *const u8) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has this hint, which reads nothing and cannot fault.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+        }
+        #[cfg(target_arch = "aarch64")]
+        // SAFETY: every 64-bit Arm processor has this hint, which reads nothing and cannot fault.
+        unsafe {
+            std::arch::asm!(
+                "prfm pldl1keep, [{}]",
+                in(reg) _address,
+                options(readonly, nostack, preserves_flags),
+            );
+        }
+    }
 
     /// Bit `i` says whether `bytes[i]` is one of `wanted`.
     fn find<const N: usize>(self, bytes: &[u8; 32], wanted: [u8; N]) -> u32;
@@ -150,7 +194,7 @@ pub(crate) trait Simd: Copy {
     }
 }
 
-/// A place for [`Simd::read_numbers`] that reads as zero.
+/// A place for [`Simd::read_numbers`] that reads as zero, as any greater one does.
 pub(crate) const NO_DIGIT: u8 = 0x80;
 
 /// [`Lanes`] in a register. Its halves are lanes 0 to 7 and lanes 8 to 15.
@@ -197,28 +241,4 @@ pub(crate) trait Vector:
     fn spread_into_second_half(self) -> Self;
     /// Lane 8 in all of the first half, and zero in the second.
     fn spread_into_first_half(self) -> Self;
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_byte_is_classed_as_a_plain_comparison_would() {
-        for (instructions, byte) in [InstructionSet::detect(), InstructionSet::PORTABLE]
-            .into_iter()
-            .flat_map(|instructions| (0..=u8::MAX).map(move |byte| (instructions, byte)))
-        {
-            let mut bytes = [b'?'; 32];
-            bytes[usize::from(byte % 32)] = byte;
-            let found = vectorized!(instructions, |simd| [
-                simd.find(&bytes, *b"X \r"),
-                simd.find(&bytes, *b"Xx"),
-                simd.find_digits(&bytes)
-            ]);
-            let expected = [&b"X \r"[..], b"Xx", b"0123456789"]
-                .map(|wanted| u32::from(wanted.contains(&byte)) << (byte % 32));
-            assert_eq!(found, expected, "{byte} ({})", instructions.name());
-        }
-    }
 }
