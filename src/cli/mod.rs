@@ -30,7 +30,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::output::file::{StderrIsInput, confirm_stdout};
+use crate::output::file::{StderrIsInput, confirm_stdout, refuse_streams_onto};
 use crate::process::interrupt::clean_up_on_interrupt;
 use console::{is_closed_pipe, note, print};
 use protocol::{Protocol, testlib};
@@ -77,8 +77,12 @@ pub fn run_command_line() -> ExitCode {
     };
     let result = match parser.try_get_matches_from(words) {
         Ok(matches) => run(&matches),
-        Err(error) if failed == FAILED || !error.use_stderr() => error.exit(),
-        Err(error) => Err(anyhow::anyhow!("{}", error.to_string().trim_end())),
+        Err(error) if !error.use_stderr() => error.exit(),
+        // Any word of a line that cannot be parsed may be an input, which its usage must not go into.
+        Err(error) => refuse_streams_onto(std::env::args_os()).and_then(|()| match failed {
+            FAILED => error.exit(),
+            _ => anyhow::bail!("{}", error.to_string().trim_end()),
+        }),
     };
     result.unwrap_or_else(|error| {
         if !error.is::<StderrIsInput>() {

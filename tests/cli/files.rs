@@ -32,6 +32,7 @@ fn no_command_appends_to_what_it_reads() {
     assert_eq!(shell(&dir, &setup).code, Some(0));
     for (command, victim) in [
         ("solve in", "in"),
+        ("solve in --unknown", "in"),
         ("solve < in", "hard"),
         ("solve d --dir answers", "in"),
         ("show soft", "in"),
