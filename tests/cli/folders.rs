@@ -25,7 +25,8 @@ fn folder() -> TempDir {
 
 #[test]
 fn tests_are_found_at_any_depth_in_natural_order() {
-    let ran = shell(&folder(), "minlink validate d");
+    let dir = folder();
+    let ran = shell(&dir, "minlink validate d");
     let names = ran.stdout.lines().filter_map(|line| line.strip_prefix("d/")?.split(':').next());
     assert_eq!((ran.code, Vec::from_iter(names)), (Some(0), TESTS.into()), "{ran:?}");
     assert_eq!(ran.stderr, "warning: d/pipe.in is left out: not a regular file\n");
@@ -46,7 +47,8 @@ fn answers_mirror_the_layout() {
         "minlink solve d/ d/group2/1.in --dir out && cd out && find . -type f | LC_ALL=C sort";
     let expected =
         "./1.ans\n./10.ans\n./2.ans\n./group10/1.ans\n./group10/deep/a.ans\n./group2/1.ans\n";
-    assert_eq!(shell(&folder(), line).stdout, expected);
+    let dir = folder();
+    assert_eq!(shell(&dir, line).stdout, expected);
 }
 
 #[test]
