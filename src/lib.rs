@@ -10,29 +10,47 @@
 //! # Ok::<(), minlink::Error>(())
 //! ```
 
-mod bench;
+// Without the toolkit, some of the core has no user.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// The core.
 mod board;
-mod cli;
-mod draw;
 mod engine;
-#[cfg(fuzzing)]
-#[path = "../tests/fuzz/properties.rs"]
-pub mod fuzzing;
-mod generate;
 mod input;
-mod judge;
 mod output;
 mod pipeline;
-mod process;
-mod shard;
 mod simd;
 mod solve;
+
+// The toolkit and the command line.
+#[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod draw;
+#[cfg(feature = "cli")]
+mod generate;
+#[cfg(feature = "cli")]
+mod judge;
+#[cfg(feature = "cli")]
+mod process;
+#[cfg(feature = "cli")]
+mod shard;
+#[cfg(feature = "cli")]
 mod stress;
+#[cfg(feature = "cli")]
 mod walk;
+
+// For the fuzz targets alone.
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 
 pub use board::{Answer, Board, Error, Pair, Path, Point, Position};
 pub use solve::Solver;
 
 // For the binary alone; no part of the library's stable interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;

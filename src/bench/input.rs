@@ -13,7 +13,8 @@ use sha2::{Digest, Sha256};
 use super::scratch::Scratch;
 use super::store::manifest;
 use crate::engine::{self, Settings};
-use crate::input::{Source, Warnings, checked_copy};
+use crate::input::{JudgeInput, Source, Warnings, checked_copy};
+use crate::output::Printer;
 use crate::output::file::cannot_write;
 
 pub(crate) struct Input {
@@ -59,9 +60,11 @@ impl Input {
         let (path, source) = rereadable(path, scratch)?;
         let answers = scratch.file();
         let mut file = File::create(&answers).with_context(|| cannot_write(&answers))?;
-        let summary = engine::solve(source, &Settings::new(threads), |solved| {
-            file.write_all(solved.text()).with_context(|| cannot_write(&answers))
-        })?;
+        let summary = Printer::default().run(
+            JudgeInput::new(source),
+            &Settings::new(threads),
+            |_, printed| file.write_all(printed.answers()).with_context(|| cannot_write(&answers)),
+        )?;
         let (sha256, bytes) = hash(&path).with_context(|| format!("cannot read {name}"))?;
         let engine::Summary { boards, pairs, warnings, .. } = summary;
         let input = Self {

@@ -14,8 +14,9 @@ use super::input::Input;
 use super::store::profile::{Phases, Profile, Profiles, SlowBoard};
 use crate::board::{Grid, Position};
 use crate::engine::{self, Settings};
-use crate::input::Source;
+use crate::input::{JudgeInput, Source};
 use crate::output::timings::BOARD_COLUMNS;
+use crate::output::{Layout, Printer};
 use crate::solve::Kernel;
 
 /// Boards kept for drawing, of one input and of a whole benchmark.
@@ -51,7 +52,7 @@ pub(super) fn profile(
     threads: usize,
     keeps_boards: bool,
 ) -> Result<Profile> {
-    let settings = Settings { kernel, board_timings: true, ..Settings::new(threads) };
+    let settings = Settings { kernel, ..Settings::new(threads) };
     let mut first_pass = first_pass(input, &settings).context("cannot keep the boards' timings")?;
     let boards_to_keep = if keeps_boards { BOARDS_PER_INPUT } else { 0 };
     let (mut sums, mut histogram) = (Times::default(), Histogram::new());
@@ -99,9 +100,10 @@ fn each_board(
 ) -> Result<engine::Summary> {
     let columns = csv::ByteRecord::from(&BOARD_COLUMNS[..]);
     let mut row = csv::ByteRecord::new();
-    engine::solve(Source::open(&input.path)?, settings, |solved| {
+    let mut printer = Printer::new(Layout { board_timings: true, ..Layout::default() });
+    printer.run(JudgeInput::new(Source::open(&input.path)?), settings, |solved, printed| {
         let mut rows =
-            csv::ReaderBuilder::new().has_headers(false).from_reader(solved.board_rows());
+            csv::ReaderBuilder::new().has_headers(false).from_reader(printed.board_rows());
         let mut parts = solved.parts().map(|(part, _)| part);
         while rows.read_byte_record(&mut row)? {
             let timing: Timing = row.deserialize(Some(&columns))?;

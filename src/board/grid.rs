@@ -70,9 +70,16 @@ impl<'a> Grid<'a> {
         (x.wrapping_sub(1) < self.width as u16) & (y.wrapping_sub(1) < self.height as u16)
     }
 
+    #[inline]
     pub fn require(self, position: Position) -> Result<(), Error> {
         let (width, height) = (self.width(), self.height());
         self.contains(position).then_some(()).ok_or(Error::OffBoard { position, width, height })
+    }
+
+    #[inline]
+    pub fn require_pair(self, pair: Pair) -> Result<(), Error> {
+        self.require(pair.from)?;
+        self.require(pair.to)
     }
 
     /// `position` must be on the board.
@@ -80,21 +87,6 @@ impl<'a> Grid<'a> {
     pub fn is_piece(self, position: Position) -> bool {
         let (word, bit) = self.locate(position);
         self.words[word] >> bit & 1 == 1
-    }
-
-    /// Whether all of `pairs` are what judges allow: two distinct pieces. With no early exit, most of it is vectorized.
-    #[inline(always)]
-    pub fn has_pieces_at(self, pairs: &[Pair]) -> bool {
-        let piece_bit = |position| {
-            let (word, bit) = self.locate(position);
-            self.words[word] >> bit
-        };
-        let is_sound = |&Pair { from, to }: &Pair| {
-            self.contains(from) & self.contains(to) & ((from.x != to.x) | (from.y != to.y))
-        };
-        pairs.iter().fold(true, |all, pair| all & is_sound(pair))
-            && pairs.iter().fold(1, |all, pair| all & piece_bit(pair.from) & piece_bit(pair.to))
-                == 1
     }
 
     #[inline(always)]

@@ -4,11 +4,13 @@ mod error;
 mod grid;
 mod pair;
 mod path;
+mod rules;
 
 pub use error::Error;
 pub(crate) use grid::Grid;
 pub use pair::{Answer, Pair, Position};
 pub use path::{Path, Point};
+pub use rules::Rules;
 
 /// The longest side of a board.
 pub(crate) const MAX_SIDE: u64 = u16::MAX as u64;

@@ -65,6 +65,12 @@ impl Answer {
         std::hint::select_unpredictable(is_possible, Self::Segments(segments), Self::Impossible)
     }
 
+    /// The points of a path with this answer: its start, each corner and its end.
+    #[inline]
+    pub(crate) fn points(self) -> usize {
+        self.segments().map_or(0, |segments| segments as usize + 1)
+    }
+
     /// The number of segments, unless the pair is impossible.
     #[inline]
     pub fn segments(self) -> Option<u32> {

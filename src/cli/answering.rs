@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::engine::Format;
+use crate::output::Format;
 use crate::solve::Kernel;
 
 #[derive(clap::Args)]

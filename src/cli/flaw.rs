@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::threads::Threads;
 use super::{inputs, is_closed_pipe, note, print};
 use crate::input::Source;
-use crate::output::answers::JudgeText;
+use crate::output::judge_text::JudgeText;
 use crate::stress::audit::{Audit, Counterexample, FlawResult};
 use crate::stress::cases;
 use crate::stress::flaw::{CATALOGUE, Flaw};

@@ -1,65 +1,32 @@
-//! Turning an input into jobs, and their results back into one ordered stream.
+//! Answering the boards of any source in parallel, and handing the answers to any sink in order.
+//!
+//! ```text
+//! source ─► batches ─► jobs ─► solve ─► format ─► sink
+//!                     ordered  parallel parallel ordered
+//! ```
+//!
+//! The engine knows no format. A [`BoardSource`] gives it boards, and two closures take the
+//! answers: one that runs on the workers, and one that runs in input order.
 
-mod buffers;
 mod jobs;
+mod settings;
+mod solved;
+mod spares;
 #[cfg(test)]
 mod tests;
 mod worker;
 
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
-
-use crate::input::{CHUNK_BYTES, Chunks, Excerpt, Scan, Source, Stitcher, Warnings};
-use crate::output::table::CsvText;
-use crate::output::timings::BoardTiming;
+use crate::input::{Batch, BoardSource, InputError, Warnings};
 use crate::pipeline::{self, SerialTime};
-use crate::solve::Kernel;
-use buffers::SpareBuffers;
-use jobs::Jobs;
-pub(crate) use worker::Solved;
+use crate::solve::Detail;
+use jobs::{Job, Jobs};
+pub(crate) use settings::Settings;
+use solved::Results;
+pub(crate) use solved::{Group, Solved};
+use spares::Spares;
 use worker::Worker;
-
-/// How answers are written.
-#[derive(Clone, Copy, PartialEq, Debug, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Format {
-    Judge,
-    Csv,
-    #[serde(rename = "jsonl")]
-    JsonLines,
-}
-
-#[derive(Clone)]
-pub(crate) struct Settings {
-    pub threads: usize,
-    pub kernel: Kernel,
-    /// Refuse what would be a warning.
-    pub strict: bool,
-    /// `None` leaves [`Solved::text`] empty.
-    pub format: Option<Format>,
-    /// Add each pair's path to a table.
-    pub paths: bool,
-    pub board_timings: bool,
-    pub pair_timings: bool,
-    pub chunk_bytes: usize,
-}
-
-impl Settings {
-    /// Judge text from the `auto` solver.
-    pub fn new(threads: usize) -> Self {
-        Self {
-            threads,
-            kernel: Kernel::Auto,
-            strict: false,
-            format: Some(Format::Judge),
-            paths: false,
-            board_timings: false,
-            pair_timings: false,
-            chunk_bytes: CHUNK_BYTES,
-        }
-    }
-}
 
 /// What a whole input held.
 #[derive(Default, Debug)]
@@ -71,70 +38,63 @@ pub(crate) struct Summary {
     pub serial_time: SerialTime,
 }
 
-/// Answers `source` in parallel, and hands the results to `sink` in input order.
+/// Answers `source` in parallel. On a worker, `format` turns each job's answers into a `T`,
+/// which may hold what an earlier job left in it. In input order, `sink` then gets both.
 ///
-/// If the input is refused, the error is an [`input::Fault`](crate::input::Fault),
-/// and `sink` has had the answers above that line and no others.
-pub(crate) fn solve(
-    source: Source,
+/// If the input is refused, `sink` has had the answers above that line and no others.
+pub(crate) fn solve<S: BoardSource, T: Default + Send, E: From<InputError> + Send>(
+    source: S,
     settings: &Settings,
-    sink: impl FnMut(&Solved) -> Result<()> + Send,
-) -> Result<Summary> {
-    Ok(solve_excerpt(source, Excerpt::WHOLE, settings, sink)?.0)
-}
-
-/// [`solve`] for some of an input. Also returns the timing so far of a board that goes on after it.
-pub(crate) fn solve_excerpt(
-    source: Source,
-    excerpt: Excerpt,
-    settings: &Settings,
-    mut sink: impl FnMut(&Solved) -> Result<()> + Send,
-) -> Result<(Summary, Option<BoardTiming>)> {
-    let name = source.name().clone();
-    let stitcher = Stitcher::new(name.clone(), settings.strict, settings.board_timings);
-    let spare_buffers = SpareBuffers::new(settings.threads);
+    format: impl Fn(Solved, &mut T) + Sync,
+    mut sink: impl FnMut(Solved, &mut T) -> Result<(), E> + Send,
+) -> Result<Summary, E> {
+    let file = source.name();
+    let (chunks, batches) = source.stages(settings.detail != Detail::None);
+    let spares = Spares::<(Results, T)>::new(settings.threads);
     // Left for a worker to drop, since unmapping their text would hold up the serial sink.
     let spent_jobs = Mutex::new(Vec::new());
     let mut summary = Summary::default();
-    let mut unfinished_timing: Option<BoardTiming> = None;
     summary.serial_time = pipeline::run(
         settings.threads,
-        Chunks::new(source, settings.chunk_bytes),
-        |chunk| Scan::new(chunk, settings.board_timings),
-        &mut Jobs::new(stitcher.within(excerpt), settings),
+        chunks,
+        S::scan,
+        &mut Jobs::new(batches, settings),
         || Worker::new(settings),
-        |worker, job| {
+        |worker, mut job| {
             let spent = std::mem::take(&mut *spent_jobs.lock().expect("never held in a panic"));
             drop(spent);
-            worker.solve(job, spare_buffers.take())
+            let (audit, mut buffers) = (job.batch.audit(&mut job.span), spares.take());
+            let (results, formatted) = &mut buffers.value;
+            let outcome =
+                worker.solve(job.batch.boards(), &mut job.span, job.slice.as_ref(), results);
+            format(solved(&job, results), formatted);
+            (job, audit, outcome, buffers)
         },
-        |mut solved| -> Result<()> {
-            if let Some((part, closes)) = solved.slice_timing {
-                let whole = unfinished_timing.take().map_or(part, |mut whole| {
-                    whole.add(&part);
-                    whole
-                });
-                if closes {
-                    whole.write(&mut CsvText::new(&mut solved.buffers.board_rows));
-                } else {
-                    unfinished_timing = Some(whole);
-                }
-            }
-            sink(&solved)?;
-            summary.boards = summary.boards.max(solved.last_board);
-            summary.pairs += solved.buffers.answers.len() as u64;
+        |(job, audit, outcome, mut buffers)| -> Result<(), E> {
+            let (results, formatted) = &mut buffers.value;
+            let solved = solved(&job, results);
+            sink(solved, formatted)?;
+            summary.boards = solved.last_board().unwrap_or(summary.boards);
+            summary.pairs += solved.answers().len() as u64;
             summary.bytes += solved.input_bytes();
-            if let Some((board, error)) = solved.unsolved {
-                return Err(error).with_context(|| format!("{name}: board {board}"));
+            outcome.map_err(|(board, error)| InputError::Board {
+                file: file.clone(),
+                board,
+                error,
+            })?;
+            job.batch.report(audit, &mut summary.warnings)?;
+            if job.ends_batch {
+                job.batch.conclude(&mut summary.warnings)?;
             }
-            solved.audit.conclude(&solved.job.batch, &mut summary.warnings)?;
-            if solved.job.ends_batch {
-                solved.job.batch.conclude(&mut summary.warnings)?;
-            }
-            spare_buffers.put(solved.buffers);
-            spent_jobs.lock().expect("never held in a panic").push(solved.job);
+            spares.put(buffers);
+            spent_jobs.lock().expect("never held in a panic").push(job);
             Ok(())
         },
     )?;
-    Ok((summary, unfinished_timing))
+    Ok(summary)
+}
+
+fn solved<'a>(job: &'a Job<impl Batch>, results: &'a Results) -> Solved<'a> {
+    let input_bytes = if job.ends_batch { job.batch.input_bytes() as u64 } else { 0 };
+    Solved { boards: job.batch.boards(), span: &job.span, results, input_bytes }
 }

@@ -1,314 +1,79 @@
-//! Every input form, with chunk boundaries at every offset, mapped and streamed.
+//! From boards in memory to answers in memory, with no text on the way.
 
 use super::*;
-use crate::input::Reader;
+use crate::board::{Answer, Board, Error, Pair, Point};
+use crate::input::memory;
+use crate::solve::{Kernel, Solver};
 
-const CLEAN: &str = "4 3\nX  X\n  X \nX  X\n1 1 4 3\n1 1 4 1\n0 0 0 0\n\
-                     3 4\n X \n   \nXXX\nXXX\n2 1 2 4\n3 3 2 3\n0 0 0 0\n0 0\n";
-const ANSWERS: &str = "Board #1:\nPair 1: 3 segments.\nPair 2: 1 segments.\n\n\
-                       Board #2:\nPair 1: 4 segments.\nPair 2: 1 segments.\n\n";
+/// Boards from tiny to sliced, with no pairs, a few, or more than a batch holds.
+fn cases() -> Vec<(Board, Vec<Pair>)> {
+    let sizes = [(3, 5), (9, 0), (40, 40_000), (12, 7), (5, 2), (130, 30)];
+    Vec::from_iter(sizes.into_iter().cycle().take(9).map(|(side, count)| {
+        let cell = |x: usize, y| if (x * x + y * 7) % 5 < 2 { 'X' } else { '.' };
+        let rows =
+            Vec::from_iter((0..side).map(|y| String::from_iter((0..side).map(|x| cell(x, y)))));
+        let end = |n: usize| ((n % side + 1) as u16, (n * n / 7 % side + 1) as u16);
+        let pairs = (0..count).map(|n| Pair::new(end(n % 300), end(n % 211 + 2)));
+        (Board::from_rows(&rows).unwrap(), pairs.collect())
+    }))
+}
 
-/// The answers, and the warnings or the refusal.
-type Outcome = (String, Result<String, String>);
+type Collected = (Vec<Vec<Answer>>, Vec<Point>, Result<Summary, InputError>);
 
-fn run(source: Source, settings: &Settings) -> Outcome {
-    let (name, mut text) = (source.name().clone(), Vec::new());
-    let summary = solve(source, settings, |solved| {
-        text.extend_from_slice(solved.text());
+fn collect(cases: &[(Board, Vec<Pair>)], settings: &Settings) -> Collected {
+    let (mut boards, mut points) = (Vec::<Vec<Answer>>::new(), Vec::new());
+    let source = memory::source(cases.iter().map(|(board, pairs)| (board, pairs.iter().copied())));
+    let sink = |solved: Solved, (): &mut ()| {
+        for (part, answers) in solved.parts() {
+            boards.extend(part.opens.then(Vec::new));
+            assert_eq!(part.board, boards.len() as u64);
+            let own = boards.last_mut().unwrap();
+            assert_eq!(part.first_pair, own.len() as u64 + 1);
+            own.extend(answers);
+        }
+        points.extend(solved.points());
         Ok(())
-    });
-    let unnamed = |message: String| message.replace(&*name, "in");
-    let said = summary.map(|summary| unnamed(lines(&summary.warnings)));
-    (String::from_utf8(text).unwrap(), said.map_err(|error| unnamed(format!("{error:#}"))))
-}
-
-fn lines(warnings: &Warnings) -> String {
-    warnings.iter().map(|warning| format!("{warning}\n")).collect()
-}
-
-/// The one outcome that every way of reading `input` must have.
-fn outcome(input: impl AsRef<[u8]>, strict: bool) -> Outcome {
-    let input = input.as_ref();
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, input).unwrap();
-    let streamed = || Source::from_bytes("<test>", input.to_vec());
-    let whole = run(streamed(), &Settings { strict, ..Settings::new(1) });
-    for chunk_bytes in (0..input.len().min(160)).chain([CHUNK_BYTES]) {
-        let settings = Settings { strict, chunk_bytes, ..Settings::new(1 + chunk_bytes % 3) };
-        assert_eq!(run(streamed(), &settings), whole, "streamed by {chunk_bytes}");
-        assert_eq!(
-            run(Source::open(file.path()).unwrap(), &settings),
-            whole,
-            "mapped by {chunk_bytes}"
-        );
-    }
-    let mut reader = Reader::new(Source::from_bytes("in", input.to_vec()), strict);
-    let mut pairs = 0;
-    let read = loop {
-        match reader.next_part() {
-            Ok(Some(part)) => pairs += part.pairs.len(),
-            Ok(None) => break Ok(lines(reader.warnings())),
-            Err(error) => break Err(format!("{error:#}")),
-        }
     };
-    assert_eq!((pairs, &read), (whole.0.matches("Pair").count(), &whole.1));
-    whole
-}
-
-fn each_line(change: impl Fn(&str, bool) -> String) -> String {
-    CLEAN.lines().map(|line| change(line, line.starts_with(['X', ' '])) + "\n").collect()
+    let summary = solve(source, settings, |_, ()| {}, sink);
+    (boards, points, summary)
 }
 
 #[test]
-fn ordinary_forms_are_read_silently() {
-    let crlf = CLEAN.replace('\n', "\r\n");
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
-        Vec::from_iter(format!("\u{feff}{crlf}").encode_utf16().flat_map(bytes))
-    };
-    let in_numbers =
-        |gap| each_line(|line, is_row| line.replace(' ', if is_row { " " } else { gap }));
-    let forms = [
-        CLEAN.to_owned(),
-        crlf.clone(),
-        CLEAN.replacen('\n', "\r\n", 3),
-        format!("\u{feff}{CLEAN}"),
-        each_line(|line, _| line.trim_end().into()),
-        each_line(|line, _| format!("{line} ")),
-        each_line(|line, _| format!("{line:40}")),
-        each_line(|line, is_row| line.replace(' ', if is_row { "." } else { " " })),
-        CLEAN.trim_end().into(),
-        format!("\n{}\n\n", CLEAN.replace("0 0 0 0\n", "\n0 0 0 0\n \t\n")),
-        CLEAN.to_lowercase(),
-        CLEAN.replace(' ', "\u{a0}"),
-        CLEAN.replace("1 1 4 3", "  01 001 4 0003"),
-        in_numbers("\t"),
-        in_numbers(","),
-        in_numbers(",  "),
-    ];
-    for form in forms
-        .map(String::into_bytes)
-        .into_iter()
-        .chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)])
+fn answers_and_paths_are_those_of_one_solver_on_any_threads() {
+    let (cases, mut solver) = (cases(), Solver::of(Kernel::Ray));
+    let expected =
+        Vec::from_iter(cases.iter().map(|(board, pairs)| solver.solve_all(board, pairs).unwrap()));
+    let mut paths = Vec::<Point>::new();
+    for (board, pair) in
+        cases.iter().flat_map(|(board, pairs)| pairs.iter().map(move |&pair| (board, pair)))
     {
-        assert_eq!(
-            outcome(&form, true),
-            (ANSWERS.into(), Ok(String::new())),
-            "{}",
-            form.escape_ascii()
-        );
+        paths.extend(solver.path(board, pair).unwrap().iter().flat_map(|path| path.points()));
     }
-    assert_eq!(outcome("0 0\n", true), (String::new(), Ok(String::new())));
-    assert_eq!(outcome("1 1\n\n0 0 0 0\n0 0", true).0, "Board #1:\n\n");
-}
-
-#[test]
-fn odd_forms_warn_once_and_strict_refuses_them() {
-    let same_cell = ANSWERS.replace("2: 1 seg", "2: 0 seg");
-    let cases = [
-        (
-            format!("\nSample Input\n\nPart 2\n{CLEAN}"),
-            ANSWERS,
-            2,
-            "above the first header; skipped (2 lines",
-        ),
-        (CLEAN[..CLEAN.len() - 4].into(), ANSWERS, 15, "cut short"),
-        (CLEAN[..CLEAN.len() - 12].into(), ANSWERS, 14, "cut short"),
-        (format!("{CLEAN}\n{CLEAN}"), ANSWERS, 18, "follows the closing"),
-        (
-            CLEAN.replace("1 1 4 1", "1 1 2 1").replace("3 3 2 3", "3 3 3 2"),
-            ANSWERS,
-            6,
-            "empty cell; answered as if both ends were pieces (2 pairs",
-        ),
-        (CLEAN.replace("3 3 2 3", "3 3 3 2").replace("\n   \n", "\n\n"), ANSWERS, 14, "collapsed"),
-        (
-            CLEAN.replace("1 1 4 1", "1 1 1 1").replace("3 3 2 3", "3 3 3 3"),
-            &same_cell,
-            6,
-            "one cell",
-        ),
-    ];
-    for (input, answers, line, words) in cases {
-        let (text, said) = outcome(&input, false);
-        let said = said.unwrap();
-        assert_eq!((text.as_str(), said.lines().count()), (answers, 1), "{input}");
-        assert!(
-            said.starts_with(&format!("warning: in:{line}: ")) && said.contains(words),
-            "{said}"
-        );
-        let (text, said) = outcome(&input, true);
-        assert!(said.unwrap_err().starts_with(&format!("in:{line}: ")), "{input}");
-        assert_eq!(
-            text.matches("Pair").count(),
-            [5, 6, 13, 14]
-                .iter()
-                .filter(|&&pair| pair < line + usize::from(words == "cut short"))
-                .count()
-        );
+    for (threads, with_paths) in [(1, false), (4, false), (1, true), (3, true)] {
+        let (answers, points, summary) =
+            collect(&cases, &Settings { paths: with_paths, ..Settings::new(threads) });
+        assert!(answers == expected && points == if with_paths { &paths[..] } else { &[] });
+        let Summary { boards, pairs, .. } = summary.unwrap();
+        assert_eq!((boards, pairs), (9, expected.concat().len() as u64));
     }
 }
 
 #[test]
-fn a_refusal_names_the_first_fault_and_keeps_the_answers_above_it() {
-    let replaced = |old, new| CLEAN.replacen(old, new, 1);
-    let cases = [
-        (replaced("1 1 4 1", "1 1 5 1"), 6, 2, "X from 1 to 4"),
-        (replaced("1 1 4 1", "1 4 3 1"), 6, 2, "column comes first"),
-        (replaced("1 1 4 1", "0 1 4 1"), 6, 2, "count from 1"),
-        (replaced("1 1 4 1", "1 -1 4 1"), 6, 2, "count from 1"),
-        (replaced("1 1 4 1", "1 65537 4 1"), 6, 2, "off the board"),
-        (replaced("1 1 4 1", "65536 0 0 0"), 6, 2, "off the board"),
-        (replaced("1 1 4 1", "1 18446744073709551617 4 1"), 6, 2, "off the board"),
-        (replaced("1 1 4 1", "1 1 4"), 6, 2, "found 3 numbers"),
-        (replaced("1 1 4 1", "1 1 4 1 1"), 6, 2, "found 5 numbers"),
-        (replaced("1 1 4 1", "1 1\r4 1"), 6, 2, "carriage return"),
-        (replaced("1 1 4 1", "1 1 9 1").replace("XXX\n2", "?\n2"), 6, 2, "off the board"),
-        (replaced("0 0 0 0\n", ""), 7, 3, "`0 0 0 0` that ends the pairs is missing"),
-        (replaced("3 4\n", "1 1 4 1\n3 4\n"), 8, 4, "already ended"),
-        (replaced("3 4\n", "Next\n3 4\n"), 8, 4, "expected a header"),
-        (replaced("3 3 2 3", "3 3 2 9"), 14, 6, "Y from 1 to 4"),
-        (replaced("3 3 2 3", "3 3 34 3"), 14, 6, "X from 1 to 3"),
-        (replaced("3 3 2 3", "3 3 2 35"), 14, 6, "Y from 1 to 4"),
-        (replaced("XXX\n2", "X\rX\n2"), 12, 4, "carriage return"),
-        (replaced("  X \n", "  X X\n"), 3, 0, "too long"),
-        (replaced("  X \n", "  X .\n"), 3, 0, "too long"),
-        (replaced("  X \n", " ?X \n"), 3, 0, "'?' in column 2"),
-        (replaced("  X \n", "\tX \n"), 3, 0, "a tab in column 1"),
-        (replaced("  X \n", ""), 4, 0, "a row is missing"),
-        (replaced("  X \n", "  X \nXXXX\n"), 5, 1, "more rows"),
-        (format!("2\n{CLEAN}"), 1, 0, "no count of boards"),
-        (replaced("4 3", "4x3"), 1, 0, "expected a header"),
-        (replaced("4 3", "-4 3"), 1, 0, "expected a header"),
-        (replaced("4 3", "0 3"), 1, 0, "limits"),
-        (replaced("4 3", "8193 8192"), 1, 0, "limits"),
-        (replaced("4 3\n", ""), 1, 0, "header above it may be missing"),
-        (CLEAN[..9].into(), 3, 0, "row 2 of the 4x3 board"),
-        (CLEAN.replace('\n', "\r"), 1, 0, "carriage return"),
-        ("\n".into(), 1, 0, "empty"),
-        ("\nNotes\n".into(), 2, 0, "has none"),
-        (format!("\0\x01\x1b[2J\n{CLEAN}"), 1, 0, "binary"),
-    ];
-    for (input, line, answered_lines, words) in cases {
-        let (text, said) = outcome(&input, false);
-        let said = said.unwrap_err();
-        assert!(said.starts_with(&format!("in:{line}: ")) && said.contains(words), "{said}");
-        assert!(!said.contains('\x1b'));
-        assert_eq!(
-            text,
-            String::from_iter(ANSWERS.split_inclusive('\n').take(answered_lines)),
-            "{input}"
-        );
-    }
-}
+fn a_failure_names_its_board_and_keeps_the_answers_above_it() {
+    let mut cases = cases();
+    let lockstep = Settings { kernel: Kernel::Lockstep, ..Settings::new(2) };
+    let (answers, _, failure) = collect(&cases, &lockstep);
+    assert_eq!(answers.len(), 2);
+    assert!(matches!(
+        failure,
+        Err(InputError::Board { board: 3, error: Error::Unsuited { .. }, .. })
+    ));
 
-/// Timing a board takes it off the path for small boards.
-#[test]
-fn any_one_changed_byte_is_read_alike_by_the_small_and_the_general_path() {
-    for text in [CLEAN.to_owned(), CLEAN.replace('\n', "\r\n")] {
-        for (place, byte) in
-            (0..text.len()).flat_map(|place| (0..=u8::MAX).map(move |byte| (place, byte)))
-        {
-            let mut input = text.clone().into_bytes();
-            input[place] = byte;
-            let [small, general] = [false, true].map(|board_timings| {
-                run(
-                    Source::from_bytes("in", input.clone()),
-                    &Settings { board_timings, ..Settings::new(1) },
-                )
-            });
-            assert_eq!(small, general, "{}", input.escape_ascii());
-        }
-    }
-}
-
-#[test]
-fn a_line_may_be_one_mebibyte_and_no_longer() {
-    for (line, number) in [("4 3", 1), ("  X ", 3), ("1 1 4 1", 6)] {
-        for (extra, end) in [(0, "\n"), (0, "\r\n"), (1, "\n"), (1 << 21, "\n")] {
-            let padded = line.to_owned() + &" ".repeat((1 << 20) + extra - line.len()) + end;
-            let input = CLEAN.replacen(&format!("{line}\n"), &padded, 1);
-            for chunk_bytes in [1, CHUNK_BYTES] {
-                let source = Source::from_bytes("in", input.clone().into());
-                match run(source, &Settings { chunk_bytes, ..Settings::new(2) }) {
-                    (text, Ok(_)) => assert_eq!((text.as_str(), extra), (ANSWERS, 0)),
-                    (_, Err(said)) => assert!(
-                        extra > 0 && said.starts_with(&format!("in:{number}: expected a line")),
-                        "{said}"
-                    ),
-                }
-            }
-        }
-    }
-}
-
-#[test]
-fn rows_of_every_width_are_read_alike_clean_and_stripped() {
-    for width in 3..200 {
-        for x in 2..=width {
-            let row = format!("X{:>gap$}", "X", gap = x - 1);
-            let input =
-                |row: &str| format!("{width} 2\n{row}\n{row}\n1 1 {x} 2\n0 0 0 0\n0 0\n{:40}", "");
-            for row in [format!("{row:width$}"), format!("{row}\r"), row] {
-                let mut reader = Reader::new(Source::from_bytes("in", input(&row).into()), true);
-                let grid = reader.next_part().unwrap().unwrap().grid;
-                assert_eq!(
-                    Vec::from_iter(grid.pieces().map(|piece| usize::from(piece.x))),
-                    [1, x, 1, x]
-                );
-            }
-        }
-    }
-}
-
-#[test]
-fn stripped_boards_far_larger_than_their_text_are_read_one_by_one() {
-    let board = format!("8192 2048\nX{}1 1 8192 2048\n0 0 0 0\n", "\n".repeat(2048));
-    let (text, said) =
-        run(Source::from_bytes("in", (board.repeat(3) + "?").into()), &Settings::new(3));
-    assert_eq!(
-        text,
-        String::from_iter((1..=3).map(|n| format!("Board #{n}:\nPair 1: 2 segments.\n\n")))
-    );
-    assert!(said.unwrap_err().starts_with("in:6154: "));
-}
-
-#[test]
-fn a_sliced_board_has_the_same_answers_and_one_row_of_timings() {
-    let rows = (0..40).map(|y| {
-        String::from_iter((0..40).map(|x| if (x * x + y * 7) % 5 < 2 { 'X' } else { ' ' })) + "\n"
-    });
-    let pairs =
-        (0..3000).map(|n| format!("{} {} {} {}\n", n % 40 + 1, n % 37 + 1, n % 31 + 1, n % 29 + 1));
-    let input =
-        format!("40 40\n{}{}0 0 0 0\n{CLEAN}", String::from_iter(rows), String::from_iter(pairs));
-    let source = || Source::from_bytes("in", input.clone().into());
-    let expected = run(source(), &Settings { kernel: Kernel::Reference, ..Settings::new(1) });
-    for kernel in Kernel::ALL.into_iter().filter(|&kernel| kernel != Kernel::Lockstep) {
-        let settings = Settings {
-            kernel,
-            chunk_bytes: 9000,
-            board_timings: true,
-            pair_timings: true,
-            ..Settings::new(4)
-        };
-        assert_eq!(run(source(), &settings), expected, "{kernel:?}");
-        let (mut boards, mut pairs) = (String::new(), String::new());
-        let summary = solve(source(), &settings, |solved| {
-            boards += str::from_utf8(solved.board_rows())?;
-            pairs += str::from_utf8(solved.pair_rows())?;
-            Ok(())
-        });
-        let impossible = expected.0.matches("impossible").count();
-        let starts =
-            [format!("1,40,40,3000,{impossible},"), "2,4,3,2,0,".into(), "3,3,4,2,0,".into()];
-        assert!(
-            boards.lines().count() == 3
-                && boards.lines().zip(&starts).all(|(row, start)| row.starts_with(start)),
-            "{boards}"
-        );
-        assert_eq!((pairs.lines().count(), summary.unwrap().pairs), (3004, 3004));
-        assert!(
-            pairs.lines().take(3000).zip(1..).all(|(row, n)| row.starts_with(&format!("1,{n},")))
-        );
-    }
+    cases[2].1[30_000].to.x = 41;
+    let (answers, _, failure) = collect(&cases, &Settings::new(2));
+    assert_eq!(Vec::from_iter(answers.iter().map(Vec::len)), [5, 0, 30_000]);
+    assert!(matches!(
+        failure,
+        Err(InputError::Board { board: 3, error: Error::OffBoard { .. }, .. })
+    ));
 }

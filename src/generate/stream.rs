@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Generator, Plan, Recipe, SLICE, slices};
 use crate::output::problem::{END_OF_INPUT, END_OF_PAIRS, push_grid, push_pair};
-use crate::pipeline::{self, Stitch};
+use crate::pipeline::{self, Unchanged};
 
 /// The text that a job aims at. It stays in the cache between its making and its writing.
 const JOB_BYTES: u64 = 256 << 10;
@@ -61,12 +61,11 @@ pub(crate) fn write(
         if last.is_some() { Err(None) } else { Ok(()) }
     };
     let work = |generator: &mut Generator, job| generator.text(recipe, job);
-    let mut jobs = Weighed(jobs(recipe, boards));
     if let Err(Some(error)) = pipeline::run(
         threads,
-        std::iter::empty(),
-        |()| (),
-        &mut jobs,
+        jobs(recipe, boards),
+        |job| job,
+        &mut Unchanged::default(),
         Generator::default,
         work,
         sink,
@@ -130,19 +129,5 @@ impl Text {
             self.bytes.extend_from_slice(END_OF_PAIRS);
             self.board_ends.push(self.bytes.len());
         }
-    }
-}
-
-/// Hands the pipeline jobs that need no scan, for the sake of their weights.
-struct Weighed<I>(I);
-
-impl<I: Iterator<Item = (Job, usize)> + Send> Stitch for Weighed<I> {
-    type Scan = ();
-    type Job = Job;
-
-    fn push(&mut self, _: Option<()>) {}
-
-    fn pop(&mut self) -> Option<(Job, usize)> {
-        self.0.next()
     }
 }

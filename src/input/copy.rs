@@ -5,36 +5,44 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result};
-
-use super::{Reader, Source};
+use super::error::InputError;
+use super::reader::Reader;
+use super::source::Source;
 
 /// Copies a file, or standard input for `-`, and returns its name and the `copy`.
 ///
 /// It is parsed on the way, so that a huge or endless input is refused at its first fault.
-pub(crate) fn checked_copy<W: Write + Send + 'static>(path: &Path, copy: W) -> Result<(String, W)> {
+pub(crate) fn checked_copy<W: Write + Send + 'static>(
+    path: &Path,
+    copy: W,
+) -> Result<(String, W), InputError> {
     let name = if path == "-" { "<stdin>".into() } else { path.display().to_string() };
-    let cannot_read = || format!("cannot read {name}");
+    let unreadable = |error| InputError::unreadable(&name, error);
     let input: Box<dyn Read + Send> = match path == "-" {
         true => Box::new(io::stdin()),
-        false => Box::new(File::open(path).with_context(cannot_read)?),
+        false => Box::new(File::open(path).map_err(unreadable)?),
     };
-    let mut tee = Tee(Arc::new(Mutex::new((input, copy))));
+    let mut tee = Tee(Arc::new(Mutex::new(Some((input, copy)))));
     let mut reader = Reader::new(Source::from_reader(&name, Tee(tee.0.clone())), false);
     while reader.next_part()?.is_some() {}
     drop(reader);
     // The parser stops at text after `0 0`.
-    io::copy(&mut tee, &mut io::sink()).with_context(cannot_read)?;
-    let ends = Arc::into_inner(tee.0).expect("the reader is gone");
-    Ok((name, ends.into_inner().expect("never held in a panic").1))
+    io::copy(&mut tee, &mut io::sink()).map_err(unreadable)?;
+    let (_, copy) = tee.0.lock().expect("never held in a panic").take().expect("taken only here");
+    Ok((name, copy))
 }
 
+/// An input and its copy, until the copy is taken out.
+type Ends<W> = Option<(Box<dyn Read + Send>, W)>;
+
 /// Writes what it reads. Shared, since a [`Source`] does not give its reader back.
-struct Tee<W>(Arc<Mutex<(Box<dyn Read + Send>, W)>>);
+struct Tee<W>(Arc<Mutex<Ends<W>>>);
 
 impl<W: Write> Read for Tee<W> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (input, copy) = &mut *self.0.lock().expect("never held in a panic");
+        let Some((input, copy)) = &mut *self.0.lock().expect("never held in a panic") else {
+            return Ok(0);
+        };
         let count = input.read(buffer)?;
         let copied = copy.write_all(&buffer[..count]);
         copied.map_err(|error| io::Error::other(format!("cannot keep a copy: {error}")))?;

@@ -1,40 +1,33 @@
-//! Reading the judge's input: the one parser, whichever command asks.
+//! Where boards come from.
 //!
 //! ```text
-//! Source ─► Chunks ─► Scan ─► Stitcher ─► Batch ─► Part ─► Audit
+//! judge text ──► judge ──┐
+//!                        ├─► BoardSource ─► Batch ─► Boards ─► Part
+//! Rust values ─► memory ─┘
 //! ```
 //!
-//! A [`Scan`] parses a chunk from a guess at the parser's state, so chunks are parsed
-//! in parallel. The [`Stitcher`] checks each guess, in order, and numbers the boards,
-//! pairs and lines. [`Reader`] runs these steps on one thread.
+//! A format turns the bytes of a [`Source`] into batches of numbered boards, which is all that
+//! the engine knows of it. One that is read in order needs only a [`Packer`], as [`memory`] shows.
+//! [`Reader`] takes the boards of any format one at a time.
 
-mod audit;
-mod batch;
-mod chunks;
-mod clean;
+mod board_source;
+mod boards;
 mod copy;
-mod excerpt;
-mod fault;
-mod lines;
-mod parser;
+mod error;
+pub(crate) mod judge;
+pub(crate) mod memory;
+mod packer;
+mod pipe;
 mod reader;
 mod source;
-mod stitch;
-mod tolerant;
-mod typed;
+mod text;
 mod warning;
 
-pub(crate) use audit::Audit;
-pub(crate) use batch::{Batch, Part};
-pub(crate) use chunks::{CHUNK_BYTES, Chunks};
+pub(crate) use board_source::{Batch, BoardSource};
+pub(crate) use boards::{Boards, Part, Span};
 pub(crate) use copy::checked_copy;
-pub(crate) use excerpt::{Excerpt, Place};
-pub(crate) use fault::Fault;
-pub(crate) use parser::Scan;
+pub(crate) use error::{Fault, InputError};
+pub(crate) use judge::{CHUNK_BYTES, JudgeInput};
 pub(crate) use reader::Reader;
 pub(crate) use source::Source;
-pub(crate) use stitch::Stitcher;
 pub(crate) use warning::{WarningKind, Warnings};
-
-/// The longest line, without its line end.
-const MAX_LINE: usize = 1 << 20;

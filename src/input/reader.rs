@@ -1,61 +1,73 @@
 //! Reading an input on one thread, a part at a time.
 
-use anyhow::Result;
+use super::board_source::{Batch, BoardSource};
+use super::boards::{Part, Span};
+use super::error::InputError;
+use super::judge::JudgeInput;
+use super::source::Source;
+use super::warning::Warnings;
+use crate::pipeline::Stitch;
 
-use super::{Audit, Batch, CHUNK_BYTES, Chunks, Part, Scan, Source, Stitcher, Warnings};
+type BatchOf<S> = <<S as BoardSource>::Stitch as Stitch>::Job;
 
-pub(crate) struct Reader {
-    chunks: Chunks,
-    stitcher: Stitcher,
-    strict: bool,
-    batch: Option<Batch>,
-    next_part: usize,
-    audit: Audit,
+pub(crate) struct Reader<S: BoardSource = JudgeInput> {
+    chunks: S::Chunks,
+    stitch: S::Stitch,
+    has_last_chunk: bool,
+    current: Option<Current<BatchOf<S>>>,
     warnings: Warnings,
 }
 
+struct Current<B: Batch> {
+    batch: B,
+    /// What is left of it.
+    span: Span,
+    audit: B::Audit,
+}
+
 impl Reader {
-    /// With `strict`, what would be a warning is refused.
+    /// Reads judge text. With `strict`, what would be a warning is refused.
     pub fn new(source: Source, strict: bool) -> Self {
-        Self {
-            stitcher: Stitcher::new(source.name().clone(), strict, false),
-            chunks: Chunks::new(source, CHUNK_BYTES),
-            strict,
-            batch: None,
-            next_part: 0,
-            audit: Audit::new(strict),
-            warnings: Warnings::default(),
-        }
+        Self::of(JudgeInput::new(source).strict(strict))
+    }
+}
+
+impl<S: BoardSource> Reader<S> {
+    pub fn of(source: S) -> Self {
+        let (chunks, stitch) = source.stages(false);
+        Self { chunks, stitch, has_last_chunk: false, current: None, warnings: Warnings::default() }
     }
 
-    /// The next part, whose pairs are all on its board. A refusal is a [`Fault`](super::Fault),
-    /// and comes after the pairs above it.
-    pub fn next_part(&mut self) -> Result<Option<Part<'_>>> {
+    /// The next part, whose pairs are all on its board. A refusal comes after the pairs above it.
+    pub fn next_part(&mut self) -> Result<Option<Part<'_>>, InputError> {
         self.next_part_showing(|_| {})
     }
 
-    /// [`Self::next_part`], which shows each stretch of whole lines before it gives their parts or refuses one.
-    pub fn next_part_showing(&mut self, mut show: impl FnMut(&[u8])) -> Result<Option<Part<'_>>> {
-        while self.audit.has_refused()
-            || self.batch.as_ref().is_none_or(|batch| self.next_part == batch.part_count())
-        {
-            if let Some(batch) = self.batch.take() {
-                let audit = std::mem::replace(&mut self.audit, Audit::new(self.strict));
-                audit.conclude(&batch, &mut self.warnings)?;
+    /// [`Self::next_part`], which shows each batch before it gives its parts or refuses one.
+    pub fn next_part_showing(
+        &mut self,
+        mut show: impl FnMut(&BatchOf<S>),
+    ) -> Result<Option<Part<'_>>, InputError> {
+        while self.current.as_ref().is_none_or(|current| current.span.parts.is_empty()) {
+            if let Some(Current { batch, audit, .. }) = self.current.take() {
+                batch.report(audit, &mut self.warnings)?;
                 batch.conclude(&mut self.warnings)?;
             }
-            (self.batch, self.next_part) = (self.stitcher.pop(), 0);
-            if let Some(batch) = &self.batch {
-                show(&batch.text);
+            if let Some((batch, _)) = self.stitch.pop() {
+                show(&batch);
+                let mut span = batch.boards().span(0..batch.boards().part_count());
+                self.current = Some(Current { audit: batch.audit(&mut span), batch, span });
+            } else if self.has_last_chunk || self.stitch.is_done() {
+                return Ok(None);
             } else {
-                if self.stitcher.is_done() {
-                    return Ok(None);
-                }
-                self.stitcher.push(self.chunks.next().map(|chunk| Scan::new(chunk, false)));
+                let chunk = self.chunks.next();
+                self.has_last_chunk = chunk.is_none();
+                self.stitch.push(chunk.map(S::scan));
             }
         }
-        self.next_part += 1;
-        Ok(self.batch.as_ref().map(|batch| self.audit.admit(batch.part(self.next_part - 1))))
+        Ok(self.current.as_mut().and_then(|Current { batch, span, .. }| {
+            Some(batch.boards().part_within(span.parts.next()?, &span.pairs))
+        }))
     }
 
     /// Complete once `next_part` has returned `None`.

@@ -2,15 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek};
-use std::ops::{Deref, Range};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memmap2::{Mmap, MmapOptions};
 
-use super::typed::Typed;
+use super::error::InputError;
+use super::pipe::Pipe;
+use super::text::{Text, Window};
 
 /// Mapped pages count as resident, so a file is mapped this much at a time.
 const WINDOW_BYTES: usize = 8 << 20;
@@ -22,7 +23,8 @@ pub(crate) struct Source {
     origin: Origin,
     /// What has been fetched and not yet taken.
     ahead: Text,
-    exhausted: bool,
+    has_paused: bool,
+    is_terminal: bool,
 }
 
 enum Origin {
@@ -32,40 +34,39 @@ enum Origin {
         next: u64,
         end: u64,
     },
-    Streamed(Box<dyn Read + Send>),
+    Streamed(Pipe),
+    Exhausted,
 }
 
 impl Source {
     /// Opens a file, or standard input for `-`.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path) -> Result<Self, InputError> {
         if path == Path::new("-") {
-            if io::stdin().is_terminal() {
-                return Ok(Self::from_reader("<stdin>", Typed::from_stdin()));
-            }
             let mapped = stdin_as_file().and_then(|file| Self::from_file("<stdin>", file).ok());
-            return Ok(mapped.unwrap_or_else(|| Self::from_reader("<stdin>", io::stdin())));
+            let source = mapped.unwrap_or_else(|| Self::from_reader("<stdin>", io::stdin()));
+            return Ok(Self { is_terminal: io::stdin().is_terminal(), ..source });
         }
         let name = path.display().to_string();
         let source = File::open(path).and_then(|file| Self::from_file(&name, file));
-        source.with_context(|| format!("cannot read {name}"))
+        source.map_err(|error| InputError::unreadable(&name, error))
     }
 
     /// Some bytes of a file, as they are.
-    pub fn open_range(path: &Path, Range { start, end }: Range<u64>) -> Result<Self> {
+    pub fn open_range(path: &Path, Range { start, end }: Range<u64>) -> Result<Self, InputError> {
         let name = path.display().to_string();
-        let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+        let file = File::open(path).map_err(|error| InputError::unreadable(&name, error))?;
         Ok(Self::new(&name, Some(end - start), Origin::Mapped { file, next: start, end }))
     }
 
     pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Self {
-        Self { size: Some(bytes.len() as u64), ..Self::from_reader(name, io::Cursor::new(bytes)) }
+        let mut text = Vec::with_capacity(bytes.len());
+        decoded(&bytes[..]).read_to_end(&mut text).expect("memory gives every read");
+        let source = Self::new(name, Some(bytes.len() as u64), Origin::Exhausted);
+        Self { ahead: Window::Read(text).into(), ..source }
     }
 
     pub fn from_reader(name: &str, reader: impl Read + Send + 'static) -> Self {
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        let decoded = decoder.utf8_passthru(true).strip_bom(true).build(reader);
-        // Read a few bytes at a time, the decoder can drop the character after a broken one.
-        Self::new(name, None, Origin::Streamed(Box::new(io::BufReader::new(decoded))))
+        Self::new(name, None, Origin::Streamed(Pipe::new(decoded(reader))))
     }
 
     fn from_file(name: &str, mut file: File) -> io::Result<Self> {
@@ -85,7 +86,14 @@ impl Source {
     }
 
     fn new(name: &str, size: Option<u64>, origin: Origin) -> Self {
-        Self { name: name.into(), size, origin, ahead: Text::default(), exhausted: false }
+        Self {
+            name: name.into(),
+            size,
+            origin,
+            ahead: Text::default(),
+            has_paused: false,
+            is_terminal: false,
+        }
     }
 
     /// What messages call this input.
@@ -104,38 +112,58 @@ impl Source {
         Some(next - self.ahead.len() as u64)
     }
 
-    /// The next `wanted` bytes, or fewer at the end of the input.
+    /// Whether someone is typing it.
+    pub fn is_terminal(&self) -> bool {
+        self.is_terminal
+    }
+
+    /// The next `wanted` bytes, or fewer at the end of the input or if it [has paused](Self::has_paused).
     pub(super) fn peek(&mut self, wanted: usize) -> io::Result<&[u8]> {
-        if self.ahead.len() < wanted && !self.exhausted {
+        if self.ahead.len() < wanted && !self.has_paused {
             self.fetch(wanted)?;
         }
         Ok(&self.ahead[..wanted.min(self.ahead.len())])
     }
 
+    /// Whether a stream had nothing more for now. It is asked again after the next `take`.
+    pub(super) fn has_paused(&self) -> bool {
+        self.has_paused
+    }
+
     /// Moves past `count` bytes that have been peeked at.
     pub(super) fn take(&mut self, count: usize) -> Text {
+        self.has_paused = false;
         self.ahead.split_to(count)
     }
 
     fn fetch(&mut self, wanted: usize) -> io::Result<()> {
-        let window = match &mut self.origin {
-            Origin::Mapped { file, next, end } => {
+        match &mut self.origin {
+            Origin::Mapped { file, next, end } if *next < *end => {
                 let start = *next - self.ahead.len() as u64;
                 *next = (start + (wanted + WINDOW_BYTES) as u64).min(*end);
-                self.exhausted = next == end;
-                Window::Mapped(map(file, start, (*next - start) as usize)?)
+                self.ahead = Window::Mapped(map(file, start, (*next - start) as usize)?).into();
             }
-            Origin::Streamed(reader) => {
-                let mut bytes = Vec::with_capacity(wanted);
+            Origin::Streamed(pipe) => {
+                let mut bytes = Vec::with_capacity(2 * wanted);
                 bytes.extend_from_slice(&self.ahead);
-                reader.take((wanted - bytes.len()) as u64).read_to_end(&mut bytes)?;
-                self.exhausted = bytes.len() < wanted;
-                Window::Read(bytes)
+                if pipe.fill(&mut bytes, wanted)? {
+                    self.origin = Origin::Exhausted;
+                } else {
+                    self.has_paused = bytes.len() < wanted;
+                }
+                self.ahead = Window::Read(bytes).into();
             }
-        };
-        self.ahead = Text { range: 0..window.bytes().len(), window: Arc::new(window) };
+            Origin::Mapped { .. } | Origin::Exhausted => {}
+        }
         Ok(())
     }
+}
+
+/// UTF-8 without a byte-order mark.
+fn decoded(reader: impl Read) -> impl Read {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    // Read a few bytes at a time, the decoder can drop the character after a broken one.
+    io::BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(reader))
 }
 
 fn map(file: &File, offset: u64, length: usize) -> io::Result<Mmap> {
@@ -152,50 +180,6 @@ fn stdin_as_file() -> Option<File> {
     None
 }
 
-/// A stretch of the input. The memory behind it goes when its last stretch does.
-#[derive(Clone)]
-pub(super) struct Text {
-    window: Arc<Window>,
-    range: Range<usize>,
-}
-
-enum Window {
-    Mapped(Mmap),
-    Read(Vec<u8>),
-}
-
-impl Window {
-    fn bytes(&self) -> &[u8] {
-        match self {
-            Self::Mapped(map) => map,
-            Self::Read(bytes) => bytes,
-        }
-    }
-}
-
-impl Text {
-    /// Cuts off the first `count` bytes and returns them.
-    pub fn split_to(&mut self, count: usize) -> Self {
-        let start = self.range.start;
-        self.range.start += count;
-        Self { window: self.window.clone(), range: start..start + count }
-    }
-}
-
-impl Default for Text {
-    fn default() -> Self {
-        Self { window: Arc::new(Window::Read(Vec::new())), range: 0..0 }
-    }
-}
-
-impl Deref for Text {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.window.bytes()[self.range.clone()]
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -204,9 +188,10 @@ mod tests {
     fn broken_utf16_decodes_alike_in_reads_of_any_size() {
         let expected = "\u{fffd}\u{fffd}\u{a20}".as_bytes();
         for step in 1..10 {
-            let mut source = Source::from_bytes("in", b"\xfe\xff\xd8\x79\xd8\xe0\x0a\x20".into());
-            (step..20).step_by(step).for_each(|wanted| _ = source.peek(wanted).unwrap());
-            assert_eq!(source.peek(20).unwrap(), expected, "{step} at a time");
+            let mut reader = decoded(&b"\xfe\xff\xd8\x79\xd8\xe0\x0a\x20"[..]);
+            let mut text = Vec::new();
+            while reader.by_ref().take(step).read_to_end(&mut text).unwrap() > 0 {}
+            assert_eq!(text, expected, "{step} at a time");
         }
     }
 }

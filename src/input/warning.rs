@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::fault::Diagnosis;
+use super::error::Diagnosis;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum WarningKind {
@@ -51,7 +51,7 @@ impl WarningKind {
     }
 
     /// The refusal that `--strict` makes of it.
-    pub fn refuse(self, line: Option<&[u8]>) -> Diagnosis {
+    pub(super) fn refuse(self, line: Option<&[u8]>) -> Diagnosis {
         Diagnosis::new(self.found(), line).because(Some("without --strict this is only a warning"))
     }
 }

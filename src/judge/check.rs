@@ -8,8 +8,9 @@ use super::compare::Comparer;
 use super::comparison::Comparison;
 use super::words::WordRules;
 use crate::board::{Board, Pair};
-use crate::engine::{self, Settings, Solved};
-use crate::input::{Source, Warnings};
+use crate::engine::{Settings, Solved};
+use crate::input::{JudgeInput, Source, Warnings};
+use crate::output::Printer;
 
 /// A text to check, and what messages call it.
 pub(crate) struct Output {
@@ -45,10 +46,14 @@ pub(crate) fn check(
         exhibit: None,
     };
     let mut checks = Vec::from_iter(outputs.into_iter().map(start));
-    let summary = engine::solve(input, &Settings::new(threads), |solved| {
-        progress(solved.input_bytes());
-        checks.iter_mut().try_for_each(|check| check.advance(solved))
-    })?;
+    let summary = Printer::default().run(
+        JudgeInput::new(input),
+        &Settings::new(threads),
+        |solved, printed| {
+            progress(solved.input_bytes());
+            checks.iter_mut().try_for_each(|check| check.advance(solved, printed.answers()))
+        },
+    )?;
     let finish = |Checking { name, comparer, exhibit }| {
         let comparison = comparer.finish().with_context(|| format!("cannot read {name}"))?;
         Ok(Checked { name, comparison, exhibit })
@@ -57,10 +62,8 @@ pub(crate) fn check(
 }
 
 impl Checking {
-    fn advance(&mut self, solved: &Solved) -> Result<()> {
-        self.comparer
-            .expect(solved.text())
-            .with_context(|| format!("cannot read {}", self.name))?;
+    fn advance(&mut self, solved: Solved, answers: &[u8]) -> Result<()> {
+        self.comparer.expect(answers).with_context(|| format!("cannot read {}", self.name))?;
         if let (None, Some(wrong)) = (&self.exhibit, &self.comparer.so_far().first_wrong_pair) {
             let part = solved.parts().map(|(part, _)| part).find(|part| part.board == wrong.board);
             self.exhibit = part.map(|part| {

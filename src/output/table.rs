@@ -1,6 +1,8 @@
-//! Answers as rows, for data tools.
+//! Answers as rows, for data tools. Every field is a number or a list of them, so none needs escaping.
 
+use super::buffer::{Buffer, Pieces};
 use crate::board::{Answer, Pair, Point};
+use crate::input::Part;
 
 pub(crate) const COLUMNS: [&str; 7] = ["board", "pair", "x1", "y1", "x2", "y2", "segments"];
 
@@ -9,87 +11,130 @@ pub(crate) fn columns(with_path: bool) -> Vec<&'static str> {
     COLUMNS.into_iter().chain(with_path.then_some("path")).collect()
 }
 
-/// One answered pair.
-#[derive(Clone, Copy)]
-pub(crate) struct Row {
-    pub board: u64,
-    pub number: u64,
-    pub pair: Pair,
-    pub answer: Answer,
-}
-
-impl Row {
-    /// In the order of [`COLUMNS`].
-    fn values(self) -> [Option<u64>; 7] {
-        let Pair { from, to } = self.pair;
-        let [x1, y1, x2, y2] = [from.x, from.y, to.x, to.y].map(|value| Some(value.into()));
-        [Some(self.board), Some(self.number), x1, y1, x2, y2, self.answer.segments().map(u64::from)]
-    }
-
-    /// Starts a record with the fields of [`COLUMNS`].
-    pub fn write_fields(self, csv: &mut CsvText) {
-        for value in self.values() {
-            match value {
-                Some(value) => csv.number(value),
-                None => csv.text(""),
-            }
-        }
-    }
-
-    /// `path` is `None` if the table has no such column, and empty for an impossible pair.
-    pub fn write_csv(self, csv: &mut CsvText, path: Option<&[Point]>) {
-        self.write_fields(csv);
-        if let Some(points) = path {
-            csv.text(&points_json(points).unwrap_or_default());
-        }
-        csv.end_record();
-    }
-
-    /// `path` is as for [`Self::write_csv`].
-    pub fn write_json(self, out: &mut Vec<u8>, path: Option<&[Point]>) {
-        let mut digits = itoa::Buffer::new();
-        for (index, (column, value)) in COLUMNS.iter().zip(self.values()).enumerate() {
-            let value = value.map_or("null", |value| digits.format(value));
-            for text in [if index == 0 { "{\"" } else { ",\"" }, column, "\":", value] {
-                out.extend_from_slice(text.as_bytes());
-            }
-        }
-        if let Some(points) = path {
-            out.extend_from_slice(b",\"path\":");
-            out.extend_from_slice(points_json(points).as_deref().unwrap_or("null").as_bytes());
-        }
-        out.extend_from_slice(b"}\n");
-    }
-}
-
-/// `[[1,1],[1,0]]`, unless there are no points.
-fn points_json(points: &[Point]) -> Option<String> {
-    let pairs = Vec::from_iter(points.iter().map(|point| [point.x, point.y]));
-    (!pairs.is_empty()).then(|| serde_json::to_string(&pairs).expect("numbers always serialise"))
-}
-
-/// CSV records added to a buffer, which has them all once this is dropped.
-pub(crate) struct CsvText<'a>(csv::Writer<&'a mut Vec<u8>>);
-
-impl<'a> CsvText<'a> {
-    pub fn new(out: &'a mut Vec<u8>) -> Self {
-        Self(csv::Writer::from_writer(out))
-    }
-
-    pub fn text(&mut self, field: &str) {
-        self.0.write_field(field).expect("memory takes every write");
-    }
-
-    pub fn number(&mut self, field: u64) {
-        self.text(itoa::Buffer::new().format(field));
-    }
-
-    pub fn end_record(&mut self) {
-        self.0.write_record(None::<&[u8]>).expect("records are of one length");
-    }
-}
-
 /// A CSV file's first row.
 pub(crate) fn header(columns: &[&str]) -> Vec<u8> {
     (columns.join(",") + "\n").into_bytes()
+}
+
+/// The text around a row's values. It is constant, so that each piece is copied in one instruction.
+pub(super) trait Syntax {
+    /// What stands before each of [`COLUMNS`].
+    const KEYS: [&'static [u8]; 7];
+    const PATH_KEY: &'static [u8];
+    /// What stands on both sides of a path.
+    const QUOTE: &'static [u8];
+    /// The segments and the path of an impossible pair.
+    const NONE: &'static [u8];
+    const END: &'static [u8];
+}
+
+pub(super) struct Csv;
+
+impl Syntax for Csv {
+    const KEYS: [&'static [u8]; 7] = [b"", b",", b",", b",", b",", b",", b","];
+    const PATH_KEY: &'static [u8] = b",";
+    const QUOTE: &'static [u8] = b"\"";
+    const NONE: &'static [u8] = b"";
+    const END: &'static [u8] = b"\n";
+}
+
+pub(super) struct JsonLines;
+
+impl Syntax for JsonLines {
+    const KEYS: [&'static [u8]; 7] = [
+        br#"{"board":"#,
+        br#","pair":"#,
+        br#","x1":"#,
+        br#","y1":"#,
+        br#","x2":"#,
+        br#","y2":"#,
+        br#","segments":"#,
+    ];
+    const PATH_KEY: &'static [u8] = br#","path":"#;
+    const QUOTE: &'static [u8] = b"";
+    const NONE: &'static [u8] = b"null";
+    const END: &'static [u8] = b"}\n";
+}
+
+/// One answered pair.
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    board: u64,
+    number: u64,
+    pair: Pair,
+    answer: Answer,
+    /// Whether the first column and row are called 0, and not 1.
+    from_zero: bool,
+}
+
+#[inline(always)]
+pub(super) fn rows(part: Part, answers: &[Answer], from_zero: bool) -> impl Iterator<Item = Row> {
+    let numbered = (part.first_pair..).zip(part.pairs).zip(answers);
+    numbered.map(move |((number, &pair), &answer)| Row {
+        board: part.board,
+        number,
+        pair,
+        answer,
+        from_zero,
+    })
+}
+
+impl Row {
+    /// Starts a line with the fields of [`COLUMNS`].
+    #[inline(always)]
+    pub fn write_fields<S: Syntax>(self, line: &mut Pieces) {
+        let (Pair { from, to }, shift) = (self.pair, u16::from(self.from_zero));
+        line.text(S::KEYS[0]).number(self.board).text(S::KEYS[1]).number(self.number);
+        line.text(S::KEYS[2]).number(from.x - shift).text(S::KEYS[3]).number(from.y - shift);
+        line.text(S::KEYS[4]).number(to.x - shift).text(S::KEYS[5]).number(to.y - shift);
+        let segments = self.answer.segments();
+        line.text(S::KEYS[6]).number_or(segments, S::NONE);
+    }
+}
+
+/// Adds a line for each of `rows`. With `points`, each takes its path from their start.
+#[inline(always)]
+pub(super) fn write<S: Syntax>(
+    text: &mut Buffer,
+    rows: impl Iterator<Item = Row>,
+    points: Option<&mut &[Point]>,
+) {
+    let Some(points) = points else {
+        for row in rows {
+            text.add(
+                #[inline(always)]
+                |line| {
+                    row.write_fields::<S>(line);
+                    line.text(S::END);
+                },
+            );
+        }
+        return;
+    };
+    for row in rows {
+        text.add(|line| {
+            row.write_fields::<S>(line);
+            line.text(S::PATH_KEY);
+        });
+        match points.split_off(..row.answer.points()).expect("a path for each pair") {
+            [] => text.add(|line| _ = line.text(S::NONE).text(S::END)),
+            path => write_path::<S>(text, path, row.from_zero),
+        }
+    }
+}
+
+/// As `[[1,1],[1,0]]`, and the end of the line.
+#[inline(always)]
+fn write_path<S: Syntax>(text: &mut Buffer, path: &[Point], from_zero: bool) {
+    let shift = u32::from(from_zero);
+    let write_point = |line: &mut Pieces, &Point { x, y }: &Point| {
+        // Counted from zero, the ring's first column and row are -1.
+        line.text(b"[").number_or(x.checked_sub(shift), b"-1");
+        line.text(b",").number_or(y.checked_sub(shift), b"-1").text(b"]");
+    };
+    text.add(|line| write_point(line.text(S::QUOTE).text(b"["), &path[0]));
+    for points in path[1..].chunks(16) {
+        text.add(|line| points.iter().for_each(|point| write_point(line.text(b","), point)));
+    }
+    text.add(|line| _ = line.text(b"]").text(S::QUOTE).text(S::END));
 }

@@ -1,8 +1,12 @@
 //! The rows of `--timings` and `--pair-timings`.
 
-use super::table::{self, CsvText, Row};
+use super::buffer::{Buffer, Padded, Pieces};
+use super::table::{self, Csv, Row};
+use crate::board::Answer;
+use crate::input::Part;
+use crate::solve::{Lap, Step};
 
-pub(crate) const BOARD_COLUMNS: [&str; 10] = [
+pub(crate) const BOARD_COLUMNS: [&str; 11] = [
     "board",
     "width",
     "height",
@@ -13,57 +17,105 @@ pub(crate) const BOARD_COLUMNS: [&str; 10] = [
     "prepare_ns",
     "solve_ns",
     "format_ns",
+    "batch",
 ];
 
 pub(crate) fn pair_columns() -> Vec<&'static str> {
     [&table::COLUMNS[..], &["solver", "batch", "solve_ns"]].concat()
 }
 
+/// What each of some boards that were solved together is charged.
+#[derive(Clone, Copy)]
+pub(super) struct Share {
+    /// The kernel that answered the most pairs, and how many.
+    solver: (Padded<16>, usize),
+    prepare_ns: u64,
+    solve_ns: u64,
+    format_ns: u64,
+    boards: u64,
+}
+
+impl Share {
+    pub fn new(lap: &Lap, format_ns: u64, boards: u64) -> Self {
+        Self {
+            solver: (Padded::EMPTY.text(lap.kernel.name().as_bytes()), lap.its_pairs),
+            prepare_ns: share(lap.prepare_ns, boards),
+            solve_ns: share(lap.solve_ns, boards),
+            format_ns: share(format_ns, boards),
+            boards,
+        }
+    }
+}
+
+fn share(ns: u64, count: u64) -> u64 {
+    (ns + count / 2) / count
+}
+
 /// The cost of a board, or of a part of one.
 #[derive(Clone, Copy)]
-pub(crate) struct BoardTiming {
-    pub board: u64,
-    pub width: u64,
-    pub height: u64,
-    pub pairs: u64,
-    pub impossible: u64,
-    /// The kernel that answered the most pairs in one part, and how many.
-    pub solver: (&'static str, u64),
-    pub parse_ns: u64,
-    pub prepare_ns: u64,
-    pub solve_ns: u64,
-    pub format_ns: u64,
+pub(super) struct BoardTiming {
+    board: u64,
+    width: u16,
+    height: u16,
+    pairs: u64,
+    impossible: u64,
+    parse_ns: u64,
+    share: Share,
 }
 
 impl BoardTiming {
-    /// Adds another part of the same board.
-    pub fn add(&mut self, part: &Self) {
-        self.pairs += part.pairs;
-        self.impossible += part.impossible;
-        self.solver = std::cmp::max_by_key(self.solver, part.solver, |&(_, pairs)| pairs);
-        self.parse_ns += part.parse_ns;
-        self.prepare_ns += part.prepare_ns;
-        self.solve_ns += part.solve_ns;
-        self.format_ns += part.format_ns;
+    #[inline(always)]
+    pub fn new(part: Part, answers: &[Answer], share: Share) -> Self {
+        Self {
+            board: part.board,
+            width: part.grid.width() as u16,
+            height: part.grid.height() as u16,
+            pairs: answers.len() as u64,
+            impossible: answers.iter().filter(|&&answer| answer == Answer::Impossible).count()
+                as u64,
+            parse_ns: part.parse_ns,
+            share,
+        }
     }
 
-    pub fn write(&self, csv: &mut CsvText) {
-        for value in [self.board, self.width, self.height, self.pairs, self.impossible] {
-            csv.number(value);
-        }
-        csv.text(self.solver.0);
-        for value in [self.parse_ns, self.prepare_ns, self.solve_ns, self.format_ns] {
-            csv.number(value);
-        }
-        csv.end_record();
+    /// With another part of the same board.
+    pub fn plus(mut self, part: &Self) -> Self {
+        self.pairs += part.pairs;
+        self.impossible += part.impossible;
+        self.parse_ns += part.parse_ns;
+        let (sum, share) = (&mut self.share, &part.share);
+        sum.solver = std::cmp::max_by_key(sum.solver, share.solver, |&(_, pairs)| pairs);
+        sum.prepare_ns += share.prepare_ns;
+        sum.solve_ns += share.solve_ns;
+        sum.format_ns += share.format_ns;
+        self
+    }
+
+    #[inline(always)]
+    pub fn write(&self, text: &mut Buffer) {
+        let Share { solver, prepare_ns, solve_ns, format_ns, boards } = &self.share;
+        text.add(|line: &mut Pieces| {
+            line.number(self.board).text(b",").number(self.width).text(b",").number(self.height);
+            line.text(b",").number(self.pairs).text(b",").number(self.impossible);
+            line.text(b",").padded(&solver.0).text(b",").number(self.parse_ns);
+            line.text(b",").number(*prepare_ns).text(b",").number(*solve_ns);
+            line.text(b",").number(*format_ns).text(b",").number(*boards).text(b"\n");
+        });
     }
 }
 
-/// Writes the row of one of `batch` pairs that were solved together in `batch_ns`.
-pub(crate) fn write_pair(csv: &mut CsvText, row: Row, solver: &str, batch: u64, batch_ns: u64) {
-    row.write_fields(csv);
-    csv.text(solver);
-    csv.number(batch);
-    csv.number((batch_ns + batch / 2) / batch);
-    csv.end_record();
+/// Writes each of `rows` with its share of the step that answered it.
+pub(super) fn write_pairs(text: &mut Buffer, mut rows: impl Iterator<Item = Row>, steps: &[Step]) {
+    for step in steps {
+        let (solver, batch) =
+            (Padded::<16>::EMPTY.text(step.kernel.name().as_bytes()), step.pairs as u64);
+        let ns = share(step.ns, batch);
+        for row in rows.by_ref().take(step.pairs) {
+            text.add(|line| {
+                row.write_fields::<Csv>(line);
+                line.text(b",").padded(&solver).text(b",").number(batch);
+                line.text(b",").number(ns).text(b"\n");
+            });
+        }
+    }
 }

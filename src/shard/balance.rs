@@ -10,7 +10,9 @@ use anyhow::Result;
 use super::cut::Cut;
 use super::estimate::{Checkpoint, Work, work_per_line};
 use super::fingerprint::{checksum_of_board, checksum_of_range};
-use crate::input::{CHUNK_BYTES, Chunks, Excerpt, Scan, Source, Stitcher};
+use crate::input::judge::Excerpt;
+use crate::input::{BoardSource, JudgeInput, Source};
+use crate::pipeline::Stitch;
 
 /// A cut moves by up to a part's work divided by this, to keep a board whole and prepare it once.
 const TOLERANCE_DIVISOR: Work = 32;
@@ -47,11 +49,11 @@ fn checkpoints_between(input: &Path, start: Checkpoint, end: u64) -> Result<Vec<
     let Checkpoint { mut cut, mut work } = start;
     let source = Source::open_range(input, cut.offset..end)?;
     let excerpt = Excerpt { start: cut.place, board: cut.open_board(input)?, ends_input: false };
-    let mut stitcher = Stitcher::new(source.name().clone(), false, false).within(excerpt);
+    let (chunks, mut stitcher) = JudgeInput::new(source).within(excerpt).stages(false);
     let (mut checkpoints, mut batch_offset) = (vec![start], cut.offset);
-    for chunk in Chunks::new(source, CHUNK_BYTES) {
-        stitcher.push(Some(Scan::new(chunk, false)));
-        while let Some(batch) = stitcher.pop() {
+    for chunk in chunks {
+        stitcher.push(Some(JudgeInput::scan(chunk)));
+        while let Some((batch, _)) = stitcher.pop() {
             for (offset, place, part) in batch.places() {
                 let offset = batch_offset + offset as u64;
                 work += Work::from(offset - cut.offset) + work_per_line(&part);
@@ -59,7 +61,7 @@ fn checkpoints_between(input: &Path, start: Checkpoint, end: u64) -> Result<Vec<
                 cut = Cut { offset, place, board_offset, ..cut };
                 checkpoints.push(Checkpoint { cut, work });
             }
-            batch_offset += batch.text_bytes() as u64;
+            batch_offset += batch.text().len() as u64;
         }
     }
     Ok(checkpoints)

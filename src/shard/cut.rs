@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::board::Board;
-use crate::input::{Place, Reader, Source};
+use crate::input::judge::Place;
+use crate::input::{Reader, Source};
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 pub(super) struct Cut {

@@ -1,14 +1,13 @@
 //! One parallel pass over the input, which checks it and estimates how its work is spread.
 
-use std::io;
-
 use anyhow::Result;
 use crc32fast::Hasher;
 
 use super::cut::Cut;
 use crate::engine::Summary;
-use crate::input::{Audit, Batch, CHUNK_BYTES, Chunks, Part, Place, Scan, Source, Stitcher};
-use crate::pipeline::{self, Stitch};
+use crate::input::judge::JudgeBatch;
+use crate::input::{Batch, BoardSource, JudgeInput, Part, Source};
+use crate::pipeline;
 
 /// Bounds the memory for an input of any size.
 const MAX_CHECKPOINTS: u64 = 1 << 18;
@@ -46,24 +45,24 @@ pub(super) fn estimate_work(
     let mut here = Checkpoint { cut: Cut::first(offset), work: 0 };
     let (mut checkpoints, mut summary, mut hasher) =
         (vec![here], Summary::default(), Hasher::new());
-    let mut batches = Batches(Stitcher::new(source.name().clone(), strict, false));
+    let (chunks, mut batches) = JudgeInput::new(source).strict(strict).stages(false);
     pipeline::run(
         threads,
-        Chunks::new(source, CHUNK_BYTES),
-        |chunk| Scan::new(chunk, false),
+        chunks,
+        JudgeInput::scan,
         &mut batches,
         || (),
-        |(), (place, batch)| (place, BatchTotals::of(&batch, strict), batch),
-        |(place, totals, batch)| -> Result<()> {
-            totals.audit.conclude(&batch, &mut summary.warnings)?;
+        |(), batch| (BatchTotals::of(&batch), batch),
+        |(totals, batch)| -> Result<()> {
+            batch.report(totals.audit, &mut summary.warnings)?;
             batch.conclude(&mut summary.warnings)?;
             let Checkpoint { cut, work } = here;
-            if let Some(place) = place
+            if let Some(place) = batch.start
                 && checkpoints.last().is_some_and(|last| cut.offset - last.cut.offset > spacing)
             {
                 checkpoints.push(Checkpoint { cut: Cut { place, ..cut }, work });
             }
-            let bytes = batch.text_bytes() as u64;
+            let bytes = batch.text().len() as u64;
             hasher.combine(&totals.hasher);
             here.work += totals.work;
             here.cut.offset += bytes;
@@ -72,7 +71,7 @@ pub(super) fn estimate_work(
                 here.cut.board_offset = cut.offset + end as u64;
             }
             summary.boards += totals.boards;
-            summary.pairs += batch.pairs(0..batch.part_count()).len() as u64;
+            summary.pairs += batch.boards().pairs().len() as u64;
             summary.bytes += bytes;
             progress(bytes);
             Ok(())
@@ -84,7 +83,7 @@ pub(super) fn estimate_work(
 
 /// What one batch adds to the estimate, worked out apart from the other batches.
 struct BatchTotals {
-    audit: Audit,
+    audit: <JudgeBatch as Batch>::Audit,
     boards: u64,
     work: Work,
     hasher: Hasher,
@@ -92,41 +91,15 @@ struct BatchTotals {
 }
 
 impl BatchTotals {
-    fn of(batch: &Batch, strict: bool) -> Self {
-        let (mut audit, mut boards, mut work) = (Audit::new(strict), 0, batch.text_bytes() as Work);
-        for index in 0..batch.part_count() {
-            let part = audit.admit(batch.part(index));
-            if audit.has_refused() {
-                break;
-            }
+    fn of(batch: &JudgeBatch) -> Self {
+        let mut span = batch.boards().span(0..batch.boards().part_count());
+        let (audit, mut boards, mut work) = (batch.audit(&mut span), 0, batch.text().len() as Work);
+        for part in span.parts.map(|index| batch.boards().part(index)) {
             boards += u64::from(part.opens);
             work += (part.pairs.len() as Work + Work::from(part.closes)) * work_per_line(&part);
         }
         let mut hasher = Hasher::new();
         hasher.update(batch.text());
         Self { audit, boards, work, hasher, last_board_end: batch.last_board_end() }
-    }
-}
-
-/// Each batch as one job, with the place where it starts.
-struct Batches(Stitcher);
-
-impl Stitch for Batches {
-    type Scan = io::Result<Scan>;
-    type Job = (Option<Place>, Batch);
-
-    fn push(&mut self, scan: Option<Self::Scan>) {
-        self.0.push(scan);
-    }
-
-    fn pop(&mut self) -> Option<(Self::Job, usize)> {
-        let place = self.0.place();
-        let batch = self.0.pop()?;
-        let weight = batch.weight();
-        Some(((place, batch), weight))
-    }
-
-    fn is_done(&self) -> bool {
-        self.0.is_done()
     }
 }

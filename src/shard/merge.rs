@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use anyhow::{Result, ensure};
 
 use super::folder::{Content, Folder};
-use crate::engine::Format;
-use crate::output::{table, timings};
+use crate::output::{Format, table, timings};
 use crate::pipeline::ordered_map;
 
 /// The parts that are missing or damaged, in order.
@@ -60,7 +59,12 @@ struct OneRowPerBoard<W> {
 impl<W: Write> Write for OneRowPerBoard<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let Some(end) = memchr::memchr(b'\n', bytes) else { return self.row.write(bytes) };
-        self.row.extend_from_slice(&bytes[..=end]);
+        self.row.extend_from_slice(&bytes[..end]);
+        // The parts of a version 1 folder may lack the last column, `batch`: boards were timed singly.
+        if fields(&self.row).count() < timings::BOARD_COLUMNS.len() {
+            self.row.extend_from_slice(b",1");
+        }
+        self.row.push(b'\n');
         if fields(&self.row).next() == fields(&self.held).next() {
             self.held = add_rows(&self.held, &self.row).ok_or(io::ErrorKind::InvalidData)?;
         } else {
@@ -94,7 +98,7 @@ fn add_rows(first: &[u8], second: &[u8]) -> Option<Vec<u8>> {
         }
         sum.push(match column {
             "solver" if second_has_more_pairs => other.to_vec(),
-            "board" | "width" | "height" | "solver" => one.to_vec(),
+            "board" | "width" | "height" | "solver" | "batch" => one.to_vec(),
             _ => number(one)?.checked_add(number(other)?)?.to_string().into_bytes(),
         });
     }

@@ -12,11 +12,13 @@ use super::checksummed::{ChecksumWriter, copy_and_verify};
 use super::cut::Cut;
 use super::estimate::{Estimate, estimate_work};
 use super::fingerprint::{SizeAndTime, cannot_read};
-use crate::engine::{Format, Summary};
+use crate::engine::Summary;
 use crate::input::Source;
+use crate::output::Format;
 
 /// Of the whole folder: the plan's fields, the files' names and checksums, and the timings' columns.
-const VERSION: u64 = 1;
+/// Version 2 adds the timings' column `batch`.
+const VERSION: u64 = 2;
 const KEY: &str = "plan";
 pub(crate) const MAX_PARTS: u32 = 100_000;
 

@@ -6,11 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::fingerprint::{SizeAndTime, checksum_of_board, checksum_of_range};
 use super::folder::{Content, Folder};
-use super::plan::Plan;
-use crate::engine::{Settings, solve_excerpt};
-use crate::input::{Excerpt, Source};
-use crate::output::file;
-use crate::output::table::CsvText;
+use super::plan::{Options, Plan};
+use crate::engine::Settings;
+use crate::input::judge::Excerpt;
+use crate::input::{JudgeInput, Source};
+use crate::output::{Layout, Printer, file};
 use crate::solve::Kernel;
 
 /// Writes the files of part `index`, unless it is finished, and tells whether it did.
@@ -28,31 +28,23 @@ pub(crate) fn run(
     }
     let create = |content| Ok((content, folder.create_file(index, content)?));
     let mut files: Vec<_> = folder.contents().map(create).collect::<Result<_>>()?;
-    let settings = Settings {
-        kernel,
-        format: Some(plan.options.format),
-        paths: plan.options.paths,
-        board_timings: plan.options.timings,
-        pair_timings: plan.options.pair_timings,
-        ..Settings::new(threads)
-    };
-    let (source, excerpt) = open_part(plan, index)?;
-    let (_, last_timing) = solve_excerpt(source, excerpt, &settings, |solved| {
+    let Options { format, paths, timings: board_timings, pair_timings, .. } = plan.options;
+    let settings = Settings { kernel, paths, ..Settings::new(threads) };
+    let mut printer =
+        Printer::new(Layout { format, board_timings, pair_timings, ..Layout::default() });
+    printer.run(open_part(plan, index)?, &settings, |solved, printed| {
         for (content, file) in &mut files {
             file.write_all(match content {
-                Content::Answers => solved.text(),
-                Content::Timings => solved.board_rows(),
-                Content::PairTimings => solved.pair_rows(),
+                Content::Answers => printed.answers(),
+                Content::Timings => printed.board_rows(),
+                Content::PairTimings => printed.pair_rows(),
             })?;
         }
         progress(solved.input_bytes());
-        Ok(())
+        anyhow::Ok(())
     })?;
-    let timings = files.iter_mut().find(|(content, _)| *content == Content::Timings);
-    if let Some(((_, file), timing)) = timings.zip(last_timing) {
-        let mut row = Vec::new();
-        timing.write(&mut CsvText::new(&mut row));
-        file.write_all(&row)?;
+    if let Some((_, file)) = files.iter_mut().find(|(content, _)| *content == Content::Timings) {
+        file.write_all(&printer.open_board_row())?;
     }
     require_same_size_and_time(plan)?;
     file::commit(files.into_iter().map(|(_, file)| file.finish()).collect::<Result<Vec<_>, _>>()?)?;
@@ -60,7 +52,7 @@ pub(crate) fn run(
 }
 
 /// The part's text and its board, both checked to be as they were planned.
-fn open_part(plan: &Plan, index: u32) -> Result<(Source, Excerpt)> {
+fn open_part(plan: &Plan, index: u32) -> Result<JudgeInput> {
     let (start, end) = plan.bounds(index);
     let range = start.offset..end.offset;
     let checksum = checksum_of_range(&plan.input, range.clone(), start.checksum)?;
@@ -68,7 +60,7 @@ fn open_part(plan: &Plan, index: u32) -> Result<(Source, Excerpt)> {
     let board = start.open_board(&plan.input).ok().with_context(|| changed(plan))?;
     ensure!(board.as_ref().map(checksum_of_board) == start.board_checksum, changed(plan));
     let excerpt = Excerpt { start: start.place, board, ends_input: index + 1 == plan.parts() };
-    Ok((Source::open_range(&plan.input, range)?, excerpt))
+    Ok(JudgeInput::new(Source::open_range(&plan.input, range)?).within(excerpt))
 }
 
 fn require_same_size_and_time(plan: &Plan) -> Result<()> {

@@ -36,7 +36,7 @@ pub(crate) struct Indexes {
 
 impl Indexes {
     /// For a board that is solved in slices.
-    pub fn shared() -> Arc<Self> {
+    pub fn for_slices() -> Arc<Self> {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         Arc::new(Self { identity: Some(COUNT.fetch_add(1, Relaxed)), ..Self::default() })
     }

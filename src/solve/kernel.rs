@@ -81,7 +81,7 @@ impl Kernel {
     }
 
     /// Roughly the memory of the indexes that may be built for a board, and then shared.
-    pub fn index_bytes(self, cells: usize, pairs: usize) -> usize {
+    pub fn index_bytes(self, cells: usize, pairs: u64) -> usize {
         if self.is_plain() || pairs < 2 || cells > MAX_GRAPH_CELLS { 0 } else { 24 * cells }
     }
 

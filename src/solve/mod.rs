@@ -25,11 +25,12 @@ mod table;
 mod tests;
 mod tiles;
 
-pub(crate) use indexes::Indexes;
+pub(crate) use indexes::Indexes as Shared;
+use indexes::Indexes;
 pub(crate) use kernel::Kernel;
-pub(crate) use meter::{Detail, Meter};
+pub(crate) use meter::{Detail, Lap, Meter, Step};
 
-use crate::board::{Answer, Board, Error, Grid, Pair, Path};
+use crate::board::{Answer, Board, Error, Grid, Pair, Path, Point, Rules};
 use crate::simd::InstructionSet;
 use indexes::Indexed;
 use kernels::{Kernels, Work};
@@ -42,9 +43,20 @@ type Cost = u64;
 pub(crate) struct Task<'a> {
     pub grid: Grid<'a>,
     pub pairs: &'a [Pair],
-    /// If the board has other pairs too: what is shared with them, and how many are expected
-    /// from the first of these on.
-    pub shared: Option<(&'a Indexes, u64)>,
+    pub shared: Option<&'a Shared>,
+    pub pairs_to_come: u64,
+    pub known_pairs: &'a [Pair],
+}
+
+impl<'a> Task<'a> {
+    pub fn whole(grid: Grid<'a>, pairs: &'a [Pair]) -> Self {
+        Self { grid, pairs, shared: None, pairs_to_come: pairs.len() as u64, known_pairs: pairs }
+    }
+}
+
+pub(crate) struct Replies<'a> {
+    pub answers: &'a mut [Answer],
+    pub points: Option<&'a mut Vec<Point>>,
 }
 
 /// Answers pairs, and keeps its buffers from one call to the next.
@@ -81,6 +93,11 @@ impl Solver {
         Self { kernel, ..Self::default() }
     }
 
+    pub(crate) fn with_rules(self, rules: Rules) -> Self {
+        assert_eq!(rules, Rules::JUDGE);
+        self
+    }
+
     /// The fewest segments that join `pair`.
     ///
     /// # Errors
@@ -108,7 +125,11 @@ impl Solver {
         answers: &mut [Answer],
     ) -> Result<(), Error> {
         pairs.iter().try_for_each(|pair| grid.require(pair.from).and(grid.require(pair.to)))?;
-        self.answer(Task { grid, pairs, shared: None }, answers, &mut Meter::new(Detail::None))
+        self.answer(
+            Task::whole(grid, pairs),
+            Replies { answers, points: None },
+            &mut Meter::new(Detail::None),
+        )
     }
 
     /// Answers the small boards at the start of `boards` together, which is faster than one by one,
@@ -117,25 +138,31 @@ impl Solver {
         &mut self,
         boards: impl Iterator<Item = (Grid<'a>, usize)>,
         pairs: &[Pair],
-        answers: &mut [Answer],
+        replies: &mut Replies,
+        meter: &mut Meter,
     ) -> usize {
-        let is_allowed = matches!(self.kernel, Kernel::Auto | Kernel::Lockstep);
+        let mut count = 0;
+        let is_allowed =
+            replies.points.is_none() && matches!(self.kernel, Kernel::Auto | Kernel::Lockstep);
         let small = boards.take_while(|&(grid, pairs)| {
             is_allowed && planner::is_for_lockstep(grid, pairs as u64)
         });
-        self.kernels.lockstep.solve(self.instructions, small, pairs, answers)
+        let small = small.inspect(|(_, pairs)| count += pairs);
+        let boards = self.kernels.lockstep.solve(self.instructions, small, pairs, replies.answers);
+        meter.solved(Kernel::Lockstep, count);
+        boards
     }
 
     /// Fills `answers`, which is as long as the task's pairs.
     pub(crate) fn answer(
         &mut self,
-        Task { grid, pairs, shared }: Task,
-        answers: &mut [Answer],
+        Task { grid, pairs, shared, pairs_to_come, .. }: Task,
+        Replies { answers, points }: Replies,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        let pairs_to_come = shared.map_or(pairs.len() as u64, |(_, to_come)| to_come);
+        let answers = &mut answers[..pairs.len()];
         let own_indexes = Indexes::default();
-        let indexes = shared.map_or(&own_indexes, |(indexes, _)| indexes);
+        let indexes = shared.unwrap_or(&own_indexes);
         let work = Work {
             board: Indexed { instructions: self.instructions, grid, indexes },
             pairs,
@@ -149,6 +176,13 @@ impl Solver {
             }
             Kernel::Auto => planner::run(&mut self.kernels, work, pairs_to_come),
             kernel => self.kernels.run(kernel, work)?,
+        }
+        if let Some(points) = points {
+            self.router.load(grid);
+            pairs
+                .iter()
+                .filter_map(|&pair| self.router.path(pair))
+                .for_each(|path| points.extend(path.points()));
         }
         Ok(())
     }

@@ -210,12 +210,14 @@ fn a_board_that_is_deeper_than_its_first_pairs_show() {
         let mut pairs = pairs_among(&in_the_open, 40, random);
         pairs.extend(pairs_among(&Vec::from_iter(board.grid().pieces()), count, random));
         let (indexes, mut answers) = (Indexes::default(), vec![Answer::Impossible; pairs.len()]);
-        let task = Task {
-            grid: board.grid(),
-            pairs: &pairs,
-            shared: Some((&indexes, pairs.len() as u64)),
-        };
-        Solver::new().answer(task, &mut answers, &mut Meter::new(Detail::None)).unwrap();
+        let task = Task { shared: Some(&indexes), ..Task::whole(board.grid(), &pairs) };
+        Solver::new()
+            .answer(
+                task,
+                Replies { answers: &mut answers, points: None },
+                &mut Meter::new(Detail::None),
+            )
+            .unwrap();
         assert_eq!(answers, Solver::of(Kernel::Ray).solve_all(&board, &pairs).unwrap());
         let board = Indexed {
             instructions: InstructionSet::detect(),
@@ -242,8 +244,12 @@ fn tiny_boards_of_mixed_sizes_solved_together() {
     for instructions in [InstructionSet::detect(), InstructionSet::PORTABLE] {
         let mut answers = vec![Answer::Impossible; pairs.len()];
         let grids = boards.iter().map(|(board, count)| (board.grid(), *count));
-        let solved =
-            Solver { instructions, ..Solver::new() }.answer_small(grids, &pairs, &mut answers);
+        let solved = Solver { instructions, ..Solver::new() }.answer_small(
+            grids,
+            &pairs,
+            &mut Replies { answers: &mut answers, points: None },
+            &mut Meter::new(Detail::None),
+        );
         assert_eq!((solved, &answers), (2000, &expected));
     }
 }

@@ -10,7 +10,7 @@ use crate::judge::compare::compare;
 use crate::judge::comparison::Comparison;
 use crate::judge::trial;
 use crate::judge::verdict::Verdict;
-use crate::output::answers::JudgeText;
+use crate::output::judge_text::JudgeText;
 use crate::output::problem;
 use crate::process::{Ending, Input, Limits, Output, Program, Run};
 use crate::solve::Solver;

@@ -221,7 +221,7 @@ fn bad_plans_indexes_and_outputs_are_refused() {
     }
     edit(&dir, "work/plan", |text| text.replace("\"judge\"", "\"jsonl\""));
     refuse(&dir, "minlink shard run work 0", "damaged");
-    edit(&dir, "work/plan", |text| text.replace("\"version\": 1", "\"version\": 2"));
+    edit(&dir, "work/plan", |text| text.replace("\"version\": 2", "\"version\": 3"));
     refuse(&dir, "minlink shard merge work", "needs a later minlink");
 }
 

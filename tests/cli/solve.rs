@@ -52,7 +52,7 @@ fn files_are_written_with_their_headers() {
     let args = ["solve", "-o", "out", "--timings", "boards.csv", "--pair-timings", "pairs.csv"];
     let ran = minlink_with_input(&dir, &args, SAMPLE.as_bytes());
     assert_eq!((ran.code, ran.stdout.as_str(), read(&dir, "out").as_str()), (Some(0), "", ANSWERS));
-    let boards = "board,width,height,pairs,impossible,solver,parse_ns,prepare_ns,solve_ns,format_ns\n1,4,3,2,0,";
+    let boards = "board,width,height,pairs,impossible,solver,parse_ns,prepare_ns,solve_ns,format_ns,batch\n1,4,3,2,0,";
     assert!(read(&dir, "boards.csv").starts_with(boards));
     let pairs = "board,pair,x1,y1,x2,y2,segments,solver,batch,solve_ns\n1,1,1,1,4,3,3,";
     assert!(read(&dir, "pairs.csv").starts_with(pairs));

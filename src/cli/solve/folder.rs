@@ -7,12 +7,13 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use super::{Destinations, answer, report};
+use super::{Destinations, Request, answer, report};
 use crate::cli::console::note;
 use crate::cli::inputs;
 use crate::cli::progress::byte_bar;
-use crate::engine::{Format, Settings, Summary};
+use crate::engine::Summary;
 use crate::input::{CHUNK_BYTES, Source};
+use crate::output::Format;
 use crate::output::file::{prepare_derived_path, refuse_clashes};
 use crate::pipeline::ordered_map;
 
@@ -25,11 +26,11 @@ struct InputAndOutput {
 pub(super) fn run(
     paths: &[PathBuf],
     dir: &Path,
-    settings: &Settings,
+    request: &Request,
     quiet: bool,
 ) -> Result<ExitCode> {
     let start = Instant::now();
-    let files = with_outputs(paths, dir, settings.format)?;
+    let files = with_outputs(paths, dir, request.layout.format)?;
     files.iter().try_for_each(|one| prepare_derived_path(&one.output))?;
     let (inputs, outputs): (Vec<_>, Vec<_>) =
         files.iter().map(|one| (one.input.as_path(), one.output.as_path())).unzip();
@@ -40,11 +41,12 @@ pub(super) fn run(
     let is_small = |one: &InputAndOutput| one.bytes < CHUNK_BYTES as u64;
     for group in files.chunk_by(|one, next| is_small(one) && is_small(next)) {
         // A small file may be a single job, so a run of them shares the threads out by file.
-        let files_at_once = if group.len() >= 2 * settings.threads { settings.threads } else { 1 };
-        let settings = Settings { threads: settings.threads / files_at_once, ..settings.clone() };
+        let (threads, mut request) = (request.settings.threads, request.clone());
+        let files_at_once = if group.len() >= 2 * threads { threads } else { 1 };
+        request.settings.threads /= files_at_once;
         let answer_one = |(): &mut (), one: &InputAndOutput| {
             let destinations = Destinations { answers: Some(&one.output), ..Default::default() };
-            answer(Source::open(&one.input)?, &destinations, &settings, &bar)
+            answer(Source::open(&one.input)?, &destinations, &request, &bar)
         };
         ordered_map(
             files_at_once,
@@ -77,18 +79,14 @@ pub(super) fn run(
 }
 
 /// Each input with the file for its answers. The layout below a folder is mirrored below `dir`.
-fn with_outputs(
-    paths: &[PathBuf],
-    dir: &Path,
-    format: Option<Format>,
-) -> Result<Vec<InputAndOutput>> {
+fn with_outputs(paths: &[PathBuf], dir: &Path, format: Format) -> Result<Vec<InputAndOutput>> {
     if paths.iter().any(|path| path == Path::new("-")) {
         bail!("standard input has no name to answer it under in --dir; use -o");
     }
     let extension = match format {
-        Some(Format::Csv) => "csv",
-        Some(Format::JsonLines) => "jsonl",
-        Some(Format::Judge) | None => "ans",
+        Format::Csv => "csv",
+        Format::JsonLines => "jsonl",
+        Format::Judge => "ans",
     };
     let mut files = Vec::new();
     for path in paths {

@@ -14,11 +14,11 @@ use super::answering::Answering;
 use super::progress::byte_bar;
 use super::threads::Threads;
 use super::{is_closed_pipe, note};
-use crate::engine::{self, Format, Settings, Summary};
-use crate::input::Source;
+use crate::engine::{Settings, Summary};
+use crate::input::{JudgeInput, Source};
 use crate::output::file::{self, OutputFile};
 use crate::output::wording::counted;
-use crate::output::{table, timings};
+use crate::output::{Format, Layout, Printer, table, timings};
 use crate::pipeline::SerialTime;
 
 /// Answer every pair of an input, in order
@@ -56,17 +56,14 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let Answering { solver, format, paths, strict } = args.answering.checked()?;
-    let settings = Settings {
-        kernel: solver,
+    let (board_timings, pair_timings) = (args.timings.is_some(), args.pair_timings.is_some());
+    let request = Request {
         strict,
-        format: Some(format),
-        paths,
-        board_timings: args.timings.is_some(),
-        pair_timings: args.pair_timings.is_some(),
-        ..Settings::new(args.threads.count())
+        settings: Settings { kernel: solver, paths, ..Settings::new(args.threads.count()) },
+        layout: Layout { format, board_timings, pair_timings, ..Layout::default() },
     };
     if let Some(dir) = &args.dir {
-        return folder::run(&args.inputs, dir, &settings, args.quiet);
+        return folder::run(&args.inputs, dir, &request, args.quiet);
     }
     let input = match args.inputs.as_slice() {
         [] => Path::new("-"),
@@ -87,7 +84,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let shares_terminal = destinations.answers.is_none() && io::stdout().is_terminal()
         || super::inputs::is_typed(input);
     let bar = byte_bar(source.size(), args.quiet || shares_terminal);
-    let answered = answer(source, &destinations, &settings, &bar);
+    let answered = answer(source, &destinations, &request, &bar);
     bar.finish_and_clear();
     match answered {
         Ok(summary) => {
@@ -110,6 +107,14 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// How each input is read, answered and written.
+#[derive(Clone)]
+struct Request {
+    strict: bool,
+    settings: Settings,
+    layout: Layout,
+}
+
 /// The files that one input is answered into.
 #[derive(Default)]
 struct Destinations<'a> {
@@ -128,7 +133,7 @@ impl Destinations<'_> {
 fn answer(
     source: Source,
     destinations: &Destinations,
-    settings: &Settings,
+    &Request { ref settings, layout, strict }: &Request,
     bar: &ProgressBar,
 ) -> Result<Summary> {
     let [answers, boards, pairs] =
@@ -138,7 +143,7 @@ fn answer(
         Some(file) => Ok(file.write_all(text)?),
         None => io::stdout().write_all(text).context("cannot write standard output"),
     };
-    if settings.format == Some(Format::Csv) {
+    if layout.format == Format::Csv {
         write_answers(&table::header(&table::columns(settings.paths)))?;
     }
     let mut write_timings = |board_rows: &[u8], pair_rows: &[u8]| {
@@ -150,11 +155,12 @@ fn answer(
         &table::header(&timings::pair_columns()),
     )?;
 
-    let summary = engine::solve(source, settings, |solved| {
-        write_answers(solved.text())?;
-        write_timings(solved.board_rows(), solved.pair_rows())?;
+    let input = JudgeInput::new(source).strict(strict);
+    let summary = Printer::new(layout).run(input, settings, |solved, printed| {
+        write_answers(printed.answers())?;
+        write_timings(printed.board_rows(), printed.pair_rows())?;
         bar.inc(solved.input_bytes());
-        Ok(())
+        anyhow::Ok(())
     })?;
     file::commit([answers, boards, pairs].into_iter().flatten())?;
     Ok(summary)

@@ -16,7 +16,7 @@ use defect::Defect;
 pub(crate) use defect::Finding;
 use spelling::Spelling;
 
-use crate::input::{Fault, Reader, Source};
+use crate::input::{Fault, InputError, Reader, Source};
 use crate::output::problem::{END_OF_INPUT, END_OF_PAIRS, push_grid, push_pair};
 
 /// The longest side that judges allow.
@@ -63,17 +63,18 @@ pub(crate) fn validate(
     // A stretch of text is known to be readable only once the parser has moved on from it.
     let (mut unchecked, mut text) = (Vec::new(), Vec::new());
     loop {
-        let next = reader.next_part_showing(|lines| {
+        let next = reader.next_part_showing(|batch| {
             spelling.check(&unchecked, u64::MAX);
-            lines.clone_into(&mut unchecked);
+            batch.text().clone_into(&mut unchecked);
         });
         let part = match next {
             Ok(Some(part)) => part,
             Ok(None) => break,
-            Err(error) => {
-                validation.refusal = Some(error.downcast()?);
+            Err(InputError::Refused(fault)) => {
+                validation.refusal = Some(fault);
                 break;
             }
+            Err(error) => return Err(error.into()),
         };
         validation.boards = part.board;
         validation.pairs += part.pairs.len() as u64;

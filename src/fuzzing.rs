@@ -1,13 +1,14 @@
-//! What must hold for any bytes. Under `cfg(fuzzing)` this is a module of the library, to reach its internals.
+//! What must hold for any bytes. The targets in `tests/fuzz` call these.
 
 use std::fs;
 use std::io::BufReader;
 use std::path::Path;
 
-use crate::engine::{self, Settings};
-use crate::input::{CHUNK_BYTES, Source};
+use crate::engine::Settings;
+use crate::input::{CHUNK_BYTES, InputError, JudgeInput, Source};
 use crate::judge::compare::compare;
 use crate::judge::verdict::Verdict;
+use crate::output::Printer;
 use crate::shard::{self, Folder, Plan};
 use crate::solve::Kernel;
 
@@ -15,11 +16,13 @@ use crate::solve::Kernel;
 pub fn input(bytes: &[u8]) {
     let outcome = |chunk_bytes| {
         let strict = bytes.len().is_multiple_of(4);
-        let settings = Settings { chunk_bytes, strict, ..Settings::new(1) };
+        let input = JudgeInput::new(Source::from_bytes("in", bytes.into()))
+            .strict(strict)
+            .in_chunks_of(chunk_bytes);
         let mut text = Vec::new();
-        let ending = engine::solve(Source::from_bytes("in", bytes.into()), &settings, |solved| {
-            text.extend_from_slice(solved.text());
-            Ok(())
+        let ending = Printer::default().run(input, &Settings::new(1), |_, printed| {
+            text.extend_from_slice(printed.answers());
+            Ok::<(), InputError>(())
         });
         let ending = ending.map_err(|error| format!("{error:#}"));
         (
@@ -35,7 +38,11 @@ pub fn input(bytes: &[u8]) {
 
 /// Only the right bytes are accepted, and the comparison does not depend on how they arrive.
 pub fn output(bytes: &[u8]) {
-    const RIGHT: &[u8] = include_bytes!("seeds/output/right");
+    const RIGHT: &[u8] =
+        b"Board #1:\nPair 1: 3 segments.\nPair 2: impossible.\nPair 3: 1732 segments.\n\n\
+        Board #2:\n\n\
+        Board #3:\nPair 1: 1 segments.\n\n\
+        ";
     let whole = compare(bytes, RIGHT).unwrap();
     assert_eq!(whole.verdict() == Verdict::Accepted, bytes == RIGHT);
     assert_eq!((whole.boards, whole.pairs), (3, 4));
@@ -49,6 +56,12 @@ pub fn output(bytes: &[u8]) {
     }
 }
 
+/// The input that the seed plan was made for.
+const PLANNED_INPUT: &[u8] =
+    b"4 3\nX  X\n  X \nX  X\n1 1 4 3\n1 1 4 1\n3 2 1 3\n4 3 1 3\n0 0 0 0\n\
+    2 1\nXX\n1 1 2 1\n0 0 0 0\n\
+    0 0\n";
+
 /// A plan that is accepted can be stored again, and run and merged without a panic.
 pub fn plan(bytes: &[u8]) {
     _ = Plan::from_bytes(bytes);
@@ -58,7 +71,7 @@ pub fn plan(bytes: &[u8]) {
 
     let dir = tempfile::tempdir().unwrap();
     plan.input = dir.path().join("in");
-    write_dated_1970(&plan.input, include_bytes!("seeds/input/clean"));
+    write_dated_1970(&plan.input, PLANNED_INPUT);
     Folder::create(dir.path(), &plan.input.clone(), || Ok(plan)).unwrap();
     let folder = Folder::open(dir.path()).unwrap();
     for index in 0..folder.plan.parts() {

@@ -1,5 +1,7 @@
 //! The slow path: every form of a line that the input rules allow, a byte at a time.
 
+use crate::input::error::is_binary;
+
 const NO_BREAK_SPACE: [u8; 2] = [0xc2, 0xa0];
 
 /// A line that holds only numbers and separators. Values saturate.
@@ -15,24 +17,45 @@ pub(super) fn strip_return(line: &[u8]) -> &[u8] {
     line.strip_suffix(b"\r").unwrap_or(line)
 }
 
-/// The line from its first byte that is not a separator.
-pub(super) fn skip_separators(mut line: &[u8]) -> &[u8] {
-    while let [b' ' | b'\t' | b',', rest @ ..] | [0xc2, 0xa0, rest @ ..] = line {
+/// The line without the marks that stand where a file begins or ends, as when two are joined:
+/// a byte-order mark, and DOS's end-of-file mark.
+fn strip_file_marks(mut line: &[u8]) -> &[u8] {
+    while let [0xef, 0xbb, 0xbf, rest @ ..] | [0x1a, rest @ ..] | [rest @ .., 0x1a] = line {
         line = rest;
     }
     line
 }
 
+/// The text from its first character that is not a space of some width, a tab or a comma.
+fn skip_separators(mut text: &[u8]) -> &[u8] {
+    while let [b' ' | b'\t' | b',', rest @ ..]
+    | [0xc2, 0xa0, rest @ ..]
+    | [0xe3, 0x80, 0x80, rest @ ..]
+    | [0xef, 0xbc, 0x8c, rest @ ..] = text
+    {
+        text = rest;
+    }
+    text
+}
+
+/// The plain or full-width digit that `text` starts with, and what follows it.
+fn split_digit(text: &[u8]) -> Option<(u8, &[u8])> {
+    match text {
+        [digit @ b'0'..=b'9', rest @ ..] | [0xef, 0xbc, digit @ 0x90..=0x99, rest @ ..] => {
+            Some((digit % 16, rest))
+        }
+        _ => None,
+    }
+}
+
 pub(super) fn numbers(line: &[u8]) -> Option<Numbers> {
     let (mut values, mut count) = ([0; 4], 0);
-    let mut rest = skip_separators(line);
-    while let Some(first) = rest.first() {
-        if !first.is_ascii_digit() {
-            return None;
-        }
+    let mut rest = skip_separators(strip_file_marks(line));
+    while !rest.is_empty() {
+        split_digit(rest)?;
         let mut value = 0u64;
-        while let [digit @ b'0'..=b'9', after @ ..] = rest {
-            value = value.saturating_mul(10).saturating_add((digit - b'0').into());
+        while let Some((digit, after)) = split_digit(rest) {
+            value = value.saturating_mul(10).saturating_add(digit.into());
             rest = after;
         }
         values[count % 4] = value;
@@ -45,6 +68,14 @@ pub(super) fn numbers(line: &[u8]) -> Option<Numbers> {
         4 => Numbers::Four(values),
         _ => Numbers::Other { count },
     })
+}
+
+/// The numbers of a pair or of `0 0 0 0`. The line may have its line end.
+pub(super) fn four_numbers(line: &[u8]) -> Option<[u64; 4]> {
+    match numbers(strip_return(line.strip_suffix(b"\n").unwrap_or(line))) {
+        Some(Numbers::Four(values)) => Some(values),
+        _ => None,
+    }
 }
 
 /// Why a line is not a row. Columns count from 1.
@@ -79,14 +110,11 @@ pub(super) fn is_shaped_like_row(line: &[u8]) -> bool {
     line.iter().all(|byte| b"Xx. \t".contains(byte) || NO_BREAK_SPACE.contains(byte))
 }
 
-/// Whether a line holds bytes that no text does.
-pub(super) fn is_binary(line: &[u8]) -> bool {
-    line.iter().any(|byte| byte.is_ascii_control() && !b"\t\r\x0c\x1b".contains(byte))
-}
-
 /// Whether a line above the first header, not blank, may be skipped.
 pub(super) fn is_title(line: &[u8]) -> bool {
-    !matches!(skip_separators(line), [b'0'..=b'9' | b'+' | b'-', ..] | [0xe2, 0x88, 0x92, ..])
+    let start = skip_separators(strip_file_marks(line));
+    split_digit(start).is_none()
+        && !matches!(start, [b'+' | b'-', ..] | [0xe2, 0x88, 0x92, ..])
         && !is_shaped_like_row(line)
         && !is_binary(line)
 }

@@ -1,56 +1,11 @@
-//! Refusals: where, what was expected, and the likely cause.
+//! What to say of a refused line: what was expected, and the likely cause.
 
-use std::fmt::{self, Write};
-use std::sync::Arc;
-
-use super::MAX_LINE;
+use super::lines::MAX_LINE;
 use super::tolerant::{self, BadRow, Numbers};
 use crate::board::{Grid, MAX_CELLS, MAX_SIDE};
-
-/// The characters of a line that a message shows.
-const SHOWN: usize = 100;
-
-/// The first thing in an input that cannot be read.
-#[derive(Clone, Debug, thiserror::Error)]
-pub(crate) struct Fault {
-    pub file: Arc<str>,
-    pub line: u64,
-    pub diagnosis: Diagnosis,
-}
-
-/// What is wrong with a line, wherever it is.
-#[derive(Clone, Debug)]
-pub(crate) struct Diagnosis {
-    pub message: String,
-    shown: Option<String>,
-    cause: Option<&'static str>,
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { file, line, diagnosis: Diagnosis { message, shown, cause } } = self;
-        write!(f, "{file}:{line}: {message}")?;
-        if let Some(shown) = shown {
-            write!(f, "\n{line:>6} | {shown}")?;
-        }
-        cause.map_or(Ok(()), |cause| write!(f, "\n  hint: {cause}"))
-    }
-}
+use crate::input::error::Diagnosis;
 
 impl Diagnosis {
-    pub(super) fn new(message: impl Into<String>, line: Option<&[u8]>) -> Self {
-        Self { message: message.into(), shown: line.map(show), cause: None }
-    }
-
-    pub(super) fn because(self, cause: Option<&'static str>) -> Self {
-        Self { cause, ..self }
-    }
-
-    /// A diagnosis about a line that could not be parsed, where a fault of encoding explains the most.
-    fn unreadable(message: String, line: &[u8], cause: Option<&'static str>) -> Self {
-        Self::new(message, Some(line)).because(encoding_cause(line).or(cause))
-    }
-
     pub(super) fn line_too_long(line: &[u8]) -> Self {
         let message = format!("expected a line of at most {MAX_LINE} bytes");
         Self::unreadable(message, &line[..MAX_LINE], None)
@@ -157,30 +112,4 @@ fn expected(what: &str, line: &[u8]) -> String {
         Some(Numbers::Four(_)) => format!("expected {what}, found 4 numbers"),
         Some(Numbers::Blank) | None => format!("expected {what}"),
     }
-}
-
-fn encoding_cause(line: &[u8]) -> Option<&'static str> {
-    if tolerant::is_binary(line) {
-        Some("this is binary data, or UTF-16 without a byte-order mark")
-    } else if str::from_utf8(line).is_err_and(|error| error.error_len().is_some()) {
-        Some("this is not UTF-8 text; if it is text, save it as UTF-8")
-    } else if line.contains(&b'\r') {
-        Some("a carriage return alone does not end a line; save the file with LF or CRLF")
-    } else {
-        None
-    }
-}
-
-/// The start of a line, safe for a terminal.
-fn show(line: &[u8]) -> String {
-    let text = String::from_utf8_lossy(&line[..line.len().min(4 * SHOWN + 1)]);
-    let mut shown = String::new();
-    for (index, character) in text.chars().enumerate() {
-        match character {
-            _ if index == SHOWN => return shown + "…",
-            '\\' | '\'' | '"' => shown.push(character),
-            _ => _ = write!(shown, "{}", character.escape_debug()),
-        }
-    }
-    shown
 }

@@ -2,24 +2,25 @@
 //!
 //! It knows nothing of what came before its text except a [`State`], so it counts
 //! lines from its own start. Unless it sees a whole board with nothing odd about its
-//! pairs, it leaves them to be checked by [`super::Audit`].
+//! pairs, it leaves them to be checked by an [audit](super::audit).
 
-use std::io;
 use std::time::Instant;
 
-use super::batch::{Entry, Parsed};
-use super::chunks::Chunk;
-use super::fault::Diagnosis;
-use super::lines::{Cursor, Line, LineEnds, Lines};
-use super::source::Text;
+use super::audit::count_empty_ends;
+use super::clean;
+use super::lines::{Cursor, Line, LineEnds, Lines, MAX_LINE};
 use super::tolerant::{self, Numbers};
-use super::{MAX_LINE, clean};
 use crate::board::{Grid, Pair, checked_size};
+use crate::input::boards::{Boards, Entry};
+use crate::input::error::Diagnosis;
 use crate::simd::{InstructionSet, Simd, vectorized};
 
 /// A stripped board is far smaller as text than as bits. So a scan stops before
 /// its boards outgrow its text by more than this many words.
 const SPARE_WORDS: usize = 1 << 17;
+
+/// Room is reserved for no more text than this, since a longer one is mostly a few large boards.
+const RESERVED_TEXT: usize = 256 << 10;
 
 /// What the next line must be.
 #[derive(Clone, PartialEq)]
@@ -53,7 +54,7 @@ pub(super) enum Stop {
 
 /// All that one pass over a text found.
 pub(super) struct Outcome {
-    pub parsed: Parsed,
+    pub boards: Boards,
     pub lines: u64,
     pub titles: Option<Titles>,
     pub stop: Option<Stop>,
@@ -66,21 +67,6 @@ pub(super) struct Titles {
     pub first: Vec<u8>,
 }
 
-/// A chunk, and what it holds if the guess at its first state is right.
-pub(crate) struct Scan {
-    pub(super) text: Text,
-    pub(super) guessed: Option<(State, Outcome)>,
-}
-
-impl Scan {
-    /// With `timed`, each board is told how long it took to parse.
-    pub fn new(chunk: io::Result<Chunk>, timed: bool) -> io::Result<Self> {
-        let Chunk { text, guess } = chunk?;
-        let guessed = guess.map(|state| (state.clone(), parse(&text, state, false, timed)));
-        Ok(Self { text, guessed })
-    }
-}
-
 /// Parses `text` from `state`. With `must_advance`, its first board is taken whatever its size.
 pub(super) fn parse(text: &[u8], state: State, must_advance: bool, timed: bool) -> Outcome {
     let instructions = InstructionSet::detect();
@@ -89,7 +75,7 @@ pub(super) fn parse(text: &[u8], state: State, must_advance: bool, timed: bool) 
         let mut parser = Parser {
             simd,
             lines: Lines::new(text, &mut ends),
-            parsed: Parsed::for_text(text.len()),
+            boards: Boards::for_text(text.len().min(RESERVED_TEXT)),
             titles: None,
             word_limit: text.len() + SPARE_WORDS,
             must_advance,
@@ -101,14 +87,14 @@ pub(super) fn parse(text: &[u8], state: State, must_advance: bool, timed: bool) 
         };
         let unread_header = matches!(stop, Some(Stop::Full { .. }));
         let lines = parser.lines.returned() - u64::from(unread_header);
-        Outcome { parsed: parser.parsed, lines, titles: parser.titles, stop, state }
+        Outcome { boards: parser.boards, lines, titles: parser.titles, stop, state }
     })
 }
 
 struct Parser<'a, 'b, S> {
     simd: S,
     lines: Lines<'a, 'b>,
-    parsed: Parsed,
+    boards: Boards,
     titles: Option<Titles>,
     word_limit: usize,
     must_advance: bool,
@@ -122,7 +108,7 @@ impl<S: Simd> Parser<'_, '_, S> {
         let mut resumed = match state {
             State::Preamble | State::Header => None,
             State::Rows(unfinished) => {
-                self.parsed.words = unfinished.words;
+                self.boards.words = unfinished.words;
                 Some((unfinished.entry, unfinished.rows_read))
             }
             State::Pairs => Some((Entry::CONTINUED, 0)),
@@ -133,21 +119,23 @@ impl<S: Simd> Parser<'_, '_, S> {
                 Some(resumed) => resumed,
                 None => match self.header(is_first)? {
                     Some((0, 0)) => return self.nothing(),
-                    Some((width, height)) => (self.parsed.begin(width, height), 0),
+                    Some((width, height)) => (self.boards.begin(width, height), 0),
                     None => return Ok(if is_first { State::Preamble } else { State::Header }),
                 },
             };
             is_first = false;
             let rows_read = if entry.opens() { self.rows(&mut entry, rows_read)? } else { 0 };
             if rows_read < entry.height {
-                self.lap(&mut entry);
-                let words = self.parsed.take_words_of(&mut entry);
+                entry.parse_ns += self.lap();
+                let words = self.boards.take_words_of(&mut entry);
                 return Ok(State::Rows(Box::new(Unfinished { entry, rows_read, words })));
             }
             let read = self.pairs(&mut entry);
-            entry.needs_audit = !self.parsed.is_sound(&entry);
-            self.lap(&mut entry);
-            self.parsed.add(entry);
+            entry.needs_audit = !(entry.opens() && entry.closes)
+                || count_empty_ends(entry.grid(&self.boards.words), self.boards.last_pairs())
+                    != Some(0);
+            entry.parse_ns += self.lap();
+            self.boards.add(entry);
             read?;
             if !entry.closes {
                 return Ok(State::Pairs);
@@ -159,8 +147,10 @@ impl<S: Simd> Parser<'_, '_, S> {
     #[inline(always)]
     fn header(&mut self, is_first: bool) -> Result<Option<(u16, u16)>, Stop> {
         loop {
-            if !is_first && self.clock.is_none() {
-                self.lines.with_cursor(|lines| small_boards(self.simd, lines, &mut self.parsed));
+            if !is_first {
+                let before = self.boards.entries.len();
+                self.lines.with_cursor(|lines| small_boards(self.simd, lines, &mut self.boards));
+                self.share_lap(before);
             }
             let Some(line) = self.lines.next() else { return Ok(None) };
             let [width, height] = match tolerant::numbers(within_limit(line)?) {
@@ -179,7 +169,7 @@ impl<S: Simd> Parser<'_, '_, S> {
             let Ok((width, height)) = checked_size(width, height) else {
                 return Err(Stop::Fault(Diagnosis::bad_size(line.bytes())));
             };
-            let held = self.parsed.words.len();
+            let held = self.boards.words.len();
             if held + Grid::words_for(width, height) > self.word_limit
                 && (held > 0 || !self.must_advance)
             {
@@ -192,7 +182,7 @@ impl<S: Simd> Parser<'_, '_, S> {
     /// Reads on from `rows_read` rows, and returns how many there are then.
     #[inline(always)]
     fn rows(&mut self, entry: &mut Entry, rows_read: u16) -> Result<u16, Stop> {
-        let (width, words) = (usize::from(entry.width), &mut self.parsed.words);
+        let (width, words) = (usize::from(entry.width), &mut self.boards.words);
         let (stride, first) = (width.div_ceil(64), entry.first_word as usize);
         words.resize(first + stride * usize::from(entry.height), 0);
         let unread = words[first + stride * usize::from(rows_read)..].chunks_exact_mut(stride);
@@ -209,7 +199,7 @@ impl<S: Simd> Parser<'_, '_, S> {
 
     #[inline(always)]
     fn pairs(&mut self, entry: &mut Entry) -> Result<(), Stop> {
-        let pairs = &mut self.parsed.pairs;
+        let pairs = &mut self.boards.pairs;
         loop {
             self.lines.with_cursor(|lines| clean_pairs(self.simd, lines, pairs));
             let Some(line) = self.lines.next() else { return Ok(()) };
@@ -232,18 +222,28 @@ impl<S: Simd> Parser<'_, '_, S> {
     #[inline(always)]
     fn nothing(&mut self) -> Result<State, Stop> {
         while let Some(line) = self.lines.next() {
-            if !tolerant::skip_separators(line.bytes()).is_empty() {
+            if tolerant::numbers(line.bytes()) != Some(Numbers::Blank) {
                 return Err(Stop::TextAfterEnd(line.bytes().to_vec()));
             }
         }
         Ok(State::Ended)
     }
 
+    /// The nanoseconds since the last lap, if the boards are timed.
     #[inline(always)]
-    fn lap(&mut self, entry: &mut Entry) {
-        if let Some(start) = &mut self.clock {
-            let now = Instant::now();
-            entry.parse_ns += (now - std::mem::replace(start, now)).as_nanos() as u64;
+    fn lap(&mut self) -> u64 {
+        let Some(start) = &mut self.clock else { return 0 };
+        let now = Instant::now();
+        (now - std::mem::replace(start, now)).as_nanos() as u64
+    }
+
+    /// Shares a lap among the boards from index `first` on, which were read together.
+    #[inline(always)]
+    fn share_lap(&mut self, first: usize) {
+        let count = (self.boards.entries.len() - first) as u64;
+        if count > 0 && self.clock.is_some() {
+            let share = self.lap().div_ceil(count);
+            self.boards.entries[first..].iter_mut().for_each(|entry| entry.parse_ns = share);
         }
     }
 }
@@ -251,10 +251,10 @@ impl<S: Simd> Parser<'_, '_, S> {
 // The two hottest loops are functions of their own, so that each has all the registers.
 
 #[inline(never)]
-fn small_boards(simd: impl Simd, lines: &mut Cursor, parsed: &mut Parsed) {
+fn small_boards(simd: impl Simd, lines: &mut Cursor, boards: &mut Boards) {
     simd.enter(
         #[inline(always)]
-        || clean::small_boards(simd, lines, parsed),
+        || clean::small_boards(simd, lines, boards),
     );
 }
 

@@ -5,12 +5,13 @@
 
 use std::io;
 
-use memchr::{memchr, memchr_iter, memmem};
+use memchr::{memchr, memchr_iter, memmem, memrchr};
 
-use super::MAX_LINE;
+use super::lines::MAX_LINE;
 use super::parser::State;
-use super::source::{Source, Text};
-use super::tolerant::{self, Numbers};
+use super::tolerant::four_numbers;
+use crate::input::source::Source;
+use crate::input::text::Text;
 
 /// Small enough that a chunk, its pairs and its answers stay in a core's cache.
 pub(crate) const CHUNK_BYTES: usize = 128 << 10;
@@ -20,11 +21,13 @@ const MAX_GROWTH: usize = 40;
 pub(crate) struct Chunk {
     pub(super) text: Text,
     pub(super) guess: Option<State>,
+    pub(super) timed: bool,
 }
 
 pub(crate) struct Chunks {
     source: Source,
     size: usize,
+    timed: bool,
     guess: Option<State>,
     failed: bool,
     /// The cuts since a board's end was last found nearby.
@@ -33,8 +36,8 @@ pub(crate) struct Chunks {
 
 impl Chunks {
     /// Chunks of a little over `size` bytes.
-    pub fn new(source: Source, size: usize) -> Self {
-        Self { source, size, guess: Some(State::Preamble), failed: false, cuts_since_end: 0 }
+    pub(super) fn new(source: Source, size: usize, timed: bool) -> Self {
+        Self { source, size, timed, guess: Some(State::Preamble), failed: false, cuts_since_end: 0 }
     }
 
     /// The length of the next chunk, and the guess for the one after it.
@@ -48,21 +51,21 @@ impl Chunks {
             if let Some(start) = &mut line_start {
                 let searched = *start;
                 for end in memchr_iter(b'\n', &ahead[searched..]).map(|end| searched + end) {
-                    let line = tolerant::strip_return(&ahead[*start..end]);
+                    let guess = state_after(&ahead[*start..end]);
                     *start = end + 1;
-                    match tolerant::numbers(line) {
-                        Some(Numbers::Four([0, 0, 0, 0])) => {
-                            return Ok((*start, Some(State::Header)));
-                        }
-                        Some(Numbers::Four(_)) => return Ok((*start, Some(State::Pairs))),
-                        _ if *start > self.size * MAX_GROWTH => return Ok((*start, None)),
-                        _ => {}
+                    if guess.is_some() || *start > self.size * MAX_GROWTH {
+                        return Ok((*start, guess));
                     }
                 }
             }
+            let (length, whole_lines) =
+                (ahead.len(), memrchr(b'\n', ahead).map_or(0, |end| end + 1));
             // A line that is too long is handed on unfinished, for the parser to refuse.
-            if ahead.len() < wanted || ahead.len() - line_start.unwrap_or(from) > MAX_LINE + 1 {
-                return Ok((ahead.len(), None));
+            if length - whole_lines > MAX_LINE + 1 {
+                return Ok((length, None));
+            }
+            if length < wanted {
+                return Ok((if self.source.has_paused() { whole_lines } else { length }, None));
             }
             wanted *= 2;
         }
@@ -84,6 +87,11 @@ impl Chunks {
     }
 }
 
+fn state_after(line: &[u8]) -> Option<State> {
+    four_numbers(line).map(|values| if values == [0; 4] { State::Header } else { State::Pairs })
+}
+
+/// A stream that pauses gives the whole lines so far, which may be none.
 impl Iterator for Chunks {
     type Item = io::Result<Chunk>;
 
@@ -92,10 +100,10 @@ impl Iterator for Chunks {
             return None;
         }
         match self.find_cut() {
-            Ok((0, _)) => None,
+            Ok((0, _)) if !self.source.has_paused() => None,
             Ok((length, next_guess)) => {
                 let guess = std::mem::replace(&mut self.guess, next_guess);
-                Some(Ok(Chunk { text: self.source.take(length), guess }))
+                Some(Ok(Chunk { text: self.source.take(length), guess, timed: self.timed }))
             }
             Err(error) => {
                 self.failed = true;

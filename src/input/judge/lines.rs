@@ -5,7 +5,10 @@
 
 use memchr::memchr;
 
-use crate::simd::{Simd, vectorized};
+use crate::simd::{InstructionSet, Simd, vectorized};
+
+/// The longest line, without its line end.
+pub(super) const MAX_LINE: usize = 1 << 20;
 
 const BLOCK_BYTES: usize = 8192;
 /// Line ends are stored this many at a time, whether or not there are as many.
@@ -16,7 +19,7 @@ type Padded = [u8; BLOCK_BYTES + 32];
 
 /// Where the line ends of one block are.
 pub(super) struct LineEnds {
-    instructions: crate::simd::InstructionSet,
+    instructions: InstructionSet,
     /// Offsets from `base`.
     offsets: [u16; BLOCK_BYTES + BURST],
     base: usize,
@@ -28,7 +31,7 @@ pub(super) struct LineEnds {
 }
 
 impl LineEnds {
-    pub fn new(instructions: crate::simd::InstructionSet) -> Self {
+    pub fn new(instructions: InstructionSet) -> Self {
         Self {
             instructions,
             offsets: [0; _],
@@ -91,7 +94,8 @@ fn find_ends(simd: impl Simd, block: &[u8], offsets: &mut [u16; BLOCK_BYTES + BU
     count
 }
 
-/// Moves the first `COUNT` of `ends` to `offsets`.
+/// Moves the first `COUNT` of `ends` to `offsets`. The lowest set bit is the next end, and
+/// subtracting one borrows through it, so that the AND clears it and no other.
 #[inline(always)]
 fn burst<const COUNT: usize>(offsets: &mut [u16], base: u16, ends: &mut u64) {
     for offset in &mut offsets[..COUNT] {

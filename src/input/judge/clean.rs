@@ -2,9 +2,9 @@
 //!
 //! It refuses nothing. It stops before any other line, and leaves that to [`super::tolerant`].
 
-use super::batch::{Entry, Parsed};
 use super::lines::{Cursor, Line, ShortLine};
 use crate::board::Pair;
+use crate::input::boards::{Boards, Entry};
 use crate::simd::{NO_DIGIT, Simd};
 
 /// Fits four numbers of two digits, and a stray space.
@@ -56,13 +56,13 @@ const fn places(mut digits: u32) -> [u8; 8] {
 /// Reads whole small boards of `X` and spaces, for as long as they are clean and their pairs
 /// are distinct pieces.
 #[inline(always)]
-pub(super) fn small_boards(simd: impl Simd, lines: &mut Cursor, parsed: &mut Parsed) {
+pub(super) fn small_boards(simd: impl Simd, lines: &mut Cursor, boards: &mut Boards) {
     let mut ahead = *lines;
     loop {
-        let (read, words, pairs) = (ahead, parsed.words.len(), parsed.pairs.len());
-        if small_board(simd, &mut ahead, parsed).is_none() {
-            parsed.words.truncate(words);
-            parsed.pairs.truncate(pairs);
+        let (read, words, pairs) = (ahead, boards.words.len(), boards.pairs.len());
+        if small_board(simd, &mut ahead, boards).is_none() {
+            boards.words.truncate(words);
+            boards.pairs.truncate(pairs);
             *lines = read;
             return;
         }
@@ -70,17 +70,17 @@ pub(super) fn small_boards(simd: impl Simd, lines: &mut Cursor, parsed: &mut Par
 }
 
 #[inline(always)]
-fn small_board(simd: impl Simd, lines: &mut Cursor, parsed: &mut Parsed) -> Option<()> {
+fn small_board(simd: impl Simd, lines: &mut Cursor, boards: &mut Boards) -> Option<()> {
     let size = numbers::<2>(simd, lines.next()?)?;
     let (width @ 1..=MAX_SMALL_WIDTH, height @ 1..=MAX_SMALL_HEIGHT) =
         (size as u16, (size >> 16) as u16)
     else {
         return None;
     };
-    let entry = parsed.begin(width, height);
+    let entry = boards.begin(width, height);
     // With empty rows below, an end that is off the board is simply no piece.
-    parsed.words.extend_from_slice(&[0; MAX_SMALL_HEIGHT as usize]);
-    let rows = parsed.words.last_chunk_mut::<{ MAX_SMALL_HEIGHT as usize }>()?;
+    boards.words.extend_from_slice(&[0; MAX_SMALL_HEIGHT as usize]);
+    let rows = boards.words.last_chunk_mut::<{ MAX_SMALL_HEIGHT as usize }>()?;
     let mut in_any_row = 0;
     for ((bytes, length), row) in lines.take(height.into())?.zip(&mut *rows) {
         let in_line = leading(simd.find(bytes, *b"X \r"), length)?;
@@ -91,6 +91,8 @@ fn small_board(simd: impl Simd, lines: &mut Cursor, parsed: &mut Parsed) -> Opti
         return None;
     }
     while let Some(values) = pair_or_end(simd, lines.next()?)? {
+        // All four numbers drop by one at once. A zero borrows, and so sets high bits, as does
+        // a number past the limit; one mask finds either.
         let from_zero = values.wrapping_sub(ONES);
         let piece_at = |end: u64| rows[(end >> 16) as usize % rows.len()] >> (end % 64);
         if from_zero & !(u64::from(MAX_SMALL_HEIGHT - 1) * ONES) != 0
@@ -99,11 +101,11 @@ fn small_board(simd: impl Simd, lines: &mut Cursor, parsed: &mut Parsed) -> Opti
         {
             return None;
         }
-        parsed.pairs.push(as_pair(values));
+        boards.pairs.push(as_pair(values));
     }
-    parsed.words.truncate(entry.first_word as usize + usize::from(height));
+    boards.words.truncate(entry.first_word as usize + usize::from(height));
     // Whether a row was short matters only to an audit.
-    parsed.add(Entry { closes: true, needs_audit: false, ..entry });
+    boards.add(Entry { closes: true, needs_audit: false, ..entry });
     Some(())
 }
 
@@ -113,6 +115,14 @@ pub(super) fn pairs(simd: impl Simd, lines: &mut Cursor, pairs: &mut Vec<Pair>) 
     let (mut read, mut ahead) = (*lines, *lines);
     while let Some(line) = ahead.next()
         && let Some(values @ 1..) = numbers::<4>(simd, line)
+    {
+        pairs.push(as_pair(values));
+        read = ahead;
+    }
+    // Where one line has a long number most will, so the rest stay in this loop.
+    ahead = read;
+    while let Some(line) = ahead.next()
+        && let Some(values @ 1..) = long_numbers(simd, line)
     {
         pairs.push(as_pair(values));
         read = ahead;
@@ -146,6 +156,37 @@ fn numbers<const COUNT: usize>(simd: impl Simd, (bytes, length): ShortLine) -> O
     let last_place = (places >> 56) as u8;
     let has_count = if COUNT == 2 { last_place == TWO_NUMBERS } else { last_place < NO_DIGIT };
     if has_count { Some(simd.read_numbers(bytes, places.to_le_bytes())) } else { None }
+}
+
+/// A line of four numbers, each below 10,000. Each takes 16 bits, from the lowest.
+#[inline(always)]
+fn long_numbers(simd: impl Simd, (bytes, length): ShortLine) -> Option<u64> {
+    let digits = simd.find_digits(bytes);
+    let digits = digits & leading(digits | simd.find(bytes, *b" \r"), length)?;
+    // A number starts at a digit with none before it, and ends at one with none after it.
+    let (mut starts, mut ends) = (digits & !(digits << 1), digits & !(digits >> 1));
+    let twos = digits & digits >> 1;
+    let has_five_digits = twos & twos >> 2 & digits >> 4 != 0;
+    if starts.count_ones() != 4 || has_five_digits || length > 28 {
+        return None;
+    }
+    // The first and third numbers go into one word, and the second and fourth into the other.
+    let mut words = [0; 2];
+    for index in 0..4 {
+        let (start, end) = (starts.trailing_zeros(), ends.trailing_zeros());
+        (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
+        // The shift drops what follows the number, and pads it with leading zeros.
+        let text = u32::from_le_bytes(*bytes[start.min(28) as usize..].first_chunk()?);
+        words[index % 2] |= u64::from(text << (8 * (3 + start - end))) << (32 * (index / 2));
+    }
+    let [columns, rows] = words.map(|text| {
+        // A digit's low four bits are its value. Each step joins neighbours: the earlier one,
+        // times ten or a hundred, plus the later one, shifted down onto it.
+        let ones = text & 0x0f0f_0f0f_0f0f_0f0f;
+        let twos = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+        (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff
+    });
+    Some(columns | rows << 16)
 }
 
 /// A bit for each of the `length` bytes of a line, if all of them are `allowed`. A line feed never is.

@@ -1,33 +1,7 @@
 //! Answers as the judge prints them.
 
+use super::buffer::{Buffer, Padded};
 use crate::board::Answer;
-
-/// A short text in a block of fixed size, since a copy of known length is one instruction.
-#[derive(Clone, Copy)]
-struct Padded<const N: usize> {
-    /// The last is the text's length.
-    bytes: [u8; N],
-}
-
-impl<const N: usize> Padded<N> {
-    const EMPTY: Self = Self { bytes: [0; N] };
-
-    const fn length(&self) -> usize {
-        self.bytes[N - 1] as usize
-    }
-
-    const fn text(mut self, text: &[u8]) -> Self {
-        let start = self.length();
-        self.bytes.split_at_mut(start).1.split_at_mut(text.len()).0.copy_from_slice(text);
-        self.bytes[N - 1] += text.len() as u8;
-        self
-    }
-
-    const fn number(self, number: u64) -> Self {
-        let with_tens = if number >= 10 { self.number(number / 10) } else { self };
-        with_tens.text(&[b'0' + (number % 10) as u8])
-    }
-}
 
 /// What follows `Pair N:`, for an impossible pair and then for the answers below 1000.
 static ENDINGS: [Padded<16>; 1001] = {
@@ -98,25 +72,23 @@ const FIRST_PAIRS: Hundred = Hundred::first(b"Pair ");
 
 /// Judge text, built up in a buffer that is used again.
 pub(crate) struct JudgeText {
-    /// Longer than the text, so that lines are written with no checks of capacity between their parts.
-    buffer: Vec<u8>,
-    length: usize,
+    buffer: Buffer,
     boards: Hundred,
 }
 
 impl Default for JudgeText {
     fn default() -> Self {
-        Self { buffer: Vec::new(), length: 0, boards: FIRST_BOARDS }
+        Self { buffer: Buffer::default(), boards: FIRST_BOARDS }
     }
 }
 
 impl JudgeText {
     pub fn bytes(&self) -> &[u8] {
-        &self.buffer[..self.length]
+        self.buffer.bytes()
     }
 
     pub fn clear(&mut self) {
-        self.length = 0;
+        self.buffer.clear();
     }
 
     /// Adds a whole board. If it has few pairs, that is quicker than its parts one by one.
@@ -127,16 +99,19 @@ impl JudgeText {
             self.add_answers(1, answers);
             return self.close_board();
         }
-        let room = room_at(&mut self.buffer, self.length);
-        let used = write_heading(&mut self.boards, board, room);
-        let used = write_answers(&FIRST_PAIRS, 1, answers, room, used);
-        room[used % ROOM] = b'\n';
-        self.length += used + 1;
+        self.buffer.append(
+            #[inline(always)]
+            |room| {
+                let used = write_heading(&mut self.boards, board, room);
+                let used = write_answers(&FIRST_PAIRS, 1, answers, room, used);
+                room[used % ROOM] = b'\n';
+                used + 1
+            },
+        );
     }
 
     pub fn open_board(&mut self, board: u64) {
-        self.length +=
-            write_heading(&mut self.boards, board, room_at(&mut self.buffer, self.length));
+        self.buffer.append(|room| write_heading(&mut self.boards, board, room));
     }
 
     /// Adds the lines of `answers`, the first of which is for pair `first_pair`.
@@ -144,28 +119,14 @@ impl JudgeText {
         while !answers.is_empty() {
             let hundred = FIRST_PAIRS.for_number(first_pair);
             let count = answers.len().min(100 - (first_pair % 100) as usize);
-            let room = room_at(&mut self.buffer, self.length);
-            self.length += write_answers(&hundred, first_pair, answers, room, 0);
+            self.buffer.append(|room| write_answers(&hundred, first_pair, answers, room, 0));
             (first_pair, answers) = (first_pair + count as u64, &answers[count..]);
         }
     }
 
     pub fn close_board(&mut self) {
-        room_at(&mut self.buffer, self.length)[0] = b'\n';
-        self.length += 1;
+        self.buffer.add(|line| _ = line.text(b"\n"));
     }
-}
-
-#[inline(always)]
-fn room_at(buffer: &mut Vec<u8>, start: usize) -> &mut [u8; ROOM] {
-    #[cold]
-    fn grow(buffer: &mut Vec<u8>) {
-        buffer.resize(buffer.len() + (buffer.len() / 4).max(ROOM), 0);
-    }
-    if buffer.len() < start + ROOM {
-        grow(buffer);
-    }
-    buffer[start..].first_chunk_mut().expect("just grown")
 }
 
 /// Moves `boards` on to the hundred of `board`, and returns the line's length.

@@ -1,0 +1,37 @@
+//! What the engine asks of an input, whatever its format.
+
+use std::sync::Arc;
+
+use super::boards::{Boards, Span};
+use super::error::InputError;
+use super::warning::Warnings;
+use crate::pipeline::Stitch;
+
+/// An input as the first three stages of a [pipeline](crate::pipeline): it is cut into chunks,
+/// the chunks are scanned in parallel, and the scans are stitched into batches in order.
+pub(crate) trait BoardSource {
+    type Chunks: Iterator + Send;
+    type Stitch: Stitch<Job: Batch>;
+
+    /// What messages call it, unless it is in memory.
+    fn name(&self) -> Option<Arc<str>>;
+    /// With `timed`, each board is told how long it took to read.
+    fn stages(self, timed: bool) -> (Self::Chunks, Self::Stitch);
+    fn scan(chunk: <Self::Chunks as Iterator>::Item) -> <Self::Stitch as Stitch>::Scan;
+}
+
+/// Some consecutive boards, and what their format has to say about them.
+pub(crate) trait Batch: Send + Sync {
+    /// What is odd or wrong about some of the pairs.
+    type Audit: Send;
+
+    fn boards(&self) -> &Boards;
+    /// How far the batch moves through its input.
+    fn input_bytes(&self) -> usize;
+    /// Ends `span` before its first refused pair. The pairs that are left are on their boards.
+    fn audit(&self, span: &mut Span) -> Self::Audit;
+    /// Adds the audit's warnings, and fails if it refused a pair. Audits are reported in input order.
+    fn report(&self, audit: Self::Audit, warnings: &mut Warnings) -> Result<(), InputError>;
+    /// Comes after the last audit: adds the batch's own warnings, and fails if the input does here.
+    fn conclude(&self, warnings: &mut Warnings) -> Result<(), InputError>;
+}

@@ -1,0 +1,108 @@
+//! Why an input was not answered to its end.
+
+use std::fmt::{self, Write};
+use std::io;
+use std::sync::Arc;
+
+use crate::board;
+
+/// The characters of a line that a message shows.
+const SHOWN: usize = 100;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum InputError {
+    #[error(transparent)]
+    Refused(#[from] Fault),
+    #[error("cannot read {file}: {error}")]
+    Unreadable { file: Arc<str>, error: Arc<io::Error> },
+    /// A pair in memory is off its board, or a solver chosen by name cannot take the board.
+    #[error("{}board {board}: {error}", file.as_ref().map(|file| format!("{file}: ")).unwrap_or_default())]
+    Board { file: Option<Arc<str>>, board: u64, error: board::Error },
+}
+
+impl InputError {
+    pub(super) fn unreadable(file: &str, error: io::Error) -> Self {
+        Self::Unreadable { file: file.into(), error: Arc::new(error) }
+    }
+}
+
+/// The first line of a file that cannot be read.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) struct Fault {
+    pub file: Arc<str>,
+    pub line: u64,
+    pub diagnosis: Diagnosis,
+}
+
+/// What is wrong with a line, wherever it is: what was expected, and the likely cause.
+#[derive(Clone, Debug)]
+pub(crate) struct Diagnosis {
+    pub message: String,
+    shown: Option<String>,
+    cause: Option<&'static str>,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, line, diagnosis: Diagnosis { message, shown, cause } } = self;
+        write!(f, "{file}:{line}: {message}")?;
+        if let Some(shown) = shown {
+            write!(f, "\n{line:>6} | {shown}")?;
+        }
+        cause.map_or(Ok(()), |cause| write!(f, "\n  hint: {cause}"))
+    }
+}
+
+impl Diagnosis {
+    pub(super) fn new(message: impl Into<String>, line: Option<&[u8]>) -> Self {
+        Self { message: message.into(), shown: line.map(show), cause: None }
+    }
+
+    pub(super) fn because(self, cause: Option<&'static str>) -> Self {
+        Self { cause, ..self }
+    }
+
+    /// For a line that could not be parsed, where a fault of encoding explains more than `cause`.
+    pub(super) fn unreadable(message: String, line: &[u8], cause: Option<&'static str>) -> Self {
+        Self::new(message, Some(line)).because(encoding_cause(line).or(cause))
+    }
+}
+
+/// Whether a line holds bytes that no text does.
+pub(super) fn is_binary(line: &[u8]) -> bool {
+    line.iter().any(|byte| byte.is_ascii_control() && !b"\t\r\x0c\x1a\x1b".contains(byte))
+}
+
+fn encoding_cause(line: &[u8]) -> Option<&'static str> {
+    let text = String::from_utf8_lossy(line);
+    let is_full_width = |character| matches!(character, '\u{3000}' | '\u{ff01}'..='\u{ff5e}');
+    Some(if is_binary(line) {
+        "this is binary data, or UTF-16 without a byte-order mark"
+    } else if str::from_utf8(line).is_err_and(|error| error.error_len().is_some()) {
+        "this is not UTF-8 text; if it is text, save it as UTF-8"
+    } else if text.contains('\r') {
+        "a carriage return alone does not end a line; save the file with LF or CRLF"
+    } else if text.contains('\u{feff}') {
+        "the line has a byte-order mark, as where two files were joined"
+    } else if text.contains('\x1a') {
+        "the line has a DOS end-of-file mark (Ctrl-Z), so a file ended here"
+    } else if text.contains(is_full_width) {
+        "the line has full-width characters; type it again in plain ASCII"
+    } else {
+        return None;
+    })
+}
+
+/// The start of a line, safe for a terminal.
+fn show(line: &[u8]) -> String {
+    let text = String::from_utf8_lossy(&line[..line.len().min(4 * SHOWN + 1)]);
+    let mut shown = String::new();
+    for (index, character) in text.chars().enumerate() {
+        match character {
+            _ if index == SHOWN => return shown + "…",
+            '\\' | '\'' | '"' => shown.push(character),
+            _ => _ = write!(shown, "{}", character.escape_debug()),
+        }
+    }
+    shown
+}

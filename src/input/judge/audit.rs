@@ -1,0 +1,94 @@
+//! Holding pairs against their board.
+//!
+//! This is apart from parsing because a chunk deep among one board's pairs is
+//! parsed before its board is known.
+
+use crate::board::{Board, Grid, Pair};
+use crate::input::boards::{Boards, Part, Span};
+use crate::input::warning::WarningKind;
+use crate::simd::{InstructionSet, vectorized};
+
+/// What is odd or wrong about some pairs of one batch, which are named by their offsets in it.
+#[derive(Default)]
+pub(crate) struct Audit {
+    pub(super) tallies: Vec<Tally>,
+    pub(super) refused: Option<(usize, Refusal)>,
+}
+
+pub(super) struct Tally {
+    pub kind: WarningKind,
+    pub first_pair: usize,
+    pub count: u64,
+}
+
+pub(super) enum Refusal {
+    OffBoard(Board),
+    Strict(WarningKind),
+}
+
+impl Audit {
+    /// Ends `span` before its first refused pair. With `strict`, what would be a warning is refused.
+    pub(super) fn new(boards: &Boards, span: &mut Span, strict: bool) -> Self {
+        let mut audit = Self::default();
+        for index in span.parts.clone().filter(|&index| boards.entries[index].needs_audit) {
+            if let Err(refused) = audit.examine(boards.part_within(index, &span.pairs), strict) {
+                (span.parts.end, span.pairs.end) = (index + 1, refused.0);
+                audit.refused = Some(refused);
+                break;
+            }
+        }
+        audit
+    }
+
+    fn examine(&mut self, part: Part, strict: bool) -> Result<(), (usize, Refusal)> {
+        let Part { grid, pairs, offset, short_row, .. } = part;
+        let empty_end = WarningKind::EmptyEnd { short_row };
+        let has_empty_end = |&pair: &Pair| count_empty_ends(grid, &[pair]) == Some(1);
+        match vectorized!(InstructionSet::detect(), |_simd| count_empty_ends(grid, pairs)) {
+            Some(0) => return Ok(()),
+            Some(count) if !strict => {
+                let first = pairs.iter().position(has_empty_end).expect("just counted");
+                self.count(empty_end, offset + first, count as u64);
+                return Ok(());
+            }
+            _ => {}
+        }
+        for (pair, offset) in pairs.iter().zip(offset..) {
+            let kind = match count_empty_ends(grid, &[*pair]) {
+                Some(0) => continue,
+                Some(_) => empty_end,
+                None if grid.require_pair(*pair).is_ok() => WarningKind::SameCell,
+                None => return Err((offset, Refusal::OffBoard(grid.to_board()))),
+            };
+            if strict {
+                return Err((offset, Refusal::Strict(kind)));
+            }
+            self.count(kind, offset, 1);
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, kind: WarningKind, first_pair: usize, count: u64) {
+        match self.tallies.iter_mut().find(|tally| tally.kind == kind) {
+            Some(tally) => tally.count += count,
+            None => self.tallies.push(Tally { kind, first_pair, count }),
+        }
+    }
+}
+
+/// How many pairs have an end on an empty cell, if each is two distinct cells of the board.
+/// Neither loop has an early exit, so that the first is vectorized and the second has no branch.
+#[inline(always)]
+pub(super) fn count_empty_ends(grid: Grid, pairs: &[Pair]) -> Option<usize> {
+    let is_two_cells = |&Pair { from, to }: &Pair| {
+        grid.contains(from) & grid.contains(to) & ((from.x != to.x) | (from.y != to.y))
+    };
+    if !pairs.iter().fold(true, |all, pair| all & is_two_cells(pair)) {
+        return None;
+    }
+    let mut count = 0;
+    for &Pair { from, to } in pairs {
+        count += usize::from(!(grid.is_piece(from) & grid.is_piece(to)));
+    }
+    Some(count)
+}

@@ -1,0 +1,188 @@
+//! The engine's sink for text: the answers in one of three formats, and the two tables of timings.
+
+use std::time::Instant;
+
+use super::buffer::Buffer;
+use super::judge_text::JudgeText;
+use super::table::{self, Csv, JsonLines, Syntax};
+use super::timings::{self, BoardTiming, Share};
+use crate::board::Point;
+use crate::engine::{self, Group, Settings, Solved, Summary};
+use crate::input::{BoardSource, InputError, Span};
+use crate::solve::Detail;
+
+/// How answers are written.
+#[derive(Clone, Copy, PartialEq, Debug, Default)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "cli", serde(rename_all = "lowercase"))]
+pub(crate) enum Format {
+    #[default]
+    Judge,
+    Csv,
+    #[cfg_attr(feature = "cli", serde(rename = "jsonl"))]
+    JsonLines,
+}
+
+/// What is to be written. The default is judge text alone.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Layout {
+    pub format: Format,
+    pub board_timings: bool,
+    pub pair_timings: bool,
+    /// Whether the first column and row are called 0, and not 1.
+    pub from_zero: bool,
+}
+
+/// One job's text, with no header rows.
+#[derive(Default)]
+pub(crate) struct Printed {
+    judge_text: JudgeText,
+    table: Buffer,
+    board_rows: Buffer,
+    pair_rows: Buffer,
+    /// The timing of a job that is a slice, and whether it closes its board.
+    slice_timing: Option<(BoardTiming, bool)>,
+}
+
+impl Printed {
+    pub fn answers(&self) -> &[u8] {
+        if self.table.bytes().is_empty() { self.judge_text.bytes() } else { self.table.bytes() }
+    }
+
+    /// The rows of `--timings` for the boards that end here.
+    pub fn board_rows(&self) -> &[u8] {
+        self.board_rows.bytes()
+    }
+
+    /// The rows of `--pair-timings`.
+    pub fn pair_rows(&self) -> &[u8] {
+        self.pair_rows.bytes()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Printer {
+    layout: Layout,
+    /// The sum over the slices so far of a board that has not ended.
+    open_board: Option<BoardTiming>,
+}
+
+impl Printer {
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, open_board: None }
+    }
+
+    /// [`engine::solve`], with the text of each job for `sink`.
+    pub fn run<E: From<InputError> + Send>(
+        &mut self,
+        source: impl BoardSource,
+        settings: &Settings,
+        mut sink: impl FnMut(Solved, &Printed) -> Result<(), E> + Send,
+    ) -> Result<Summary, E> {
+        let Self { layout, open_board } = self;
+        let detail = match (layout.board_timings, layout.pair_timings) {
+            (_, true) => Detail::Pairs,
+            (true, false) => Detail::Boards,
+            (false, false) => Detail::None,
+        };
+        let format =
+            |solved: Solved, printed: &mut Printed| layout.print(solved, settings.paths, printed);
+        engine::solve(
+            source,
+            &Settings { detail, ..settings.clone() },
+            format,
+            |solved, printed| {
+                if let Some((slice, closes)) = printed.slice_timing.take() {
+                    let sum = open_board.take().map_or(slice, |earlier| earlier.plus(&slice));
+                    if closes {
+                        sum.write(&mut printed.board_rows)
+                    } else {
+                        *open_board = Some(sum)
+                    }
+                }
+                sink(solved, printed)
+            },
+        )
+    }
+
+    /// The row of `--timings` so far for a board that goes on after the excerpt that was run.
+    pub fn open_board_row(&self) -> Vec<u8> {
+        let mut row = Buffer::default();
+        self.open_board.inspect(|timing| timing.write(&mut row));
+        row.bytes().to_vec()
+    }
+}
+
+impl Layout {
+    fn print(self, solved: Solved, with_paths: bool, printed: &mut Printed) {
+        let Printed { judge_text, table, board_rows, pair_rows, slice_timing } = printed;
+        judge_text.clear();
+        [&mut *table, board_rows, pair_rows].into_iter().for_each(Buffer::clear);
+        let mut points = with_paths.then_some(solved.points());
+        for Group { span, lap } in solved.groups() {
+            let timed =
+                lap.as_ref().filter(|_| self.board_timings).map(|lap| (lap, Instant::now()));
+            match self.format {
+                Format::Judge => print_judge_text(solved, span, judge_text),
+                Format::Csv => self.print_table::<Csv>(solved, span, points.as_mut(), table),
+                Format::JsonLines => {
+                    self.print_table::<JsonLines>(solved, span, points.as_mut(), table)
+                }
+            }
+            let Some((lap, start)) = timed else { continue };
+            let share = Share::new(lap, start.elapsed().as_nanos() as u64, span.parts.len() as u64);
+            for (part, answers) in solved.parts_of(span) {
+                let timing = BoardTiming::new(part, answers, share);
+                if part.opens && part.closes {
+                    timing.write(board_rows);
+                } else {
+                    *slice_timing = Some((timing, part.closes));
+                }
+            }
+        }
+        if self.pair_timings {
+            let rows = solved
+                .parts()
+                .flat_map(|(part, answers)| table::rows(part, answers, self.from_zero));
+            timings::write_pairs(pair_rows, rows, solved.steps());
+        }
+    }
+
+    #[inline(never)]
+    fn print_table<S: Syntax>(
+        self,
+        solved: Solved,
+        span: &Span,
+        mut points: Option<&mut &[Point]>,
+        text: &mut Buffer,
+    ) {
+        for (part, answers) in solved.parts_of(span) {
+            table::write::<S>(
+                text,
+                table::rows(part, answers, self.from_zero),
+                points.as_deref_mut(),
+            );
+        }
+    }
+}
+
+#[inline(never)]
+fn print_judge_text(solved: Solved, span: &Span, text: &mut JudgeText) {
+    let mut answers = solved.answers_of(span);
+    if span.parts.len() > 1 {
+        let boards =
+            solved.boards.whole_boards(span).zip(solved.boards.board_number(span.parts.start)..);
+        for ((_, pairs), board) in boards {
+            text.add_board(board, answers.split_off(..pairs).expect("one for each pair"));
+        }
+        return;
+    }
+    let part = solved.boards.part_within(span.parts.start, &span.pairs);
+    if part.opens {
+        text.open_board(part.board);
+    }
+    text.add_answers(part.first_pair, answers);
+    if part.closes {
+        text.close_board();
+    }
+}
