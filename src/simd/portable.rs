@@ -9,21 +9,21 @@ use fearless_simd::{i8x16, i8x32, i16x8, u8x16, u8x32, u8x64, u16x8, u64x2};
 
 use super::{Lanes, NO_DIGIT, Simd, Vector};
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(target_feature = "sse2")]
 type Baseline = fearless_simd::Sse2;
 #[cfg(target_arch = "aarch64")]
 type Baseline = fearless_simd::Neon;
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(not(any(target_feature = "sse2", target_arch = "aarch64")))]
 type Baseline = fearless_simd::Fallback;
 
 /// The proof that `fearless_simd` asks for. The target settles it, so it costs nothing to get.
 #[inline(always)]
 fn baseline() -> Baseline {
-    #[cfg(target_arch = "x86_64")]
-    return fearless_simd::Level::baseline().as_sse2().expect("x86-64 has SSE2");
+    #[cfg(target_feature = "sse2")]
+    return fearless_simd::Level::baseline().as_sse2().expect("the target has SSE2");
     #[cfg(target_arch = "aarch64")]
     return fearless_simd::Level::baseline().as_neon().expect("64-bit Arm has NEON");
-    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    #[cfg(not(any(target_feature = "sse2", target_arch = "aarch64")))]
     Baseline::new()
 }
 
