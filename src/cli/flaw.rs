@@ -71,7 +71,10 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn flaw_named(name: &str) -> Result<&'static Flaw, &'static str> {
-    Flaw::named(name).ok_or("no flaw has this name; `minlink flaw list` prints them")
+    CATALOGUE
+        .iter()
+        .find(|flaw| flaw.name == name)
+        .ok_or("no flaw has this name; `minlink flaw list` prints them")
 }
 
 fn submit(flaw: &Flaw, input: &Path) -> Result<()> {

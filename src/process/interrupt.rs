@@ -22,6 +22,7 @@ pub(crate) fn clean_up_on_interrupt() -> std::io::Result<()> {
 }
 
 /// Whether the parent asked us to survive `signal`, as `nohup` does.
+/// This calls libc because neither rustix nor signal-hook can read a signal's disposition.
 #[cfg(unix)]
 fn is_ignored(signal: libc::c_int) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.

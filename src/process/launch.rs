@@ -15,8 +15,9 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
+use super::clean_up;
 use super::launcher::{LAUNCHER_FLAG, Report};
-use super::{Limits, Run, clean_up};
+use super::run::{Limits, Run};
 
 /// How long an interrupt waits for a launcher to confirm its kill.
 const KILL_TIMEOUT: Duration = Duration::from_secs(2);

@@ -12,8 +12,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
 
-use super::{Ending, Limit, Limits, Run, Usage, snapshot};
+use super::run::{Ending, Limit, Limits, Run, Usage};
+use super::snapshot;
 
 /// The first argument of a launcher. The limits and the program's words follow.
 pub(super) const LAUNCHER_FLAG: &str = "--internal-launcher";
@@ -57,7 +59,7 @@ fn supervise(mut arguments: impl Iterator<Item = OsString>) -> Result<Run> {
         limits,
         start,
         stdout,
-        group: Mutex::new(Some(child.id().cast_signed())),
+        group: Mutex::new(Some(Pid::from_child(&child))),
         stopped_for: Mutex::default(),
         stderr_tail: Mutex::default(),
     });
@@ -68,7 +70,7 @@ fn supervise(mut arguments: impl Iterator<Item = OsString>) -> Result<Run> {
     let wall = thread::Builder::new()
         .spawn(move || draining.drain(stderr, stderr_open))
         .and_then(|_| thread::Builder::new().spawn(move || enforcing.enforce_limits(socket)))
-        .and_then(|_| wait_without_reaping(child.id()))
+        .and_then(|_| wait_without_reaping(Pid::from_child(&child)))
         .map(|()| start.elapsed());
     supervisor.kill_group();
     let (status, used) = reap(child.id())?;
@@ -109,7 +111,7 @@ struct Supervisor {
     start: Instant,
     stdout: File,
     /// The program's id, which is also its group's. Taken by the kill, since reaping frees it for reuse.
-    group: Mutex<Option<libc::pid_t>>,
+    group: Mutex<Option<Pid>>,
     stopped_for: Mutex<Option<(Limit, Usage)>>,
     stderr_tail: Mutex<Vec<u8>>,
 }
@@ -146,11 +148,8 @@ impl Supervisor {
     fn kill_group(&self) {
         let mut group = locked(&self.group);
         if let Some(program) = group.take() {
-            // SAFETY: plain system calls. The program is not yet reaped, so the id is still its own.
-            unsafe {
-                libc::kill(-program, libc::SIGKILL);
-                libc::kill(program, libc::SIGKILL);
-            }
+            _ = process::kill_process_group(program, Signal::KILL);
+            _ = process::kill_process(program, Signal::KILL);
         }
     }
 
@@ -161,29 +160,24 @@ impl Supervisor {
 
 /// Shrinking a crash repeats it hundreds of times.
 fn forbid_core_dumps() -> io::Result<()> {
-    // SAFETY: the pointer is to a live `rlimit`.
-    check(unsafe { libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 }) })
+    Ok(process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?)
 }
 
-fn wait_without_reaping(id: u32) -> io::Result<()> {
-    // SAFETY: all zeros is a valid `siginfo_t`, which the call only fills in.
-    check(unsafe {
-        let mut info = std::mem::zeroed();
-        libc::waitid(libc::P_PID, id as libc::id_t, &mut info, libc::WEXITED | libc::WNOWAIT)
-    })
+fn wait_without_reaping(program: Pid) -> io::Result<()> {
+    process::waitid(WaitId::Pid(program), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)?;
+    Ok(())
 }
 
+/// This calls libc because rustix has no `wait4`, the one call that gives a single child's usage.
 fn reap(id: u32) -> io::Result<(ExitStatus, libc::rusage)> {
     // SAFETY: all zeros is a valid `rusage`, and the call only fills in it and the status.
     unsafe {
         let (mut status, mut used) = (0, std::mem::zeroed());
-        check(libc::wait4(id.cast_signed(), &mut status, 0, &mut used))?;
+        if libc::wait4(id.cast_signed(), &mut status, 0, &mut used) < 0 {
+            return Err(io::Error::last_os_error());
+        }
         Ok((ExitStatus::from_raw(status), used))
     }
-}
-
-fn check(result: libc::c_int) -> io::Result<()> {
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
 fn duration(time: libc::timeval) -> Duration {

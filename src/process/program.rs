@@ -8,7 +8,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{Limits, Run, launch};
+use super::launch;
+use super::run::{Limits, Run};
 
 /// An executable and its arguments. No shell reads them.
 #[derive(Clone, Debug)]

@@ -1,9 +1,10 @@
 //! Every known flaw, by name.
 
 use super::field::Heading::{Down, Left, Right, Up};
+use super::method::{Flaw, Method};
 use super::ray_bfs::TargetCheck;
 use super::state_bfs::Bug;
-use super::{Flaw, Method, cell_bfs, memo_dfs, misreading, ray_bfs};
+use super::{cell_bfs, memo_dfs, misreading, ray_bfs};
 use crate::board::Answer::{Impossible, Segments};
 
 const fn flaw(name: &'static str, summary: &'static str, method: Method) -> Flaw {
