@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::store::manifest;
 use crate::process::Program;
+use crate::process::executable::{is_variable_name, own_executable, start_hint};
 use crate::solve::Kernel;
 
 /// In a command, this stands for the thread count.
@@ -26,7 +27,7 @@ impl Contender {
     pub fn solver(kernel: Kernel) -> Result<Self> {
         let name = kernel.name();
         let arguments = ["solve", "--quiet", "--solver", name, "-j", THREADS].map(String::from);
-        let executable = std::env::current_exe()?;
+        let executable = own_executable()?;
         Ok(Self {
             name: name.into(),
             kernel: Some(kernel),
@@ -35,23 +36,37 @@ impl Contender {
         })
     }
 
-    /// From `NAME=COMMAND`, or from a `COMMAND` that is its own name.
-    pub fn program(text: &str) -> Result<Self> {
+    /// From `NAME=COMMAND`, or from a `COMMAND` that is its own name. It comes with a warning
+    /// if the command seems to be meant for a shell.
+    pub fn program(text: &str) -> Result<(Self, Option<String>)> {
         // No name is empty, so a leading `=` is part of it.
         let split = text.match_indices('=').map(|(at, _)| at).find(|&at| at > 0);
         let (name, command) = split.map_or((text, text), |at| (&text[..at], &text[at + 1..]));
-        let mut words = shlex::split(command).context("a quote is not closed")?.into_iter();
-        if let Some(operator) = unquoted_operator(command) {
-            bail!("no shell runs the command, so {operator} would be an argument; use sh -c '...'");
+        let words = shlex::split(command).context("a quote is not closed")?;
+        let no_shell = |word| {
+            format!("no shell runs the command, so {word} is passed on as it is; use sh -c '...'")
+        };
+        let operator = word_with_an_operator(command);
+        // Within a word, an operator may be meant as text. Alone, it never is.
+        if let Some(operator) = operator.filter(|word| SHELL_OPERATORS.contains(word)) {
+            bail!(no_shell(operator));
         }
-        let executable = words.next().context("expected NAME=COMMAND, but the command is empty")?;
-        which::which(&executable).map_err(|_| {
-            let is_here = !executable.contains('/') && Path::new(&executable).is_file();
-            let hint = if is_here { format!("; try ./{executable}") } else { String::new() };
-            anyhow!("cannot run {executable}: it is missing or not executable{hint}")
-        })?;
-        let (executable, arguments) = (executable.into(), words.collect());
-        Ok(Self { name: name.into(), kernel: None, executable, arguments })
+        let (executable, arguments) =
+            words.split_first().context("expected NAME=COMMAND, but the command is empty")?;
+        if which::which(executable).is_err() {
+            // `LANG=C ./a.out` has been read as a name and the command `C ./a.out`.
+            let is_setting =
+                is_variable_name(name) && name == name.to_uppercase() && !arguments.is_empty();
+            let setting = is_setting.then(|| format!("to set a variable, write NAME=env {text}"));
+            let hint = start_hint(executable.as_ref()).or(setting);
+            let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
+            bail!("cannot run {executable}: it is missing or not executable{hint}");
+        }
+        let (executable, arguments) = (executable.into(), arguments.to_vec());
+        Ok((
+            Self { name: name.into(), kernel: None, executable, arguments },
+            operator.map(no_shell),
+        ))
     }
 
     /// The executables below `folder`, each named by its path there, and then the files that are not executable.
@@ -94,14 +109,16 @@ impl Contender {
     }
 }
 
-fn unquoted_operator(command: &str) -> Option<&str> {
-    let mut end = 0;
-    command.split_inclusive(char::is_whitespace).find_map(|piece| {
-        end += piece.len();
-        let word = piece.trim_end();
-        // Text that stops inside quotes cannot be split.
-        (SHELL_OPERATORS.contains(&word) && shlex::split(&command[..end]).is_some()).then_some(word)
-    })
+/// A word of `command` in which a shell would see an operator, and by choice one that is nothing else.
+fn word_with_an_operator(command: &str) -> Option<&str> {
+    // Text that stops inside quotes, or after a backslash, cannot be split.
+    let unquoted = command.match_indices(['|', '&', ';', '<', '>', '`']).map(|(at, _)| at);
+    let unquoted = unquoted.filter(|&at| shlex::split(&command[..at]).is_some());
+    let words = unquoted.filter_map(|at| {
+        let start = command[..at].trim_end_matches(|c: char| !c.is_whitespace()).len();
+        command[start..].split_whitespace().next()
+    });
+    words.min_by_key(|word| !SHELL_OPERATORS.contains(word))
 }
 
 #[cfg(test)]
@@ -117,11 +134,25 @@ mod tests {
             ("é=sh -j{threads}", "é", "sh -j4"),
         ];
         for (text, name, command) in cases {
-            let contender = Contender::program(text).unwrap();
+            let (contender, _) = Contender::program(text).unwrap();
             assert_eq!((&*contender.name, &*contender.command(4).to_string()), (name, command));
         }
         for bad in ["", "a=", "a=sh 'open", "a=./no-such-program"] {
             assert!(Contender::program(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn an_operator_is_found_within_a_word_unless_it_is_quoted() {
+        let cases = [
+            ("a 2>/dev/null b", Some("2>/dev/null")),
+            ("a b|c", Some("b|c")),
+            ("a <in | b", Some("|")),
+            ("a b;c", Some("b;c")),
+            (r#"a 'b | c' "d>e" f\;g"#, None),
+        ];
+        for (command, word) in cases {
+            assert_eq!(word_with_an_operator(command), word, "{command}");
         }
     }
 }

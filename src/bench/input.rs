@@ -10,19 +10,18 @@ use anyhow::{Context, Result, ensure};
 use digest_io::IoWrapper;
 use sha2::{Digest, Sha256};
 
-use super::scratch::Scratch;
 use super::store::manifest;
 use crate::engine::{self, Settings};
 use crate::input::{JudgeInput, Source, Warnings, checked_copy};
 use crate::output::Printer;
 use crate::output::file::cannot_write;
+use crate::process::Scratch;
 
 pub(crate) struct Input {
     pub(super) record: manifest::Input,
     pub(super) path: PathBuf,
     /// The right output.
     pub(super) answers: PathBuf,
-    pub(super) answer_bytes: u64,
     /// For a full standard input: contenders whose first run takes longer are left to its sample.
     pub(super) patience: Option<Duration>,
     /// For a standard input past the judge's limits: an outside program that fails it is skipped.
@@ -79,7 +78,6 @@ impl Input {
             },
             path,
             answers,
-            answer_bytes: file.metadata()?.len(),
             patience: None,
             spares_programs: false,
         };

@@ -10,7 +10,6 @@ use super::contender::Contender;
 use super::input::Input;
 use super::machine::this_machine;
 use super::profiler::{keep_slowest_boards, profile};
-use super::scratch::Scratch;
 use super::store::manifest::{Manifest, Method, Skip};
 use super::store::profile::Profiles;
 use super::store::{self, runs};
@@ -37,12 +36,7 @@ pub(crate) struct Progress<'a> {
 }
 
 /// Carries out `plan`, and stores the results in `folder` in place of any that it holds.
-pub(crate) fn measure(
-    plan: &Plan,
-    folder: &Path,
-    scratch: &Scratch,
-    progress: &dyn Fn(Progress),
-) -> Result<()> {
+pub(crate) fn measure(plan: &Plan, folder: &Path, progress: &dyn Fn(Progress)) -> Result<()> {
     let mut manifest = Manifest {
         version: env!("CARGO_PKG_VERSION").into(),
         started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
@@ -54,7 +48,7 @@ pub(crate) fn measure(
         skips: Vec::new(),
     };
     let log = store::begin(folder, &manifest)?;
-    let mut benchmark = Benchmark { plan, scratch, progress, log, skips: Vec::new() };
+    let mut benchmark = Benchmark { plan, progress, log, skips: Vec::new() };
     let mut profiles = Profiles::default();
     let mut passed = Vec::new();
     for (index, input) in plan.inputs.iter().enumerate() {
@@ -73,7 +67,6 @@ pub(crate) fn measure(
 
 struct Benchmark<'a> {
     plan: &'a Plan,
-    scratch: &'a Scratch,
     progress: &'a dyn Fn(Progress),
     log: runs::Log,
     skips: Vec<Skip>,
@@ -98,10 +91,11 @@ impl<'a> Benchmark<'a> {
     }
 
     /// Runs everyone once a round, so that a drift in the machine's speed touches all alike.
-    /// A failure or a skip ends a contender's runs on this input. Returns the others.
+    /// A skip ends a contender's runs on this input, and so does any failure but a presentation
+    /// error, which may hide a worse one. Returns the others.
     fn rounds(&mut self, index: usize, mut left: Vec<&'a Contender>) -> Result<Vec<&'a Contender>> {
         let Plan { inputs, threads, method, .. } = self.plan;
-        let (input, output) = (&inputs[index], self.scratch.file());
+        let input = &inputs[index];
         let rounds = method.warmup + method.runs;
         for round in 0..rounds {
             let mut turns = Vec::new();
@@ -130,7 +124,7 @@ impl<'a> Benchmark<'a> {
                 let skip_after = input.patience.filter(|_| may_be_skipped);
                 let run = (round + 1).saturating_sub(method.warmup);
                 let attempt = Attempt { input, contender, threads, run, skip_after };
-                if !self.record(&attempt, attempt.make(method, &output)?)? {
+                if !self.record(&attempt, attempt.make(method)?)? {
                     left.retain(|other| other.name != contender.name);
                 }
             }
@@ -146,7 +140,7 @@ impl<'a> Benchmark<'a> {
                 if run.run > 0 || !is_accepted {
                     self.log.append(&run)?;
                 }
-                Ok(is_accepted)
+                Ok(is_accepted || run.verdict == Verdict::PresentationError)
             }
             Outcome::Skipped(reason) => {
                 self.skip(attempt.input, attempt.contender, reason);

@@ -13,7 +13,6 @@ mod input;
 mod machine;
 mod measure;
 mod profiler;
-mod scratch;
 mod standard;
 
 pub(crate) mod store;
@@ -37,6 +36,5 @@ pub(crate) use figures::printable;
 pub(crate) use input::given_inputs;
 
 pub(crate) use measure::{PLAIN_SOLVERS, Plan, Progress, measure};
-pub(crate) use scratch::Scratch;
 pub(crate) use standard::standard_inputs;
 pub(crate) use summary::Summary;

@@ -1,5 +1,6 @@
 //! The results in words and tables, the same on the terminal and in the report.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -162,7 +163,7 @@ pub(super) fn overall(standings: &[Standing]) -> Table {
     ];
     let line = |(standing, rank): (&Standing, usize)| {
         let failures = Vec::from_iter(standing.failures());
-        let verdict = match failures.first() {
+        let verdict = match failures.iter().min_by_key(|run| Reverse(run.verdict.severity())) {
             Some(run) => run.verdict.to_string(),
             None if standing.rows.is_empty() => "not run".into(),
             None => Verdict::Accepted.to_string(),

@@ -18,9 +18,9 @@ use clap::ValueEnum;
 use serde::Deserialize;
 
 use super::input::Input;
-use super::scratch::Scratch;
 use crate::generate::{self, Amount, Density, Family, Recipe, Sizes};
 use crate::output::file::cannot_write;
+use crate::process::Scratch;
 
 const SEED: u64 = 710;
 /// How long a contender's first run on a full input may take.

@@ -7,7 +7,7 @@ use super::summary::{Row, Summary};
 
 pub(super) struct Standing<'a> {
     pub contender: &'a str,
-    /// One row for each input that it ran: the first that failed, or else the fastest.
+    /// One row for each input that it ran: the worst that failed, or else the fastest.
     pub rows: Vec<&'a Row<'a>>,
     /// The geometric mean of its ratios, over the inputs that all ranked
     /// contenders ran, relative to the best such mean.
@@ -28,7 +28,11 @@ pub(super) fn standings<'a>(summary: &'a Summary) -> Vec<Standing<'a>> {
     let mut ranked_on = HashMap::<_, usize>::new();
     for rows in summary.by_input_and_contender() {
         let time = |row: &Row| row.median_s().unwrap_or(0.0);
-        let row = rows.iter().min_by(|a, b| time(a).total_cmp(&time(b))).expect("never empty");
+        let severity = |row: &Row| row.verdict().severity();
+        let row = rows
+            .iter()
+            .min_by(|a, b| severity(b).cmp(&severity(a)).then(time(a).total_cmp(&time(b))))
+            .expect("never empty");
         rows_of.entry(row.contender).or_default().push(row);
         *ranked_on.entry(&row.input.name).or_default() += usize::from(row.ratio.is_some());
     }

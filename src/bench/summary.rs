@@ -1,5 +1,6 @@
 //! The runs of each contender, input and thread count, reduced to a verdict, a spread and a rank.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
@@ -26,7 +27,7 @@ pub(super) struct Row<'a> {
     pub input: &'a Input,
     pub contender: &'a str,
     pub threads: usize,
-    /// The first failed run, or the timing if none failed.
+    /// The worst failed run, or the timing if none failed.
     pub outcome: Result<Timing, &'a Run>,
     /// The median over the fastest ranked median on this input. A contender
     /// that failed on any input has none.
@@ -160,7 +161,8 @@ fn on_one_input(a: &Row, b: &Row) -> bool {
 }
 
 fn outcome<'a>(runs: &[&'a Run]) -> Result<Timing, &'a Run> {
-    if let Some(failed) = runs.iter().find(|run| run.verdict != Verdict::Accepted) {
+    let failures = runs.iter().copied().filter(|run| run.verdict != Verdict::Accepted);
+    if let Some(failed) = failures.min_by_key(|run| Reverse(run.verdict.severity())) {
         return Err(failed);
     }
     let spread = |time: fn(&Run) -> f64| {

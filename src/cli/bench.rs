@@ -10,13 +10,16 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::console::note;
+use super::judging::Judging;
 use super::threads::MAX_THREADS;
-use super::{inputs, note, report, units};
+use super::{inputs, report, units};
 use crate::bench::store::manifest::Method;
 use crate::bench::store::{self, Results};
-use crate::bench::{self, Contender, PLAIN_SOLVERS, Plan, Progress, Scratch, Summary, printable};
+use crate::bench::{self, Contender, PLAIN_SOLVERS, Plan, Progress, Summary, printable};
 use crate::output::file::{FolderLock, refuse_clashes};
 use crate::pipeline::all_cores;
+use crate::process::Scratch;
 use crate::solve::Kernel;
 
 /// More would take days.
@@ -50,7 +53,7 @@ pub(super) struct Args {
     /// it; {threads} in it stands for each thread count
     #[arg(long = "program", value_name = "NAME=COMMAND", allow_hyphen_values = true)]
     programs: Vec<String>,
-    /// Measure every executable file in this folder
+    /// Measure every executable file in and below this folder
     #[arg(long = "programs", value_name = "DIR")]
     program_folders: Vec<PathBuf>,
     /// Thread counts [default: 1, 2, 4 and so on, up to all cores]
@@ -69,6 +72,8 @@ pub(super) struct Args {
     /// Resident memory for one run, such as 256M
     #[arg(long, value_name = "SIZE", value_parser = units::memory_limit)]
     memory_limit: Option<u64>,
+    #[command(flatten)]
+    judging: Judging,
     /// Multiply the boards of the generated set by this
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = factor, conflicts_with = "inputs")]
     scale: f64,
@@ -99,7 +104,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let paths = inputs::expand(&args.inputs)?;
     let _lock = claim_folder(&args.dir, &paths, args.force)?;
 
-    let scratch = Scratch::new()?;
+    let scratch = Scratch::new("bench")?;
     let bar = progress_bar(args.quiet);
     bar.set_message("preparing the inputs");
     let inputs = if paths.is_empty() {
@@ -114,9 +119,11 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         warmup: args.warmup,
         time_limit_s: args.time_limit.as_secs_f64(),
         memory_limit_bytes: args.memory_limit,
+        stack_limit_bytes: args.judging.stack_limit,
+        lenient: args.judging.lenient,
     };
     let plan = Plan { inputs, contenders, threads: thread_counts(&args.threads), method };
-    bench::measure(&plan, &args.dir, &scratch, &|Progress { done, input, contender }| {
+    bench::measure(&plan, &args.dir, &|Progress { done, input, contender }| {
         bar.set_position((done * BAR_STEPS as f64) as u64);
         bar.set_message(printable(&format!("{contender} on {input}")));
     })?;
@@ -143,7 +150,12 @@ fn contenders(args: &Args) -> Result<Vec<Contender>> {
 
     let mut programs = Vec::new();
     for text in &args.programs {
-        programs.push(Contender::program(text).with_context(|| format!("--program {text}"))?);
+        let (program, warning) =
+            Contender::program(text).with_context(|| format!("--program {text}"))?;
+        if let Some(warning) = warning {
+            note(printable(&format!("warning: --program {text}: {warning}")));
+        }
+        programs.push(program);
     }
     for folder in &args.program_folders {
         let (executables, others) = Contender::all_in(folder)?;

@@ -6,12 +6,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
+use super::console::{is_closed_pipe, note, print};
+use super::inputs;
+use super::progress::spinner;
 use super::threads::Threads;
-use super::{inputs, is_closed_pipe, note, print};
-use crate::input::Source;
+use crate::input::{Reader, Source};
 use crate::output::judge_text::JudgeText;
+use crate::output::wording::counted;
 use crate::stress::audit::{Audit, Counterexample, FlawResult};
-use crate::stress::cases;
 use crate::stress::flaw::{CATALOGUE, Flaw};
 
 const EXAMPLES: &str = "\
@@ -80,38 +82,47 @@ fn flaw_named(name: &str) -> Result<&'static Flaw, &'static str> {
 fn submit(flaw: &Flaw, input: &Path) -> Result<()> {
     const CANNOT_WRITE: &str = "cannot write standard output";
     let mut stdout = BufWriter::new(std::io::stdout().lock());
-    let (mut flawed, mut text, mut board) = (flaw.start(), JudgeText::default(), 0);
-    let warnings = cases::for_each(Source::open(input)?, |case| {
-        board += 1;
+    let mut reader = Reader::new(Source::open(input)?, false);
+    let (mut solver, mut text) = (flaw.start(), JudgeText::default());
+    while let Some(part) = reader.next_part()? {
         text.clear();
-        text.open_board(board);
-        text.add_answers(1, &Vec::from_iter(flawed.answers(&case)));
-        text.close_board();
-        stdout.write_all(text.bytes()).context(CANNOT_WRITE)
-    })?;
-    warnings.iter().for_each(note);
+        if part.opens {
+            text.open_board(part.board);
+        }
+        let answers = solver.answers(part.grid, part.first_pair, part.pairs, None);
+        text.add_answers(part.first_pair, &Vec::from_iter(answers));
+        if part.closes {
+            text.close_board();
+        }
+        stdout.write_all(text.bytes()).context(CANNOT_WRITE)?;
+    }
+    reader.warnings().iter().for_each(note);
     stdout.flush().context(CANNOT_WRITE)
 }
 
 fn audit(files: &[PathBuf], mut audit: Audit, threads: usize) -> Result<ExitCode> {
-    let mut names = Vec::new();
-    for file in files {
+    let (mut names, spinner) = (Vec::new(), spinner("Auditing"));
+    for (file, number) in files.iter().zip(1..) {
         let source = Source::open(file)?;
-        names.push(source.name().clone());
-        let (cases, warnings) = cases::read(source)?;
-        warnings.iter().for_each(note);
-        audit.examine(&cases, threads);
+        let name = source.name().clone();
+        let warnings = audit.examine(source, threads, |pairs| {
+            let pairs = counted(pairs, "pair");
+            spinner.set_message(format!("{name}, file {number} of {}: {pairs} tried", files.len()));
+        })?;
+        spinner.suspend(|| warnings.iter().for_each(note));
+        names.push(name);
     }
-    let fate = |result: &FlawResult| match (result.survivals(), result.catches[0]) {
+    drop(spinner);
+    let fate = |result: &FlawResult| match (result.survivals(), result.counterexamples[0]) {
         (0, Some(Counterexample { file, board, pair, right, given })) => {
             let [right, given] = [right, given].map(|answer| {
                 answer.segments().map_or("impossible".into(), |count| count.to_string())
             });
             format!("caught    {}, board {board}, pair {pair}: {given} for {right}", names[file])
         }
-        (survivals, _) if survivals == result.catches.len() => "SURVIVES".into(),
+        (survivals, _) if survivals == result.counterexamples.len() => "SURVIVES".into(),
         (survivals, _) => {
-            format!("SURVIVES  in {survivals} of {} orientations", result.catches.len())
+            format!("SURVIVES  in {survivals} of {} orientations", result.counterexamples.len())
         }
     };
     let lines =

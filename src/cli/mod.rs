@@ -8,6 +8,7 @@ mod console;
 mod flaw;
 mod generate;
 mod inputs;
+mod judging;
 mod man;
 mod picture;
 mod progress;

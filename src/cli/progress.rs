@@ -14,3 +14,13 @@ pub(super) fn byte_bar(total: Option<u64>, quiet: bool) -> ProgressBar {
         .with_style(ProgressStyle::with_template(template).expect("a valid template"))
         .with_finish(ProgressFinish::AndClear)
 }
+
+/// A spinner with a message, for work of unknown length.
+pub(super) fn spinner(message: &'static str) -> ProgressBar {
+    let spinner =
+        ProgressBar::new_spinner().with_message(message).with_finish(ProgressFinish::AndClear);
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(std::time::Duration::from_millis(100));
+    }
+    spinner
+}

@@ -3,8 +3,9 @@
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod comparison;
+pub(crate) mod hint;
 mod printed;
-pub(crate) mod trial;
+pub(crate) mod submission;
 pub(crate) mod validate;
 pub(crate) mod verdict;
 pub(crate) mod words;

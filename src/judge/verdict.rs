@@ -33,6 +33,16 @@ impl Verdict {
         self.names().1
     }
 
+    /// Of several verdicts, one with the highest severity is reported. A presentation error
+    /// is below every other failure, since the answers were right.
+    pub fn severity(self) -> u8 {
+        match self {
+            Self::Accepted => 0,
+            Self::PresentationError => 1,
+            _ => 2,
+        }
+    }
+
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Accepted => ("AC", "accepted"),

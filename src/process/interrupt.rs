@@ -5,13 +5,13 @@ use super::clean_up;
 /// Runs the registered clean-ups on Ctrl-C, SIGTERM or a hang-up, and then dies of that signal.
 #[cfg(unix)]
 pub(crate) fn clean_up_on_interrupt() -> std::io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+    use signal_hook::consts::SIGXFSZ;
 
+    // Our parent may have left SIGCHLD ignored, and the system would then discard how our children end.
+    // SAFETY: this sets no handler, so no code of ours runs on a signal.
+    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
     // Catching SIGXFSZ turns a file-size limit into an ordinary write error.
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
-    if !is_ignored(SIGHUP) {
-        signals.add_signal(SIGHUP)?;
-    }
+    let mut signals = signal_hook::iterator::Signals::new(ending_signals().chain([SIGXFSZ]))?;
     std::thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
             clean_up::run_all();
@@ -21,7 +21,13 @@ pub(crate) fn clean_up_on_interrupt() -> std::io::Result<()> {
     Ok(())
 }
 
-/// Whether the parent asked us to survive `signal`, as `nohup` does.
+/// The signals that tell us to end, but for those that our parent asked us to survive: `nohup`
+/// ignores a hang-up, and a shell script ignores Ctrl-C for the commands that it starts with `&`.
+#[cfg(unix)]
+pub(super) fn ending_signals() -> impl Iterator<Item = libc::c_int> {
+    [libc::SIGHUP, libc::SIGINT, libc::SIGTERM].into_iter().filter(|&signal| !is_ignored(signal))
+}
+
 /// This calls libc because neither rustix nor signal-hook can read a signal's disposition.
 #[cfg(unix)]
 fn is_ignored(signal: libc::c_int) -> bool {

@@ -12,6 +12,7 @@
 
 pub(crate) mod allocator;
 pub(crate) mod clean_up;
+pub(crate) mod executable;
 pub(crate) mod interrupt;
 #[cfg(unix)]
 mod launch;
@@ -19,13 +20,21 @@ mod launch;
 mod launcher;
 mod program;
 mod run;
+mod scratch;
 #[cfg(unix)]
 mod snapshot;
+#[cfg(unix)]
+mod spawn;
+mod stderr;
+mod streams;
 
 #[cfg(unix)]
 pub(crate) use launcher::serve_if_launcher;
-pub(crate) use program::{Input, Output, Program};
-pub(crate) use run::{Ending, Limit, Limits, Run, Usage};
+pub(crate) use program::Program;
+pub(crate) use run::{Ending, LaunchError, Limit, Limits, Run, Usage};
+pub(crate) use scratch::Scratch;
+pub(crate) use stderr::Stderr;
+pub(crate) use streams::{Capture, Content};
 
 #[cfg(not(unix))]
 pub(crate) fn serve_if_launcher() -> Option<std::process::ExitCode> {
@@ -34,10 +43,11 @@ pub(crate) fn serve_if_launcher() -> Option<std::process::ExitCode> {
 
 #[cfg(not(unix))]
 mod launch {
-    use super::{Limits, Run};
     use std::{ffi::OsString, fs::File};
 
-    pub(super) fn launch(_: &[OsString], _: File, _: File, _: &Limits) -> anyhow::Result<Run> {
-        anyhow::bail!("running programs under limits needs Linux, macOS or WSL")
+    use super::run::{LaunchError, Limits, Run};
+
+    pub(super) fn launch(_: &[OsString], _: File, _: File, _: &Limits) -> Result<Run, LaunchError> {
+        Err(LaunchError::Internal("running programs under limits needs Linux, macOS or WSL".into()))
     }
 }

@@ -5,31 +5,38 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// What a run may use. The default is no limit at all.
+use super::interrupt::signal_name;
+use super::stderr::Stderr;
+
+/// What a run may use. The default is no limit but that on the stack.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Limits {
     /// User and system time, over all the program's threads and children.
     pub cpu: Option<Duration>,
-    pub wall: Option<Duration>,
+    /// The most for [`Usage::clock`].
+    pub clock: Option<Duration>,
     /// Resident bytes of the largest process.
     pub memory: Option<u64>,
+    /// Bytes of stack. Without it the stack may take all of `memory`, as at a judge.
+    pub stack: Option<u64>,
     /// Bytes of standard output.
     pub output: Option<u64>,
 }
 
-/// One of the [`Limits`].
+/// One of the [`Limits`] that a run is stopped for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Limit {
     Cpu,
-    Wall,
+    Clock,
     Memory,
     Output,
 }
 
 impl Limits {
-    /// A wall-clock limit that stops a program that sleeps, but not one that a busy machine delays.
-    pub fn wall_limit_for(cpu: Duration) -> Duration {
-        cpu.saturating_mul(3).saturating_add(Duration::from_secs(1))
+    /// A judge's limits: `time` is CPU time, and a looser limit by the clock stops a program that sleeps.
+    pub fn of_judge(time: Duration, memory: Option<u64>, stack: Option<u64>) -> Self {
+        let clock = time.saturating_mul(3).saturating_add(Duration::from_secs(1));
+        Self { cpu: Some(time), clock: Some(clock), memory, stack, output: None }
     }
 
     #[cfg(unix)]
@@ -38,7 +45,7 @@ impl Limits {
             (Limit::Output, self.output.is_some_and(|limit| usage.output_bytes > limit)),
             (Limit::Memory, self.memory.is_some_and(|limit| usage.peak_rss_bytes > limit)),
             (Limit::Cpu, self.cpu.is_some_and(|limit| usage.cpu() > limit)),
-            (Limit::Wall, self.wall.is_some_and(|limit| usage.wall > limit)),
+            (Limit::Clock, self.clock.is_some_and(|limit| usage.clock() > limit)),
         ];
         limits.into_iter().find_map(|(limit, is_exceeded)| is_exceeded.then_some(limit))
     }
@@ -48,6 +55,8 @@ impl Limits {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Usage {
     pub wall: Duration,
+    /// The part of `wall` in which no thread was running or ready to run. It is sampled.
+    pub asleep: Duration,
     pub user: Duration,
     pub system: Duration,
     pub peak_rss_bytes: u64,
@@ -58,9 +67,16 @@ impl Usage {
     pub fn cpu(&self) -> Duration {
         self.user + self.system
     }
+
+    /// The wall-clock time without the wait for a core, which is the machine's doing.
+    ///
+    /// While it was awake, the program had a core for no longer than its CPU time.
+    pub fn clock(&self) -> Duration {
+        self.wall.min(self.asleep + self.cpu())
+    }
 }
 
-/// How a run ended. A limit passed outranks whatever the program did next.
+/// How a run ended. An exceeded limit outranks whatever the program did next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Ending {
     Exited(i32),
@@ -73,12 +89,12 @@ impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Exited(code) => write!(f, "exited with code {code}"),
-            Self::Signalled(signal) => match super::interrupt::signal_name(signal) {
+            Self::Signalled(signal) => match signal_name(signal) {
                 Some(name) => write!(f, "died of signal {signal} ({name})"),
                 None => write!(f, "died of signal {signal}"),
             },
             Self::Exceeded(Limit::Cpu) => f.write_str("passed the limit on CPU time"),
-            Self::Exceeded(Limit::Wall) => f.write_str("passed the limit on wall-clock time"),
+            Self::Exceeded(Limit::Clock) => f.write_str("passed the limit on wall-clock time"),
             Self::Exceeded(Limit::Memory) => f.write_str("passed the limit on memory"),
             Self::Exceeded(Limit::Output) => f.write_str("passed the limit on output"),
         }
@@ -86,13 +102,54 @@ impl fmt::Display for Ending {
 }
 
 /// A finished run.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Run {
     pub ending: Ending,
     pub usage: Usage,
-    /// Standard output if it was captured, cut at the output limit.
-    #[serde(skip)]
-    pub stdout: Vec<u8>,
-    /// The last few thousand bytes of standard error.
-    pub stderr_tail: String,
+    pub stderr: Stderr,
+    /// The bytes of stack that it was given, or `None` for no limit.
+    pub stack_limit: Option<u64>,
+    /// As it was when last sampled. A run of a few milliseconds has no sample.
+    pub largest_process: Option<LargestProcess>,
+}
+
+/// Of a program's processes, the one with the most resident memory.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct LargestProcess {
+    pub name: String,
+    pub stack_bytes: u64,
+}
+
+/// Why there was no run to judge.
+#[derive(Debug, thiserror::Error, Serialize, Deserialize)]
+pub(crate) enum LaunchError {
+    /// The program is missing, or is nothing that the system can execute.
+    #[error("{0}")]
+    BadProgram(String),
+    /// We or the machine failed, which says nothing about the program.
+    #[error("{0}")]
+    Internal(String),
+}
+
+impl From<std::io::Error> for LaunchError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Internal(error.to_string())
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_clock_counts_work_and_sleep_but_not_the_wait_for_a_core() {
+        let limits = Limits::of_judge(Duration::from_secs(1), None, None);
+        let exceeded = |milliseconds: [u64; 3]| {
+            let [wall, asleep, user] = milliseconds.map(Duration::from_millis);
+            limits.exceeded_by(&Usage { wall, asleep, user, ..Usage::default() })
+        };
+        assert_eq!(exceeded([60_000, 100, 900]), None);
+        assert_eq!(exceeded([4100, 3200, 900]), Some(Limit::Clock));
+        assert_eq!(exceeded([600, 0, 1100]), Some(Limit::Cpu));
+    }
 }

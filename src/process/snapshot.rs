@@ -1,16 +1,28 @@
-//! What a running program and its descendants have used so far, read from `/proc`.
+//! A running program and its descendants at one moment, read from `/proc`.
 //!
-//! Where there is no `/proc` it reads as nothing, and the limits on CPU time and
-//! memory take effect only when the program ends.
+//! Where there is no `/proc` it reads as nothing. The limits on CPU time and memory
+//! then take effect only when the program ends, and all its time counts as sleep.
 
 use rustix::process::Pid;
 
-use super::run::Usage;
+use super::run::{LargestProcess, Usage};
+
+#[derive(Default)]
+pub(super) struct Snapshot {
+    /// The CPU time so far, and the memory now.
+    pub usage: Usage,
+    /// Whether any thread is running, or waiting for a core.
+    ///
+    /// The kernel also adds up each thread's wait, in `schedstat`, but only once the wait
+    /// is over, and it forgets the sums of the threads and children that have ended.
+    pub is_awake: bool,
+    pub largest_process: Option<LargestProcess>,
+}
 
 #[cfg(target_os = "linux")]
-pub(super) fn usage_so_far(program: Pid) -> Usage {
+pub(super) fn take(program: Pid) -> Snapshot {
     let time = |ticks| std::time::Duration::from_millis(ticks * 1000 / procfs::ticks_per_second());
-    let mut usage = Usage::default();
+    let Snapshot { mut usage, mut is_awake, mut largest_process } = Snapshot::default();
     let mut pending = vec![program.as_raw_pid()];
     while let Some(id) = pending.pop() {
         // A process may end at any moment, and is then left out.
@@ -18,15 +30,23 @@ pub(super) fn usage_so_far(program: Pid) -> Usage {
         let Ok(stat) = process.stat() else { continue };
         usage.user += time(stat.utime.saturating_add_signed(stat.cutime));
         usage.system += time(stat.stime.saturating_add_signed(stat.cstime));
-        usage.peak_rss_bytes = usage.peak_rss_bytes.max(stat.rss * procfs::page_size());
+        is_awake |= stat.state == 'R';
         for thread in process.tasks().into_iter().flatten().flatten() {
+            is_awake = is_awake || thread.stat().is_ok_and(|stat| stat.state == 'R');
             pending.extend(thread.children().into_iter().flatten().map(u32::cast_signed));
         }
+        let rss_bytes = stat.rss * procfs::page_size();
+        if rss_bytes > usage.peak_rss_bytes {
+            usage.peak_rss_bytes = rss_bytes;
+            let stack_kib = process.status().ok().and_then(|status| status.vmstk).unwrap_or(0);
+            largest_process =
+                Some(LargestProcess { name: stat.comm, stack_bytes: stack_kib << 10 });
+        }
     }
-    usage
+    Snapshot { usage, is_awake, largest_process }
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn usage_so_far(_program: Pid) -> Usage {
-    Usage::default()
+pub(super) fn take(_program: Pid) -> Snapshot {
+    Snapshot::default()
 }

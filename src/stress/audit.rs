@@ -1,14 +1,31 @@
 //! Which known flaws a set of tests catches.
+//!
+//! A file is read a block at a time, so its size does not matter. Within a block, every
+//! surviving flaw takes every stretch of pairs as a job of its own, which keeps all cores busy.
 
 use std::convert::Infallible;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
-use super::flaw::{CATALOGUE, Flaw};
+use anyhow::Result;
+
+use super::flaw::{CATALOGUE, Flaw, FlawedSolver};
+use super::judge_size::effort;
 use super::orientation::Orientation;
-use super::test_file::right_answers;
-use crate::board::Answer;
+use crate::board::{Answer, Board, Pair};
 use crate::generate::Case;
+use crate::input::{Part, Reader, Source, Warnings};
 use crate::pipeline::ordered_map;
 use crate::solve::Solver;
+
+/// About the cells that one job searches.
+const JOB_EFFORT: u64 = 1 << 20;
+/// A job sets its board up anew, which must not outweigh its searches.
+const FEWEST_PAIRS_IN_A_SLICE: u64 = 8;
+const BLOCK_BYTES: usize = 8 << 20;
+/// About what a slice and its allocations take, apart from cells, pairs and answers.
+const SLICE_BYTES: usize = 256;
 
 /// The first pair that a flaw gets wrong.
 #[derive(Clone, Copy)]
@@ -16,8 +33,8 @@ pub(crate) struct Counterexample {
     /// From 0, in the order of examination.
     pub file: usize,
     /// From 1, as in the output.
-    pub board: usize,
-    pub pair: usize,
+    pub board: u64,
+    pub pair: u64,
     pub right: Answer,
     pub given: Answer,
 }
@@ -25,12 +42,12 @@ pub(crate) struct Counterexample {
 pub(crate) struct FlawResult {
     pub flaw: &'static Flaw,
     /// One for each orientation that is tried. The first is the flaw as it is.
-    pub catches: Vec<Option<Counterexample>>,
+    pub counterexamples: Vec<Option<Counterexample>>,
 }
 
 impl FlawResult {
     pub fn survivals(&self) -> usize {
-        self.catches.iter().filter(|catch| catch.is_none()).count()
+        self.counterexamples.iter().filter(|found| found.is_none()).count()
     }
 }
 
@@ -42,41 +59,179 @@ pub(crate) struct Audit {
 impl Audit {
     /// With `all_orientations`, each flaw stands for the eight programs that are its turns and mirror images.
     pub fn new(all_orientations: bool) -> Self {
-        let catches = vec![None; if all_orientations { Orientation::ALL.len() } else { 1 }];
-        let results = CATALOGUE.iter().map(|flaw| FlawResult { flaw, catches: catches.clone() });
+        let none = vec![None; if all_orientations { Orientation::ALL.len() } else { 1 }];
+        let results =
+            CATALOGUE.iter().map(|flaw| FlawResult { flaw, counterexamples: none.clone() });
         Self { results: results.collect(), files: 0 }
     }
 
-    /// Runs the flaws that have survived so far on one more file.
-    pub fn examine(&mut self, cases: &[Case], threads: usize) {
-        let file = self.files;
-        self.files += 1;
-        if self.results.iter().all(|result| result.survivals() == 0) {
-            return;
-        }
-        let mut solver = Solver::new();
-        let right = Vec::from_iter(cases.iter().map(|case| right_answers(&mut solver, case)));
-        let variants = self.results.iter_mut().flat_map(|FlawResult { flaw, catches }| {
-            catches
+    /// Runs the flaws that have survived so far on one more file, and tells `progress` how many
+    /// of its pairs are done.
+    pub fn examine(
+        &mut self,
+        source: Source,
+        threads: usize,
+        progress: impl Fn(u64) + Sync,
+    ) -> Result<Warnings> {
+        let mut survivors = Vec::new();
+        for FlawResult { flaw, counterexamples } in &mut self.results {
+            let open = counterexamples
                 .iter_mut()
                 .zip(Orientation::ALL)
-                .map(|(catch, orientation)| (*flaw, orientation, catch))
-        });
+                .filter(|(found, _)| found.is_none());
+            survivors.extend(open.map(|(found, orientation)| Survivor {
+                flaw,
+                orientation,
+                solver: flaw.keeps_state().then(|| Mutex::new(flaw.start())),
+                found,
+            }));
+        }
+        let (mut reader, mut solver) = (Reader::new(source, false), Solver::new());
+        let (mut pairs_done, mut is_read) = (0, false);
+        while !is_read {
+            let mut block = Block { file: self.files, slices: Vec::new(), bytes: 0 };
+            while !is_read && block.bytes < BLOCK_BYTES {
+                match reader.next_part()? {
+                    // The rest is still read, since it may be refused.
+                    Some(_) if survivors.is_empty() => {}
+                    Some(part) => block.add(&part, &mut solver),
+                    None => is_read = true,
+                }
+            }
+            block.run(&mut survivors, threads, |pairs| progress(pairs_done + pairs));
+            pairs_done += count_pairs(&block.slices);
+        }
+        self.files += 1;
+        Ok(reader.warnings().clone())
+    }
+}
+
+/// A flaw in one orientation, which nothing has caught yet.
+struct Survivor<'a> {
+    flaw: &'static Flaw,
+    orientation: Orientation,
+    /// For a flaw whose answers depend on earlier ones. It takes a whole block as one job.
+    solver: Option<Mutex<FlawedSolver<'static>>>,
+    found: &'a mut Option<Counterexample>,
+}
+
+impl Survivor<'_> {
+    fn first_mistake(&self, file: usize, slices: &[Slice]) -> Option<Counterexample> {
+        let mut kept = self.solver.as_ref().map(|solver| solver.lock().expect("one job at a time"));
+        let mut fresh = self.flaw.start();
+        let solver = kept.as_deref_mut().unwrap_or(&mut fresh);
+        slices.iter().find_map(|slice| {
+            let Case { board, pairs } = self.orientation.apply_to(&slice.board, &slice.pairs);
+            let answers =
+                solver.answers(board.grid(), slice.first_pair, &pairs, Some(&slice.right));
+            let mut numbered = answers.zip(&slice.right).zip(slice.first_pair..);
+            let ((given, &right), pair) = numbered.find(|((given, right), _)| given != *right)?;
+            Some(Counterexample { file, board: slice.board_number, pair, right, given })
+        })
+    }
+}
+
+/// Some pairs of one board, with their right answers.
+struct Slice {
+    board: Arc<Board>,
+    board_number: u64,
+    first_pair: u64,
+    pairs: Vec<Pair>,
+    right: Vec<Answer>,
+}
+
+/// As much of a file as is held at once.
+struct Block {
+    file: usize,
+    slices: Vec<Slice>,
+    bytes: usize,
+}
+
+impl Block {
+    fn add(&mut self, part: &Part, solver: &mut Solver) {
+        let board = Arc::new(part.grid.to_board());
+        let right = solver.solve_all(&board, part.pairs).expect("a part's pairs are on its board");
+        let length = (JOB_EFFORT / pair_effort(&board)).max(FEWEST_PAIRS_IN_A_SLICE) as usize;
+        self.bytes += board.height() * board.width().div_ceil(64) * size_of::<u64>();
+        // Even a board without pairs is a slice, since a flaw may remember it.
+        for start in (0..right.len().max(1)).step_by(length) {
+            let range = start..right.len().min(start + length);
+            self.bytes += SLICE_BYTES + range.len() * size_of::<(Pair, Answer)>();
+            self.slices.push(Slice {
+                board: Arc::clone(&board),
+                board_number: part.board,
+                first_pair: part.first_pair + start as u64,
+                pairs: part.pairs[range.clone()].to_vec(),
+                right: right[range].to_vec(),
+            });
+        }
+    }
+
+    /// Records the earliest mistake of each survivor that makes one, and leaves only the others.
+    fn run(&self, survivors: &mut Vec<Survivor>, threads: usize, progress: impl Fn(u64) + Sync) {
+        let (stateless, stateful): (Vec<_>, Vec<_>) =
+            (0..survivors.len()).partition(|&index| survivors[index].solver.is_none());
+        let stretches = self.stretches().into_iter();
+        let jobs = stretches
+            .flat_map(|slices| stateless.iter().map(move |&index| (index, slices.clone())));
+        let jobs = jobs.chain(stateful.iter().map(|&index| (index, 0..self.slices.len())));
+
+        // For each survivor, the first slice of a job that has caught it.
+        let caught_at = Vec::from_iter(survivors.iter().map(|_| AtomicUsize::new(usize::MAX)));
+        let is_wanted = |(index, slices): &(usize, Range<usize>)| {
+            slices.start < caught_at[*index].load(Ordering::Relaxed)
+        };
+        let mut mistakes = vec![None; survivors.len()];
+        let (mut slices_done, mut pairs_done) = (0, 0);
         let Ok(()) = ordered_map(
             threads,
-            variants.filter(|(.., catch)| catch.is_none()),
+            jobs.filter(is_wanted),
             || (),
-            |(), (flaw, orientation, catch)| {
-                let mut flawed = flaw.start();
-                *catch = cases.iter().zip(&right).zip(1..).find_map(|((case, right), board)| {
-                    let case = orientation.apply(case);
-                    let mut answers = flawed.answers(&case).zip(right).zip(1..);
-                    let ((given, &right), pair) =
-                        answers.find(|((given, right), _)| given != *right)?;
-                    Some(Counterexample { file, board, pair, right, given })
-                });
+            |(), job| {
+                let (index, slices) = job.clone();
+                let run =
+                    || survivors[index].first_mistake(self.file, &self.slices[slices.clone()]);
+                let mistake = is_wanted(&job).then(run).flatten();
+                if mistake.is_some() {
+                    caught_at[index].fetch_min(slices.start, Ordering::Relaxed);
+                }
+                (job, mistake)
             },
-            Ok::<(), Infallible>,
+            |((index, slices), mistake)| {
+                mistakes[index] = mistakes[index].or(mistake);
+                if slices.end > slices_done {
+                    pairs_done += count_pairs(&self.slices[slices_done..slices.end]);
+                    slices_done = slices.end;
+                    progress(pairs_done);
+                }
+                Ok::<(), Infallible>(())
+            },
         );
+        survivors
+            .iter_mut()
+            .zip(mistakes)
+            .for_each(|(survivor, mistake)| *survivor.found = mistake);
+        survivors.retain(|survivor| survivor.found.is_none());
     }
+
+    /// The slices, in groups that are each one job's worth.
+    fn stretches(&self) -> Vec<Range<usize>> {
+        let (mut stretches, mut start, mut effort) = (Vec::new(), 0, 0);
+        for (slice, end) in self.slices.iter().zip(1..) {
+            effort += pair_effort(&slice.board) * (slice.pairs.len() as u64 + 1);
+            if effort >= JOB_EFFORT || end == self.slices.len() {
+                stretches.push(start..end);
+                (start, effort) = (end, 0);
+            }
+        }
+        stretches
+    }
+}
+
+fn pair_effort(board: &Board) -> u64 {
+    effort(board.width() as u64, board.height() as u64)
+}
+
+fn count_pairs(slices: &[Slice]) -> u64 {
+    slices.iter().map(|slice| slice.pairs.len() as u64).sum()
 }

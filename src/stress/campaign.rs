@@ -1,22 +1,28 @@
 //! Runs a program on batch after batch, until one fails or the budget ends.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::category::{Categories, Category};
+use super::coverage::Coverage;
+use super::failure::Failure;
 use super::judge_size::judge_sized_files;
 use super::schedule::{self, Batch};
-use super::test_file::{Failure, Submission, TestFile};
+use super::test_file::TestFile;
 use crate::generate::{Case, Generator};
+use crate::judge::submission::Submission;
 use crate::judge::verdict::Verdict;
 use crate::pipeline::ordered_map;
 use crate::solve::Solver;
 
 /// A file that may have failed for its size is run again in this many parts, and so on down.
 const PARTS: usize = 8;
+/// The least overtime, in time limits.
+const OVERTIME_IN_TIME_LIMITS: u32 = 5;
+/// The boards on which slow methods are slowest. No program passes for want of time to meet them.
+const WORST_CASES: [Category; 3] = [Category::Open, Category::Largest, Category::LongPaths];
 
 pub(crate) struct Plan {
     pub seed: u64,
@@ -27,81 +33,39 @@ pub(crate) struct Plan {
     pub threads: usize,
 }
 
-/// What the program answered rightly.
+/// What a campaign, or one batch of it, has shown. Of each kind of failure it has the earliest.
 #[derive(Default)]
-pub(crate) struct Coverage {
-    pub boards: BTreeMap<Category, u64>,
-    pub pairs: u64,
-    pub impossible_pairs: u64,
-    pub longest_sides: (usize, usize),
-    pub most_segments: u32,
-    pub most_pairs_on_a_board: usize,
-    pub most_boards_in_a_file: usize,
-    /// Every board of up to this many cells was among them.
-    pub exhausted_cells: Option<usize>,
-    /// Those of `boards` that passed only in smaller files than their batch.
-    pub split_boards: BTreeMap<Category, u64>,
-    /// The verdicts of those batches.
-    pub uncounted: BTreeMap<Verdict, Uncounted>,
-    /// The verdict of a batch that time did not allow to run again in smaller files.
-    pub unsettled: Option<Verdict>,
+pub(crate) struct Findings {
+    pub coverage: Coverage,
+    /// Any failure but a presentation error. It ends the campaign.
+    pub failure: Option<(Failure, Category)>,
+    /// This ends nothing, since it may hide a wrong answer.
+    pub presentation_error: Option<(Failure, Category)>,
+    pub unsettled: Option<Unsettled>,
 }
 
-/// The batches that earned one verdict, and then passed in smaller files.
-pub(crate) struct Uncounted {
-    pub files: u64,
-    pub first: Failure,
+/// A large batch that failed, and that time did not allow to run again in smaller files.
+pub(crate) struct Unsettled {
+    pub verdict: Verdict,
+    /// An estimate of the time that its remaining files need.
+    pub time_needed: Duration,
 }
 
-impl Coverage {
-    pub fn total_boards(&self) -> u64 {
-        self.boards.values().sum()
+impl Findings {
+    fn add(&mut self, later: Self) {
+        self.coverage.add(later.coverage);
+        self.failure = self.failure.take().or(later.failure);
+        self.presentation_error = self.presentation_error.take().or(later.presentation_error);
+        self.unsettled = self.unsettled.take().or(later.unsettled);
     }
 
-    fn of(category: Category, test_file: &TestFile) -> Self {
-        let most =
-            |measure: fn(&Case) -> usize| test_file.cases.iter().map(measure).max().unwrap_or(0);
-        Self {
-            boards: [(category, test_file.cases.len() as u64)].into(),
-            pairs: test_file.pairs(),
-            impossible_pairs: test_file.impossible_pairs,
-            longest_sides: (most(|case| case.board.width()), most(|case| case.board.height())),
-            most_segments: test_file.most_segments,
-            most_pairs_on_a_board: most(|case| case.pairs.len()),
-            most_boards_in_a_file: test_file.cases.len(),
-            ..Self::default()
-        }
+    fn note(&mut self, failure: Failure, category: Category) {
+        let earliest = match failure.verdict() {
+            Verdict::PresentationError => &mut self.presentation_error,
+            _ => &mut self.failure,
+        };
+        earliest.get_or_insert((failure, category));
     }
-
-    fn add(&mut self, other: Self) {
-        for (category, count) in other.boards {
-            *self.boards.entry(category).or_default() += count;
-        }
-        for (category, count) in other.split_boards {
-            *self.split_boards.entry(category).or_default() += count;
-        }
-        for (verdict, Uncounted { files, first }) in other.uncounted {
-            self.uncounted.entry(verdict).or_insert(Uncounted { files: 0, first }).files += files;
-        }
-        self.pairs += other.pairs;
-        self.impossible_pairs += other.impossible_pairs;
-        self.longest_sides.0 = self.longest_sides.0.max(other.longest_sides.0);
-        self.longest_sides.1 = self.longest_sides.1.max(other.longest_sides.1);
-        self.most_segments = self.most_segments.max(other.most_segments);
-        self.most_pairs_on_a_board = self.most_pairs_on_a_board.max(other.most_pairs_on_a_board);
-        self.most_boards_in_a_file = self.most_boards_in_a_file.max(other.most_boards_in_a_file);
-    }
-}
-
-/// The earliest failing batch's failure, and its category.
-pub(crate) type Finding = (Box<Failure>, Category);
-
-/// Why a batch ends the campaign.
-enum Stop {
-    Found(Finding),
-    /// With the verdict that was still being looked into.
-    OutOfTime(Option<Verdict>),
-    Error(anyhow::Error),
 }
 
 /// Runs the campaign, and tells `progress` of each batch that passes.
@@ -109,102 +73,155 @@ pub(crate) fn run(
     submission: &Submission,
     plan: &Plan,
     progress: impl Fn(&Coverage) + Sync,
-) -> Result<(Coverage, Option<Finding>)> {
+) -> Result<Findings> {
+    // Batches grow with the work done, and so must the time to settle the last one.
+    let work = plan.duration.unwrap_or_default().saturating_mul(plan.threads as u32);
+    let time_limit = submission.limits.cpu.unwrap_or_default();
     let campaign = Campaign {
         submission,
         categories: Categories::new(plan.seed, plan.max_size),
         deadline: plan.duration.and_then(|duration| Instant::now().checked_add(duration)),
+        overtime: work.max(time_limit.saturating_mul(OVERTIME_IN_TIME_LIMITS)),
         earliest_stop: AtomicUsize::new(usize::MAX),
     };
-    let mut coverage = Coverage::default();
-    let end = ordered_map(
-        plan.threads,
-        schedule::batches(&campaign.categories, plan.boards.unwrap_or(u64::MAX)).enumerate(),
-        || (Generator::default(), Solver::new()),
-        |(generator, solver), (number, batch)| {
-            campaign.try_batch(generator, solver, number, batch).inspect_err(|_| {
-                campaign.earliest_stop.fetch_min(number, Ordering::Relaxed);
-            })
-        },
-        |covered| {
-            coverage.add(covered?);
-            progress(&coverage);
-            Ok(())
-        },
-    );
-    let smallest = coverage.boards.get(&Category::Smallest).copied().unwrap_or(0);
-    coverage.exhausted_cells = campaign.categories.exhaustive.cells_covered_by(smallest);
-    match end {
-        Ok(()) => Ok((coverage, None)),
-        Err(Stop::OutOfTime(unsettled)) => Ok((Coverage { unsettled, ..coverage }, None)),
-        Err(Stop::Found(finding)) => Ok((coverage, Some(finding))),
-        Err(Stop::Error(error)) => Err(error),
+    let most_boards = plan.boards.unwrap_or(u64::MAX);
+    let mut findings = campaign.run_schedule(most_boards, plan.threads, progress)?;
+    let mut generator = Generator::default();
+    for category in WORST_CASES {
+        let has_room = findings.coverage.total_boards() < most_boards;
+        if findings.failure.is_none()
+            && has_room
+            && !findings.coverage.boards.contains_key(&category)
+        {
+            let case = campaign.categories.case(&mut generator, category, 0);
+            let cases = judge_sized_files(&[case]).swap_remove(0);
+            findings.add(campaign.try_batch(&mut Solver::new(), 0, category, cases)?);
+        }
     }
+    Ok(findings)
 }
 
 struct Campaign<'a> {
     submission: &'a Submission,
     categories: Categories,
     deadline: Option<Instant>,
-    /// No later batch can matter.
+    /// What the parts of a batch that pass after the deadline may take in all.
+    overtime: Duration,
+    /// The number of a batch that ends the campaign, so that no later one can matter.
     earliest_stop: AtomicUsize,
 }
 
 impl Campaign<'_> {
-    fn try_batch(
+    fn run_schedule(
         &self,
-        generator: &mut Generator,
-        solver: &mut Solver,
-        number: usize,
-        Batch { category, boards }: Batch,
-    ) -> Result<Coverage, Stop> {
-        if self.is_superseded(number) || number > 0 && self.is_overdue() {
-            return Err(Stop::OutOfTime(None));
-        }
-        let cases = boards.map(|index| self.categories.case(generator, category, index));
-        let test_file = TestFile::new(solver, cases.collect());
-        let mut coverage = Coverage::of(category, &test_file);
-        let Some(failure) = self.submission.run(&test_file).map_err(Stop::Error)? else {
-            return Ok(coverage);
-        };
-        let first = self.settle(solver, number, category, failure)?;
-        coverage.uncounted.insert(first.verdict, Uncounted { files: 1, first });
-        coverage.split_boards = coverage.boards.clone();
-        (coverage.most_pairs_on_a_board, coverage.most_boards_in_a_file) = (0, 0);
-        Ok(coverage)
+        most_boards: u64,
+        threads: usize,
+        progress: impl Fn(&Coverage) + Sync,
+    ) -> Result<Findings> {
+        let is_wanted = |number| !self.is_superseded(number) && (number == 0 || !self.is_overdue());
+        let batches = schedule::batches(&self.categories, most_boards).enumerate();
+        let (mut findings, mut has_gap) = (Findings::default(), false);
+        let end = ordered_map(
+            threads,
+            batches.take_while(|&(number, _)| is_wanted(number)),
+            || (Generator::default(), Solver::new()),
+            |(generator, solver), (number, Batch { category, boards })| {
+                if !is_wanted(number) {
+                    return Ok(Findings::default());
+                }
+                let cases = boards.map(|index| self.categories.case(generator, category, index));
+                let batch = self.try_batch(solver, number, category, cases.collect());
+                if !batch.as_ref().is_ok_and(|batch| batch.failure.is_none()) {
+                    self.earliest_stop.fetch_min(number, Ordering::Relaxed);
+                }
+                batch
+            },
+            // An error of `None` only stops the workers.
+            |batch: Result<Findings>| -> Result<(), Option<anyhow::Error>> {
+                let batch = batch?;
+                has_gap |= batch.coverage.boards.is_empty();
+                findings.add(batch);
+                let coverage = &mut findings.coverage;
+                if let (false, Some(&smallest)) =
+                    (has_gap, coverage.boards.get(&Category::Smallest))
+                {
+                    coverage.exhausted_cells =
+                        self.categories.exhaustive.cells_covered_by(smallest);
+                }
+                progress(coverage);
+                if findings.failure.is_some() { Err(None) } else { Ok(()) }
+            },
+        );
+        end.err().flatten().map_or(Ok(findings), Err)
     }
 
-    /// Stops the campaign for `failure`, or hands it back if it is due to the size of its file alone.
+    fn try_batch(
+        &self,
+        solver: &mut Solver,
+        number: usize,
+        category: Category,
+        cases: Vec<Case>,
+    ) -> Result<Findings> {
+        let test_file = TestFile::new(solver, cases);
+        let mut findings = Findings::default();
+        let mut coverage = Coverage::of(category, &test_file);
+        if let Some(failure) = Failure::find(self.submission, &test_file)? {
+            let files = judge_sized_files(&test_file.cases);
+            if failure.may_be_due_to_size() && files.len() > 1 {
+                findings = self.settle(solver, number, category, &files, failure.verdict())?;
+                coverage = coverage.split_after(failure);
+            } else {
+                findings.note(failure, category);
+            }
+        }
+        if findings.failure.is_none() && findings.unsettled.is_none() {
+            findings.coverage = coverage;
+        }
+        Ok(findings)
+    }
+
+    /// Finds out whether a batch earned `verdict` for its size alone, by running its judge-sized
+    /// `files` in ever smaller groups.
     fn settle(
         &self,
         solver: &mut Solver,
         number: usize,
         category: Category,
-        failure: Failure,
-    ) -> Result<Failure, Stop> {
-        let files = judge_sized_files(&failure.test_file.cases);
-        if !failure.may_be_due_to_size() || files.len() == 1 {
-            return Err(Stop::Found((failure.into(), category)));
-        }
+        files: &[Vec<Case>],
+        verdict: Verdict,
+    ) -> Result<Findings> {
         // A program that hangs on one board passes the other parts quickly, and is followed to that
-        // board even after the deadline. One that is slow on all of them soon uses this up.
-        let mut overtime = self.submission.time_limit;
-        let mut pending = Vec::from_iter(parts(&files).rev());
-        while let Some(part) = pending.pop() {
-            if self.is_superseded(number) || overtime.is_zero() {
-                return Err(Stop::OutOfTime(Some(failure.verdict)));
-            }
-            let start = Instant::now();
-            match self.submission.run(&TestFile::new(solver, part.concat())).map_err(Stop::Error)? {
+        // board however late it is. Only one that is slow on all of them uses up the overtime.
+        let mut overtime = self.overtime;
+        let (start, mut findings) = (Instant::now(), Findings::default());
+        let mut pending = Vec::from_iter(parts(files).rev());
+        while let Some(part) =
+            pending.pop_if(|_| !overtime.is_zero() && !self.is_superseded(number))
+        {
+            let test_file = TestFile::new(solver, part.concat());
+            let (judgement, output) = self.submission.run(test_file.test())?;
+            let time = judgement.run.usage.clock();
+            match Failure::of(&test_file, judgement, &output)? {
                 Some(again) if again.may_be_due_to_size() && part.len() > 1 => {
-                    pending.extend(parts(part).rev())
+                    pending.extend(parts(part).rev());
+                    continue;
                 }
-                Some(again) => return Err(Stop::Found((again.into(), category))),
-                None if self.is_overdue() => overtime = overtime.saturating_sub(start.elapsed()),
+                Some(failure) => findings.note(failure, category),
                 None => {}
             }
+            if findings.failure.is_some() {
+                return Ok(findings);
+            }
+            if self.is_overdue() {
+                overtime = overtime.saturating_sub(time);
+            }
         }
-        Ok(failure)
+        if let left @ 1.. = pending.iter().map(|part| part.len()).sum::<usize>() {
+            let time_per_file = start.elapsed() / (files.len() - left).max(1) as u32;
+            findings.unsettled =
+                Some(Unsettled { verdict, time_needed: time_per_file * left as u32 });
+        }
+        Ok(findings)
     }
 
     fn is_superseded(&self, number: usize) -> bool {

@@ -2,15 +2,16 @@
 
 pub(crate) mod audit;
 pub(crate) mod campaign;
-pub(crate) mod cases;
 mod category;
-mod edits;
+pub(crate) mod coverage;
 mod exhaustive;
+pub(crate) mod failure;
 pub(crate) mod flaw;
 mod judge_size;
 pub(crate) mod kattis;
 mod orientation;
 mod schedule;
 pub(crate) mod shrink;
+pub(crate) mod stored_test;
 pub(crate) mod suite;
 pub(crate) mod test_file;

@@ -17,7 +17,11 @@ impl Orientation {
     }
 
     pub fn apply(self, case: &Case) -> Case {
-        let (width, height) = (case.board.width(), case.board.height());
+        self.apply_to(&case.board, &case.pairs)
+    }
+
+    pub fn apply_to(self, original: &Board, pairs: &[Pair]) -> Case {
+        let (width, height) = (original.width(), original.height());
         let moved = |Position { x, y }| {
             let x = if self.0 & 1 == 0 { x } else { width as u16 - x + 1 };
             let y = if self.0 & 2 == 0 { y } else { height as u16 - y + 1 };
@@ -25,8 +29,8 @@ impl Orientation {
         };
         let (columns, rows) = if self.swaps_sides() { (height, width) } else { (width, height) };
         let mut board = Board::new(columns, rows).expect("the same sides");
-        case.board.grid().pieces().for_each(|piece| board.put(moved(piece), true));
-        let pairs = case.pairs.iter().map(|pair| Pair::new(moved(pair.from), moved(pair.to)));
+        original.grid().pieces().for_each(|piece| board.put(moved(piece), true));
+        let pairs = pairs.iter().map(|pair| Pair::new(moved(pair.from), moved(pair.to)));
         Case { board, pairs: pairs.collect() }
     }
 }

@@ -20,3 +20,4 @@ mod suite;
 mod terminal;
 mod transcripts;
 mod validate;
+mod verdicts;

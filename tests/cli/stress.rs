@@ -151,7 +151,7 @@ fn no_program_outlives_an_interrupt_or_a_kill() {
         let dir = tempdir().unwrap();
         let program = "(sleep 20; echo survived >&3) & touch started; wait";
         let line = format!(
-            "minlink stress --time-limit 1m -- sh -c '{program}' 3>&1 &
+            "env --default-signal=INT minlink stress --time-limit 1m -- sh -c '{program}' 3>&1 &
              until [ -e started ]; do sleep 0.02; done; kill -{signal} $!; wait $!"
         );
         let ran = shell(&dir, &line);

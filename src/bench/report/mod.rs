@@ -145,7 +145,11 @@ fn setup(Manifest { method, contenders, inputs, .. }: &Manifest) -> Markup {
             @if let Some(bytes) = method.memory_limit_bytes {
                 " and " (figures::bytes(bytes)) " of memory"
             }
+            @if let Some(bytes) = method.stack_limit_bytes {
+                ", with " (figures::bytes(bytes)) " of stack"
+            }
             "."
+            @if method.lenient { " Presentation errors are accepted." }
         }
         h3 { "Contenders" }
         dl { @for contender in contenders { dt { (contender.name) } dd { code { (contender.command) } } } }

@@ -32,6 +32,11 @@ pub(crate) struct Method {
     pub warmup: u32,
     pub time_limit_s: f64,
     pub memory_limit_bytes: Option<u64>,
+    #[serde(default)]
+    pub stack_limit_bytes: Option<u64>,
+    /// Whether a presentation error was accepted.
+    #[serde(default)]
+    pub lenient: bool,
 }
 
 #[derive(Serialize, Deserialize)]

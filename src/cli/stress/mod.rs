@@ -1,33 +1,36 @@
 //! `minlink stress`
 
 mod report;
+mod save;
 
 use std::ffi::OsString;
-
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressFinish};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::console::{note, print};
+use super::judging::Judging;
+use super::progress::spinner;
 use super::seed::new_seed;
 use super::threads::Threads;
 use super::units;
-use super::{note, print};
-use crate::input::{Source, checked_copy};
-use crate::output::file::{self, OutputFile};
+use crate::judge::hint::Hint;
+use crate::judge::submission::{Judgement, Submission};
+use crate::judge::verdict::Verdict;
 use crate::output::wording::counted;
-use crate::process::Program;
+use crate::process::{Limits, Program, Scratch};
 use crate::solve::Solver;
-use crate::stress::campaign::{self, Plan};
-use crate::stress::test_file::{Failure, Submission, TestFile};
-use crate::stress::{cases, shrink};
+use crate::stress::campaign::{self, Findings, Plan};
+use crate::stress::shrink::{self, Shrunk};
+use crate::stress::stored_test::StoredTest;
+use crate::stress::test_file::TestFile;
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
 const EXAMPLES: &str = "\
-Exit code 0 if the program passes, 1 if it fails, and 2 if it cannot be run.
+Exit code 0 if the program passes, 1 if it fails, and 2 if there is no verdict.
 It runs with your rights: this is no sandbox.
 
 Examples:
@@ -58,8 +61,10 @@ pub(super) struct Args {
     /// The resident memory that the program may take
     #[arg(long, value_name = "SIZE", default_value = "256M", value_parser = units::memory_limit)]
     memory_limit: u64,
+    #[command(flatten)]
+    judging: Judging,
     /// Test this file alone, and shrink it if it fails
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "boards", "duration", "max_size"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["boards", "duration", "max_size"])]
     input: Option<PathBuf>,
     #[command(flatten)]
     threads: Threads,
@@ -73,90 +78,143 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     ensure!(args.max_size != (1, 1), "a 1x1 board cannot hold a pair: ask for a larger --max-size");
+    if args.input.is_some() && args.seed.is_some() {
+        note("warning: --seed has no effect with --input, since nothing is generated");
+    }
     let dir = args.dir.clone().unwrap_or_default();
     std::fs::create_dir_all(&dir).with_context(|| format!("cannot create {}", dir.display()))?;
     let submission = Submission {
         program: Program::new(&args.command),
-        time_limit: args.time_limit,
-        memory_limit: args.memory_limit,
+        limits: Limits::of_judge(
+            args.time_limit,
+            Some(args.memory_limit),
+            args.judging.stack_limit,
+        ),
+        is_lenient: args.judging.lenient,
+        is_measured: false,
     };
-    let found = match &args.input {
-        Some(path) => try_file(&submission, path)?,
-        None => try_campaign(&submission, &args)?,
-    };
-    let Some((failure, origin)) = found else { return Ok(ExitCode::SUCCESS) };
-
-    print(format_args!("{} ({}) {origin}.\n", failure.verdict, failure.verdict.meaning()))?;
-    let spinner = spinner("Shrinking");
-    let shrunk = shrink::shrink(&submission, failure, args.threads.count())?;
-    drop(spinner);
-    print(report::failure(&submission, &shrunk))?;
-    let saved = save(&shrunk.failure, &dir, args.input.as_deref())?;
-    print(report::directions(&submission.program, &saved))?;
-    Ok(ExitCode::FAILURE)
+    let stress =
+        Stress { submission, dir, input: args.input.as_deref(), threads: args.threads.count() };
+    match stress.input {
+        Some(path) => stress.try_file(path),
+        None => stress.try_campaign(&Plan {
+            seed: args.seed.unwrap_or_else(new_seed),
+            max_size: args.max_size,
+            boards: args.boards,
+            duration: args.duration.or(args.boards.is_none().then_some(DEFAULT_DURATION)),
+            threads: stress.threads,
+        }),
+    }
 }
 
-/// A failure, and the words for where it was found.
-type Found = Option<(Failure, String)>;
-
-fn try_campaign(submission: &Submission, args: &Args) -> Result<Found> {
-    let plan = Plan {
-        seed: args.seed.unwrap_or_else(new_seed),
-        max_size: args.max_size,
-        boards: args.boards,
-        duration: args.duration.or(args.boards.is_none().then_some(DEFAULT_DURATION)),
-        threads: args.threads.count(),
-    };
-    let (start, spinner) = (Instant::now(), spinner("Testing"));
-    let (coverage, finding) = campaign::run(submission, &plan, |so_far| {
-        spinner.set_message(format!("{} passed", counted(so_far.total_boards(), "board")));
-    })?;
-    drop(spinner);
-    let Some((failure, category)) = finding else {
-        return print(report::coverage(submission, &coverage, plan.seed, start.elapsed()))
-            .map(|()| None);
-    };
-    Ok(Some((*failure, format!("with seed {}, testing {}", plan.seed, category.description()))))
+struct Stress<'a> {
+    submission: Submission,
+    dir: PathBuf,
+    input: Option<&'a Path>,
+    threads: usize,
 }
 
-fn try_file(submission: &Submission, path: &Path) -> Result<Found> {
-    let (name, input) = checked_copy(path, Vec::new())?;
-    let (cases, warnings) = cases::read(Source::from_bytes(&name, input.clone()))?;
-    warnings.iter().for_each(note);
-    let test_file = TestFile { input, ..TestFile::new(&mut Solver::new(), cases) };
-    let failure = submission.run(&test_file)?;
-    if failure.is_none() {
-        let size = report::size(test_file.cases.len() as u64, test_file.pairs());
-        print(format_args!("AC (accepted) on {name}: {size}.\n"))?;
-    }
-    Ok(failure.map(|failure| (failure, format!("on {name}"))))
-}
+impl Stress<'_> {
+    fn try_campaign(&self, plan: &Plan) -> Result<ExitCode> {
+        let (start, spinner) = (Instant::now(), spinner("Testing"));
+        let findings = campaign::run(&self.submission, plan, |so_far| {
+            spinner.set_message(format!("{} passed", counted(so_far.total_boards(), "board")));
+        })?;
+        drop(spinner);
+        let Findings { coverage, failure, presentation_error, unsettled } = findings;
+        let (seed, elapsed) = (plan.seed, start.elapsed());
+        let unsettled = unsettled.map(|unsettled| report::unsettled(&unsettled, seed, elapsed));
+        let seen = presentation_error.as_ref().map(|(failure, _)| failure.judgement.clone());
 
-/// Writes the input, the right output and the program's, and returns their paths.
-fn save(failure: &Failure, dir: &Path, input: Option<&Path>) -> Result<[PathBuf; 3]> {
-    let paths = ["failure.in", "failure.ans", "failure.out"].map(|name| dir.join(name));
-    let contents = [&failure.test_file.input, &failure.test_file.right, &failure.run.stdout];
-    let mut outputs = Vec::from_iter(paths.iter().map(PathBuf::as_path).zip(contents));
-    // So that a saved failure can be tried again in place.
-    if input.is_some() && paths[0].is_file() && std::fs::read(&paths[0])? == failure.test_file.input
-    {
-        outputs.remove(0);
+        let Some((failure, category)) = failure.or(presentation_error) else {
+            let headline = if unsettled.is_some() { "No verdict" } else { "AC (accepted)" };
+            let size = report::size((coverage.total_boards(), coverage.pairs));
+            let table = report::coverage(&self.submission.limits, &coverage);
+            print(format_args!(
+                "{headline} with seed {seed}: {size} in {elapsed:.1?}.\n\n{table}"
+            ))?;
+            match unsettled {
+                Some(advice) => bail!(advice),
+                None => return Ok(ExitCode::SUCCESS),
+            }
+        };
+        if let (Verdict::PresentationError, Some(advice)) = (failure.verdict(), unsettled) {
+            note(format_args!("warning: {advice}"));
+        }
+        let origin = format!("with seed {seed}, testing {}", category.description());
+        self.report_failure(failure.verdict(), &origin, seen, || {
+            shrink::shrink(&self.submission, failure, self.threads)
+        })
     }
-    file::refuse_clashes(input.as_slice(), &Vec::from_iter(outputs.iter().map(|&(path, _)| path)))
-        .context("cannot save the failure; choose another --dir")?;
-    let mut files = Vec::new();
-    for (path, bytes) in outputs {
-        files.push(OutputFile::holding(path, bytes)?);
-    }
-    file::commit(files)?;
-    Ok(paths)
-}
 
-fn spinner(message: &'static str) -> ProgressBar {
-    let spinner =
-        ProgressBar::new_spinner().with_message(message).with_finish(ProgressFinish::AndClear);
-    if !spinner.is_hidden() {
-        spinner.enable_steady_tick(Duration::from_millis(100));
+    fn try_file(&self, path: &Path) -> Result<ExitCode> {
+        let (scratch, spinner) = (Scratch::new("stress")?, spinner("Testing"));
+        let (test, name, warnings) = StoredTest::open(path, &scratch, self.threads)?;
+        spinner.suspend(|| warnings.iter().for_each(note));
+        let (judgement, output) = self.submission.run(test.test())?;
+        drop(spinner);
+        if judgement.verdict == Verdict::Accepted {
+            let size = report::size((test.boards, test.pairs));
+            print(format_args!("AC (accepted) on {name}: {size}.\n"))?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        self.report_failure(judgement.verdict, &format!("on {name}"), None, || {
+            shrink::shrink_stored(
+                &self.submission,
+                test,
+                (judgement, output),
+                &scratch,
+                self.threads,
+            )
+        })
     }
-    spinner
+
+    /// Shrinks a failure that was found at `origin`, prints it and saves it.
+    /// `presentation_error` is one that was seen on the way.
+    fn report_failure(
+        &self,
+        verdict: Verdict,
+        origin: &str,
+        presentation_error: Option<Judgement>,
+        shrink: impl FnOnce() -> Result<Shrunk>,
+    ) -> Result<ExitCode> {
+        let headline =
+            |verdict: Verdict| print(format_args!("{verdict} ({}) {origin}.\n", verdict.meaning()));
+        // Shrinking a presentation error may yet come upon a wrong answer.
+        let is_final = verdict != Verdict::PresentationError;
+        if is_final {
+            headline(verdict)?;
+        }
+        let spinner = spinner("Shrinking");
+        let shrunk = shrink()?;
+        let judgement = shrunk.smallest.judgement();
+        let hint = Hint::find(&self.submission, shrunk.smallest.test(), judgement);
+        let presentation_error = match judgement.verdict {
+            Verdict::PresentationError => None,
+            Verdict::WrongAnswer if presentation_error.is_none() => {
+                self.presentation_error_on_a_trivial_file()?
+            }
+            _ => presentation_error,
+        };
+        drop(spinner);
+        if !is_final {
+            headline(judgement.verdict)?;
+        }
+        print(report::failure(
+            &self.submission.limits,
+            &shrunk,
+            hint,
+            presentation_error.as_ref(),
+        ))?;
+        let saved = save::save(&shrunk.smallest, &self.dir, self.input)?;
+        print(report::directions(&self.submission.program, &saved))?;
+        Ok(ExitCode::FAILURE)
+    }
+
+    /// A wrong answer outranks a presentation error in the same output, so that needs a run of its own.
+    fn presentation_error_on_a_trivial_file(&self) -> Result<Option<Judgement>> {
+        let trivial = TestFile::new(&mut Solver::new(), shrink::smallest_file());
+        let (judgement, _) = self.submission.run(trivial.test())?;
+        Ok((judgement.verdict == Verdict::PresentationError).then_some(judgement))
+    }
 }

@@ -6,28 +6,25 @@ use std::time::Duration;
 use indicatif::{HumanBytes, HumanCount};
 
 use crate::cli::picture::{Picture, terminal_style};
+use crate::generate::Case;
+use crate::judge::comparison::Comparison;
+use crate::judge::hint::Hint;
+use crate::judge::submission::Judgement;
 use crate::judge::verdict::Verdict;
 use crate::output::wording::counted;
-use crate::process::{Ending, Limit, Limits, Program};
-use crate::stress::campaign::{Coverage, Uncounted};
+use crate::process::{Ending, Limit, Limits, Program, Stderr};
+use crate::stress::campaign::Unsettled;
+use crate::stress::coverage::{Coverage, Uncounted};
 use crate::stress::shrink::{Outcome, Shrunk};
-use crate::stress::test_file::{Failure, Submission};
 
 const DRAWN_BOARDS: usize = 3;
-const STDERR_LINES: usize = 12;
 
-pub(super) fn size(boards: u64, pairs: u64) -> String {
+pub(super) fn size((boards, pairs): (u64, u64)) -> String {
     format!("{} and {}", counted(boards, "board"), counted(pairs, "pair"))
 }
 
-pub(super) fn coverage(
-    submission: &Submission,
-    coverage: &Coverage,
-    seed: u64,
-    elapsed: Duration,
-) -> String {
-    let size = size(coverage.total_boards(), coverage.pairs);
-    let mut text = format!("AC (accepted) with seed {seed}: {size} in {elapsed:.1?}.\n\n");
+pub(super) fn coverage(limits: &Limits, coverage: &Coverage) -> String {
+    let mut text = String::new();
     let row = |boards, kind| format!("{:>11}  {kind}\n", HumanCount(boards).to_string());
     for (category, boards) in &coverage.boards {
         if let whole @ 1.. = boards - coverage.split_boards.get(category).unwrap_or(&0) {
@@ -58,30 +55,40 @@ pub(super) fn coverage(
         let files = counted(*files, "large file");
         text += &format!(
             "Not counted: {verdict} on {files}. On the first, of {}, the program {}.\n{}",
-            self::size(first.test_file.cases.len() as u64, first.test_file.pairs()),
-            ending(submission, first.run.ending),
-            standard_error(&first.run.stderr_tail),
-        );
-    }
-    if let Some(verdict) = coverage.unsettled {
-        text += &format!(
-            "Not settled: {verdict} on one more large file, with no time left to try it in smaller ones.\n"
+            size(first.test_file.size()),
+            ending(limits, first.judgement.run.ending),
+            standard_error(&first.judgement.run.stderr),
         );
     }
     text
 }
 
-pub(super) fn failure(submission: &Submission, shrunk: &Shrunk) -> String {
-    let Shrunk { failure, original: (boards, pairs), runs, outcome, repeats, recurrences } = shrunk;
-    let (before, after) = (
-        size(*boards, *pairs),
-        size(failure.test_file.cases.len() as u64, failure.test_file.pairs()),
-    );
-    let runs = counted(*runs, "run");
+/// Says what is open after a campaign of `elapsed`, and how to settle it.
+pub(super) fn unsettled(unsettled: &Unsettled, seed: u64, elapsed: Duration) -> String {
+    let Unsettled { verdict, time_needed } = unsettled;
+    // Twice the estimate, since the files differ.
+    let budget = (elapsed + *time_needed * 2).as_secs() + 1;
+    format!(
+        "{verdict} on a large file is not settled, since time ran out while it was tried in judge-sized parts; \
+         run again with --seed {seed} --for {budget}s, or with --boards and no --for"
+    )
+}
+
+pub(super) fn failure(
+    limits: &Limits,
+    shrunk: &Shrunk,
+    hint: Option<Hint>,
+    presentation_error: Option<&Judgement>,
+) -> String {
+    let Shrunk { smallest, original, runs, outcome, recurrence } = shrunk;
+    let (before, after, runs) = (size(*original), size(smallest.size()), counted(*runs, "run"));
     let mut text = match outcome {
         Outcome::Minimal => format!("Shrunk from {before} to {after}, in {runs}.\n"),
         Outcome::OutOfBudget => format!(
             "Shrunk from {before} to {after}, in {runs}.\nShrinking stopped at its limit of runs or time. To go on, pass the saved file as --input, with another --dir.\n"
+        ),
+        Outcome::NeedsItsSize => format!(
+            "Shrunk from {before} to {after}, in {runs}.\nWithout any sixteenth of that it passes, so the size of the file is likely the cause.\n"
         ),
         Outcome::NeedsItsBytes => {
             "Not shrunk: the same boards in the judge's exact format do not fail in this way.\n\
@@ -89,51 +96,55 @@ pub(super) fn failure(submission: &Submission, shrunk: &Shrunk) -> String {
                 .into()
         }
     };
-    if recurrences < repeats {
-        let repeats = counted((*repeats).into(), "more run");
-        text += &format!(
-            "The failure is flaky: it came back in {recurrences} of {repeats} on this file.\n"
-        );
+    if recurrence.is_flaky() {
+        let (failures, runs) = (recurrence.failures, counted(recurrence.runs.into(), "more run"));
+        text +=
+            &format!("The failure is flaky: it came back in {failures} of {runs} on this file.\n");
     }
-    text + &drawings(failure)
-        + &symptom(submission, failure)
-        + &standard_error(&failure.run.stderr_tail)
+    let judgement = smallest.judgement();
+    text.extend(smallest.cases().map(|cases| drawings(cases, &judgement.comparison)));
+    text += "\n";
+    text += &symptom(limits, judgement);
+    text += &standard_error(&judgement.run.stderr);
+    text.extend(hint.map(|hint| format!("Hint: {hint}\n")));
+    if let Some(cause) = presentation_error.and_then(|judgement| judgement.comparison.cause()) {
+        text += &format!("On another file it earns PE (presentation error), at {cause}\n");
+    }
+    text
 }
 
 /// The board that went wrong, after the ones before it.
-fn drawings(Failure { test_file, comparison, .. }: &Failure) -> String {
+fn drawings(cases: &[Case], comparison: &Comparison) -> String {
     let wrong = comparison.first_wrong_pair.as_ref();
-    let last = wrong.map_or(test_file.cases.len(), |wrong| wrong.board as usize);
+    let last = wrong.map_or(cases.len(), |wrong| wrong.board as usize);
     let numbers = last.saturating_sub(DRAWN_BOARDS) + 1..=last;
     let draw = |board: usize| {
-        let case = &test_file.cases[board - 1];
+        let case = &cases[board - 1];
         let number =
             wrong.filter(|_| board == last).map_or(case.pairs.len(), |wrong| wrong.pair as usize);
         let pair = number.checked_sub(1).map(|index| (number as u64, case.pairs[index]));
         format!("\n{}", Picture::new(case.board.grid(), board as u64, pair).text(terminal_style()))
     };
-    numbers.map(draw).collect::<String>() + "\n"
+    numbers.map(draw).collect()
 }
 
 /// Completes "the program …", with the limit that it passed.
-fn ending(submission: &Submission, ending: Ending) -> String {
-    let Submission { time_limit, memory_limit, .. } = *submission;
-    match ending {
-        Ending::Exceeded(Limit::Cpu) => format!("{ending} ({time_limit:?})"),
-        Ending::Exceeded(Limit::Wall) => {
-            format!("{ending} ({:?})", Limits::wall_limit_for(time_limit))
-        }
-        Ending::Exceeded(Limit::Memory) => format!("{ending} ({})", HumanBytes(memory_limit)),
-        _ => ending.to_string(),
-    }
+fn ending(limits: &Limits, ending: Ending) -> String {
+    let limit = match ending {
+        Ending::Exceeded(Limit::Cpu) => limits.cpu.map(|time| format!("{time:?}")),
+        Ending::Exceeded(Limit::Clock) => limits.clock.map(|time| format!("{time:?}")),
+        Ending::Exceeded(Limit::Memory) => limits.memory.map(|bytes| HumanBytes(bytes).to_string()),
+        _ => None,
+    };
+    limit.map_or_else(|| ending.to_string(), |limit| format!("{ending} ({limit})"))
 }
 
-fn symptom(submission: &Submission, Failure { verdict, run, comparison, .. }: &Failure) -> String {
+fn symptom(limits: &Limits, Judgement { verdict, run, comparison }: &Judgement) -> String {
     if !matches!(verdict, Verdict::WrongAnswer | Verdict::PresentationError) {
         let usage = run.usage;
         return format!(
             "The program {}.\nIt had taken {:.2?} of CPU time in {:.2?}, and {} of memory, and had printed {}.\n",
-            ending(submission, run.ending),
+            ending(limits, run.ending),
             usage.cpu(),
             usage.wall,
             HumanBytes(usage.peak_rss_bytes),
@@ -148,18 +159,14 @@ fn symptom(submission: &Submission, Failure { verdict, run, comparison, .. }: &F
     }
 }
 
-fn standard_error(tail: &str) -> String {
-    let lines = Vec::from_iter(tail.trim_end().lines());
-    let last = &lines[lines.len().saturating_sub(STDERR_LINES)..];
+fn standard_error(stderr: &Stderr) -> String {
     // The program's text must not steer the terminal.
-    let shown = |line: &&str| {
+    let shown = |line: &String| {
         format!("  | {}\n", line.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}"))
     };
-    match last {
+    match &stderr.lines[..] {
         [] => String::new(),
-        _ => {
-            format!("The end of its standard error:\n{}", String::from_iter(last.iter().map(shown)))
-        }
+        lines => format!("Its standard error:\n{}", String::from_iter(lines.iter().map(shown))),
     }
 }
 

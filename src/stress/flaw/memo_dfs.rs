@@ -30,26 +30,27 @@ struct Memo<'a> {
     calls: Vec<Call>,
 }
 
+/// Its fields are narrow, since there can be several calls for each cell.
 #[derive(Clone, Copy)]
 struct Call {
-    cell: Cell,
+    cell: u32,
     heading: Heading,
-    next: Cell,
-    headings_tried: usize,
+    next: u32,
+    headings_tried: u8,
 }
 
 impl Memo<'_> {
     fn evaluate(&mut self, cell: Cell, heading: Heading) -> u32 {
         let mut returned = self.enter(cell, heading);
         while let Some(call) = self.calls.last_mut() {
-            let turns = &mut self.turns[call.cell][call.heading as usize];
+            let turns = &mut self.turns[call.cell as Cell][call.heading as usize];
             if let Some(onward) = returned {
-                let turned = CLOCKWISE[call.headings_tried] != call.heading;
+                let turned = CLOCKWISE[usize::from(call.headings_tried)] != call.heading;
                 *turns = onward.saturating_add(turned.into()).min(*turns);
                 call.headings_tried += 1;
             }
-            returned = if let Some(&heading) = CLOCKWISE.get(call.headings_tried) {
-                let next = call.next;
+            returned = if let Some(&heading) = CLOCKWISE.get(usize::from(call.headings_tried)) {
+                let next = call.next as Cell;
                 self.enter(next, heading)
             } else {
                 self.calls.pop();
@@ -69,7 +70,7 @@ impl Memo<'_> {
         let Some(next) = self.field.step(cell, heading).filter(|_| self.field.is_free(cell)) else {
             return Some(UNREACHED);
         };
-        self.calls.push(Call { cell, heading, next, headings_tried: 0 });
+        self.calls.push(Call { cell: cell as u32, heading, next: next as u32, headings_tried: 0 });
         None
     }
 }

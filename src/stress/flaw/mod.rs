@@ -10,4 +10,4 @@ mod ray_bfs;
 mod state_bfs;
 
 pub(crate) use catalogue::CATALOGUE;
-pub(crate) use method::Flaw;
+pub(crate) use method::{Flaw, FlawedSolver};

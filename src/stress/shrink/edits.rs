@@ -3,14 +3,14 @@
 
 use std::ops::Range;
 
-use super::exhaustive::{Exhaustive, MOST_CELLS, all_pairs};
 use crate::board::{Board, Pair, Position};
 use crate::generate::Case;
+use crate::stress::exhaustive::{Exhaustive, MOST_CELLS, all_pairs};
 
 /// Boards of up to this many cells are few enough to try them all in one run.
 const TINY_CELLS: usize = 6;
 
-/// An element of a file that can be taken out in stretches. The number is a board's index.
+/// What a file can lose a stretch of. The number is a board's index.
 #[derive(Clone, Copy)]
 pub(super) enum Element {
     Boards,
@@ -50,6 +50,12 @@ impl Element {
         }
         Some(file)
     }
+}
+
+/// Two adjacent pieces and the pair of them.
+pub(crate) fn smallest_file() -> Vec<Case> {
+    let board = Board::from_rows(&["XX"]).expect("a row of pieces");
+    vec![Case { board, pairs: vec![Pair::new((1, 1), (2, 1))] }]
 }
 
 /// A file of just this board and this one of its pairs.

@@ -1,0 +1,23 @@
+//! The flags that every command which judges a program shares.
+
+use super::units;
+
+#[derive(clap::Args)]
+pub(super) struct Judging {
+    /// The stack that a program gets, such as 8M [default: the memory limit, or 256M without one]
+    #[arg(long, value_name = "SIZE", value_parser = stack_limit)]
+    pub stack_limit: Option<u64>,
+    /// Accept right answers with other spacing, blank lines or letter case
+    #[arg(long)]
+    pub lenient: bool,
+}
+
+/// Hardly any program starts on less, so a smaller number has lost its unit.
+fn stack_limit(text: &str) -> Result<u64, String> {
+    match units::bytes(text)? {
+        ..0x2_0000 => {
+            Err("expected at least 128K; a bare number is bytes, so add a unit, as in 8M".into())
+        }
+        limit => Ok(limit),
+    }
+}

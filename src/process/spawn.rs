@@ -1,0 +1,117 @@
+//! Starting the program itself: in a group of its own, with a judge's stack, and bound to die with its launcher.
+
+use std::ffi::OsString;
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+
+use rustix::io::Errno;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::run::{LaunchError, Limits};
+
+/// The least stack of a program that has no limit on memory or stack. It is not unlimited,
+/// because an endless recursion would then take all the machine's memory.
+const DEFAULT_STACK: u64 = 256 << 20;
+
+/// The errors of `exec` that are about the program's file, and not about the machine.
+const BAD_PROGRAM: [Errno; 7] = [
+    Errno::NOENT,
+    Errno::ACCESS,
+    Errno::NOEXEC,
+    Errno::NOTDIR,
+    Errno::ISDIR,
+    Errno::LOOP,
+    Errno::NAMETOOLONG,
+];
+
+pub(super) struct Spawned {
+    pub child: Child,
+    pub stack_limit: Option<u64>,
+    /// See [`kill_group_when_closed`].
+    _pipe: PipeWriter,
+}
+
+/// `words` are the executable and its arguments. Call this before starting any thread.
+pub(super) fn spawn(words: &[OsString], limits: &Limits) -> Result<Spawned, LaunchError> {
+    let (executable, arguments) =
+        words.split_first().ok_or(LaunchError::Internal("the command is empty".into()))?;
+    let stack = stack_limit(limits)?;
+    let (reader, writer) = io::pipe()?;
+    let prepare = move || {
+        // Shrinking a crash repeats it hundreds of times.
+        setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+        setrlimit(Resource::Stack, stack)?;
+        kill_group_when_closed(&reader);
+        Ok(())
+    };
+    let mut command = Command::new(executable);
+    command.args(arguments).stderr(Stdio::piped()).process_group(0);
+    // A hook also makes `spawn` fork. With vfork, the program's peak memory would start at all of ours.
+    // SAFETY: the hook makes only system calls, in the child of a process with one thread.
+    unsafe { command.pre_exec(prepare) };
+    let child = command.spawn().map_err(|error| match Errno::from_io_error(&error) {
+        Some(errno) if BAD_PROGRAM.contains(&errno) => LaunchError::BadProgram(error.to_string()),
+        _ => error.into(),
+    })?;
+    Ok(Spawned { child, stack_limit: stack.current, _pipe: writer })
+}
+
+/// The stack that was asked for, or else a judge's, as far as the system allows.
+fn stack_limit(limits: &Limits) -> Result<Rlimit, LaunchError> {
+    let inherited = getrlimit(Resource::Stack);
+    let wanted = match (limits.stack, limits.memory, inherited.current) {
+        (Some(stack), ..) => stack,
+        (None, Some(memory), _) => memory.min(largest_usable_stack()),
+        (None, None, Some(stack)) => stack.max(DEFAULT_STACK),
+        (None, None, None) => return Ok(inherited),
+    };
+    let granted =
+        Rlimit { current: Some(wanted), maximum: inherited.maximum.map(|hard| hard.max(wanted)) };
+    match inherited.maximum {
+        // Only a privileged user can raise the hard limit.
+        Some(hard) if hard < wanted && setrlimit(Resource::Stack, granted).is_err() => {
+            match limits.stack {
+                None => Ok(Rlimit { current: Some(hard), ..inherited }),
+                Some(_) => Err(LaunchError::Internal(format!(
+                    "the system allows only {} KiB of stack (`ulimit -Hs`)",
+                    hard >> 10
+                ))),
+            }
+        }
+        _ => Ok(granted),
+    }
+}
+
+/// glibc maps a whole stack limit for each new thread, and Linux refuses a mapping beyond its memory.
+fn largest_usable_stack() -> u64 {
+    #[cfg(target_os = "linux")]
+    return {
+        let system = rustix::system::sysinfo();
+        system.totalram as u64 * u64::from(system.mem_unit) / 2
+    };
+    #[cfg(not(target_os = "linux"))]
+    u64::MAX
+}
+
+/// Has Linux kill the caller's process group when the other end of `pipe` closes. The launcher
+/// holds that end, so the group ends even if the launcher and `minlink` both die of `kill -9`.
+/// A parent-death signal would reach only the first process of the group.
+///
+/// This calls libc because rustix has neither `F_SETOWN` nor `F_SETSIG`.
+#[cfg(target_os = "linux")]
+fn kill_group_when_closed(pipe: &PipeReader) {
+    const F_SETSIG: libc::c_int = 10;
+    let pipe = std::os::fd::AsRawFd::as_raw_fd(pipe);
+    // SAFETY: these calls take plain numbers, and the descriptor is open.
+    unsafe {
+        libc::fcntl(pipe, libc::F_SETOWN, -libc::getpid());
+        libc::fcntl(pipe, F_SETSIG, libc::SIGKILL);
+        libc::fcntl(pipe, libc::F_SETFL, libc::O_ASYNC);
+        // The program must inherit its end, or there is nobody to signal.
+        libc::fcntl(pipe, libc::F_SETFD, 0);
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn kill_group_when_closed(_pipe: &PipeReader) {}
