@@ -18,7 +18,7 @@ use clap::ValueEnum;
 use serde::Deserialize;
 
 use super::input::Input;
-use crate::generate::{self, Amount, Density, Family, Recipe, Sizes};
+use crate::generate::{self, Amount, Density, Ends, Family, Recipe, Sizes};
 use crate::output::file::cannot_write;
 use crate::process::Scratch;
 
@@ -82,6 +82,7 @@ impl Definition {
             sizes: Sizes { widths: range(&self.sides), heights: range(&self.sides) },
             density,
             pairs: range(pairs),
+            ends: Ends::Pieces,
             seed: SEED,
         }
     }

@@ -10,11 +10,13 @@ use anyhow::{Context, Result, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::console::{note, print};
+use super::picture::{Picture, terminal_style};
 use super::protocol::{Protocol, kattis, testlib};
+use super::reading::{Reading, protect_maps};
 use super::threads::Threads;
-use super::{inputs, picture, progress};
+use super::{inputs, progress};
 use crate::draw::text::Style;
-use crate::input::{Source, Warnings};
+use crate::input::{Conventions, Input, InputError, Warnings};
 use crate::judge::check::{Checked, Output, check};
 use crate::judge::comparison::{Comparison, WrongPair};
 use crate::judge::verdict::Verdict;
@@ -54,6 +56,8 @@ pub(super) struct Args {
     #[arg(long)]
     lenient: bool,
     #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     testlib: testlib::CheckerFlags,
@@ -69,6 +73,8 @@ struct Files<'a> {
     message: Option<PathBuf>,
 }
 
+type Opened = Result<Input, InputError>;
+
 /// What the check found.
 struct Judgement {
     output: Checked,
@@ -76,6 +82,7 @@ struct Judgement {
     verdict: Verdict,
     answer: Option<Checked>,
     warnings: Warnings,
+    conventions: Conventions,
 }
 
 impl Judgement {
@@ -86,26 +93,31 @@ impl Judgement {
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let files = Files::from_args(&args)?;
+    // Each protocol has its own way to report an input that cannot be opened.
+    let input = Input::open_pairs(files.input, &args.reading.options());
+    if let Ok(input) = &input {
+        protect_maps(input, files.message.as_deref().as_slice())?;
+    }
     Ok(ExitCode::from(match args.protocol {
-        None => as_command(&files, &args)?,
-        Some(Protocol::Testlib) => as_testlib_checker(&files, &args)?,
-        Some(Protocol::Kattis) => as_kattis_validator(&files, &args)?,
+        None => as_command(input, &files, &args)?,
+        Some(Protocol::Testlib) => as_testlib_checker(input, &files, &args)?,
+        Some(Protocol::Kattis) => as_kattis_validator(input, &files, &args)?,
     }))
 }
 
-fn as_command(files: &Files, args: &Args) -> Result<u8> {
-    let judgement = judge(files, args)?;
+fn as_command(input: Opened, files: &Files, args: &Args) -> Result<u8> {
+    let judgement = judge(input, files, args)?;
     judgement.warnings.iter().for_each(note);
-    let style = picture::terminal_style();
-    print(report(&judgement.output, judgement.verdict, style))?;
+    let style = terminal_style();
+    print(report(&judgement.output, judgement.verdict, judgement.conventions, style))?;
     if let Some(answer) = &judgement.answer {
-        let report = report(answer, answer.comparison.verdict(), style);
+        let report = report(answer, answer.comparison.verdict(), judgement.conventions, style);
         print(format_args!("\nThe answer file {report}"))?;
     }
     Ok(u8::from(judgement.verdict != Verdict::Accepted || judgement.wrong_answer_file().is_some()))
 }
 
-fn as_testlib_checker(files: &Files, args: &Args) -> Result<u8> {
+fn as_testlib_checker(input: Opened, files: &Files, args: &Args) -> Result<u8> {
     let conclude = |judgement: Judgement| {
         if let Some(answer) = judgement.wrong_answer_file() {
             let summary = summary(&answer.comparison, Verdict::WrongAnswer);
@@ -123,18 +135,19 @@ fn as_testlib_checker(files: &Files, args: &Args) -> Result<u8> {
             // The contestant was to create it.
             (testlib::WRONG_FORMAT, format!("{} does not exist", files.output.display()))
         } else {
-            judge(files, args).map_or_else(|error| (testlib::FAIL, format!("{error:#}")), conclude)
+            judge(input, files, args)
+                .map_or_else(|error| (testlib::FAIL, format!("{error:#}")), conclude)
         };
     args.testlib.report(outcome, &message, files.message.as_deref())?;
     Ok(outcome.exit_code)
 }
 
-fn as_kattis_validator(files: &Files, args: &Args) -> Result<u8> {
+fn as_kattis_validator(input: Opened, files: &Files, args: &Args) -> Result<u8> {
     let path = files.message.as_deref().expect("a feedback folder is required");
     let write = |message: String| write_whole(path, format!("{}\n", message.trim_end()).as_bytes());
     // Judges are shown the feedback folder, and often not our standard error.
     let judgement =
-        judge(files, args).inspect_err(|error| _ = write(format!("error: {error:#}")))?;
+        judge(input, files, args).inspect_err(|error| _ = write(format!("error: {error:#}")))?;
     let Judgement { output, verdict, .. } = &judgement;
     let (code, heading, subject, verdict) = match (judgement.wrong_answer_file(), *verdict) {
         (Some(answer), _) => {
@@ -145,7 +158,7 @@ fn as_kattis_validator(files: &Files, args: &Args) -> Result<u8> {
         }
         (None, verdict) => (kattis::REJECTED, verdict.meaning(), output, verdict),
     };
-    let evidence = evidence(subject, verdict, Style::default());
+    let evidence = evidence(subject, verdict, judgement.conventions, Style::default());
     write(format!("{heading}: {}\n{evidence}", summary(&subject.comparison, verdict)))?;
     Ok(code)
 }
@@ -176,12 +189,14 @@ impl<'a> Files<'a> {
             read.iter().filter(|&&path| path == "-").count() <= 1,
             "only one file can be standard input"
         );
+        let map = args.reading.options().map;
+        let read = [&read[..], map.as_deref().as_slice()].concat();
         refuse_clashes(&read, message.as_deref().as_slice())?;
         Ok(Self { input, output, answer, message })
     }
 }
 
-fn judge(files: &Files, args: &Args) -> Result<Judgement> {
+fn judge(input: Opened, files: &Files, args: &Args) -> Result<Judgement> {
     let by_words = args.lenient && args.protocol == Some(Protocol::Kattis);
     let word_rules = by_words.then(|| args.kattis.word_rules());
     let output = |name, bytes: Box<dyn Read + Send>, word_rules| {
@@ -191,7 +206,8 @@ fn judge(files: &Files, args: &Args) -> Result<Judgement> {
         let text = Box::new(BufReader::with_capacity(BUFFER_BYTES, text));
         Output { name, text, word_rules }
     };
-    let input = Source::open(files.input)?;
+    let input = input?;
+    let conventions = input.conventions;
     let (name, bytes) = inputs::open(files.output)?;
     let mut outputs = vec![output(name, bytes, word_rules)];
     if let Some(path) = files.answer {
@@ -202,7 +218,7 @@ fn judge(files: &Files, args: &Args) -> Result<Judgement> {
         outputs.extend(bytes.map(|bytes| output(name, bytes, by_words.then(WordRules::default))));
     }
     let is_typed = [files.input, files.output].into_iter().any(inputs::is_typed);
-    let bar = progress::byte_bar(input.size(), args.protocol.is_some() || is_typed);
+    let bar = progress::byte_bar(input.size, args.protocol.is_some() || is_typed);
     let (mut checked, warnings) =
         check(input, outputs, args.threads.count(), |bytes| bar.inc(bytes))?;
     let output = checked.remove(0);
@@ -210,7 +226,7 @@ fn judge(files: &Files, args: &Args) -> Result<Judgement> {
         Verdict::PresentationError if args.lenient => Verdict::Accepted,
         verdict => verdict,
     };
-    Ok(Judgement { output, verdict, answer: checked.pop(), warnings })
+    Ok(Judgement { output, verdict, answer: checked.pop(), warnings, conventions })
 }
 
 /// `bytes` again without a byte-order mark, unless they are nothing or a little white space.
@@ -225,9 +241,9 @@ fn unless_blank(mut bytes: Box<dyn Read + Send>) -> std::io::Result<Option<Box<d
     Ok((!is_blank).then(|| Box::new(Cursor::new(start).chain(bytes)) as _))
 }
 
-fn report(checked: &Checked, verdict: Verdict, style: Style) -> String {
+fn report(checked: &Checked, verdict: Verdict, conventions: Conventions, style: Style) -> String {
     let (summary, evidence) =
-        (summary(&checked.comparison, verdict), evidence(checked, verdict, style));
+        (summary(&checked.comparison, verdict), evidence(checked, verdict, conventions, style));
     format!("{}: {}: {summary}\n{evidence}", checked.name, verdict.meaning())
 }
 
@@ -258,7 +274,7 @@ fn summary(comparison: &Comparison, verdict: Verdict) -> String {
 }
 
 /// For a wrong pair: the first line at fault, and the board with an optimal path.
-fn evidence(checked: &Checked, verdict: Verdict, style: Style) -> String {
+fn evidence(checked: &Checked, verdict: Verdict, conventions: Conventions, style: Style) -> String {
     let (Verdict::WrongAnswer, Some(wrong), Some((board, pair))) =
         (verdict, &checked.comparison.first_wrong_pair, &checked.exhibit)
     else {
@@ -268,6 +284,6 @@ fn evidence(checked: &Checked, verdict: Verdict, style: Style) -> String {
     if let Some(cause) = checked.comparison.cause() {
         _ = writeln!(text, "{cause}");
     }
-    text + "\n"
-        + &picture::Picture::new(board.grid(), wrong.board, Some((wrong.pair, *pair))).text(style)
+    let picture = Picture::under(conventions, board.grid(), wrong.board, Some((wrong.pair, *pair)));
+    text + "\n" + &picture.text(style)
 }

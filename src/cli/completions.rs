@@ -2,8 +2,10 @@
 
 use std::process::ExitCode;
 
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
+
+use super::console::print;
 
 /// Print a script that completes commands and flags in a shell
 #[derive(clap::Args)]
@@ -17,10 +19,10 @@ pub(super) struct Args {
     shell: Shell,
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, mut root: Command) -> anyhow::Result<ExitCode> {
     // Through memory, since the generator panics if a write fails.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Cli::command(), "minlink", &mut script);
-    super::print(String::from_utf8(script)?)?;
+    clap_complete::generate(args.shell, &mut root, "minlink", &mut script);
+    print(String::from_utf8(script)?)?;
     Ok(ExitCode::SUCCESS)
 }

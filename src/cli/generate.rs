@@ -7,10 +7,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
+use super::console::{is_closed_pipe, note};
 use super::seed::new_seed;
 use super::threads::Threads;
-use super::{is_closed_pipe, note, progress, units};
-use crate::generate::{self, Amount, Density, Family, Recipe, Sizes};
+use super::{progress, units};
+use crate::generate::{self, Amount, Density, Ends, Family, Recipe, Sizes};
 use crate::output::file::OutputFile;
 
 const EXAMPLES: &str = "\
@@ -21,6 +22,7 @@ Examples:
   minlink gen --seed 1 -o 1.in
   minlink gen --family staircase --size 75x75 --boards 1 --pairs 1
   minlink gen --size 2..12x2..12 --pairs 1..8 --boards 1000000 -o tiny.in
+  minlink gen --family streets --size 1024 --ends empty --boards 1 --pairs 100000 -o city.in
   minlink gen --family random --size 75x75 --density 10..50% --bytes 10G | minlink solve";
 
 /// Write valid judge input of any size
@@ -47,6 +49,9 @@ pub(super) struct Args {
     /// The pairs on each board
     #[arg(long, value_name = "N", default_value = "20", value_parser = units::counts)]
     pairs: RangeInclusive<u64>,
+    /// What a pair's ends are; `validate` takes only pieces
+    #[arg(long, value_name = "CELLS", default_value = "pieces")]
+    ends: Ends,
     /// Decides every choice [default: a new one, which is printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
@@ -70,6 +75,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         sizes: args.size,
         density: args.density.unwrap_or(Recipe::DEFAULT_DENSITY),
         pairs: args.pairs,
+        ends: args.ends,
         seed: args.seed.unwrap_or_else(new_seed),
     };
     recipe.check()?;

@@ -11,8 +11,32 @@ use super::console::note;
 use crate::output::file::refuse_streams_onto;
 use crate::walk::files_below;
 
+const JUDGE_EXTENSION: &str = "in";
+
 /// `paths`, with each folder replaced by the `*.in` files below it.
 pub(super) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    expand_to(paths, &[JUDGE_EXTENSION])
+}
+
+/// [`expand`], with a folder's files of the other formats too.
+pub(super) fn expand_any_format(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    expand_to(paths, &all_extensions())
+}
+
+pub(super) fn is_named_as_judge_text(path: &Path) -> bool {
+    has_extension(path, &[JUDGE_EXTENSION])
+}
+
+fn all_extensions() -> Vec<&'static str> {
+    [JUDGE_EXTENSION].into_iter().chain(crate::input::extensions()).collect()
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|end| extensions.iter().any(|wanted| end.eq_ignore_ascii_case(wanted)))
+}
+
+fn expand_to(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -20,7 +44,7 @@ pub(super) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             continue;
         }
         let earlier = files.len();
-        for file in tests_below(path)? {
+        for file in tests_below(path, extensions)? {
             // Opening a named pipe would wait for a writer, and a device may never end.
             if file.metadata().is_ok_and(|metadata| !metadata.is_file()) {
                 note(format_args!("warning: {} is left out: not a regular file", file.display()));
@@ -28,14 +52,19 @@ pub(super) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
                 files.push(file);
             }
         }
-        ensure!(files.len() > earlier, "{} holds no *.in files", path.display());
+        ensure!(
+            files.len() > earlier,
+            "{} holds no *.{} files",
+            path.display(),
+            extensions.join(" files and no *.")
+        );
     }
     Ok(files)
 }
 
-fn tests_below(folder: &Path) -> Result<Vec<PathBuf>> {
+fn tests_below(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let mut files = files_below(folder)?;
-    files.retain(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("in")));
+    files.retain(|file| has_extension(file, extensions));
     Ok(files)
 }
 
@@ -51,7 +80,7 @@ pub(super) fn protect(mut matches: &ArgMatches) -> Result<()> {
     let paths = given.map_or(vec![Path::new("-")], |words| words.map(Path::new).collect());
     refuse_streams_onto(paths.into_iter().flat_map(|path| match path.is_dir() {
         // The command itself reports a folder that cannot be read.
-        true => tests_below(path).unwrap_or_default(),
+        true => tests_below(path, &all_extensions()).unwrap_or_default(),
         false => vec![path.into()],
     }))
 }

@@ -13,6 +13,7 @@ mod man;
 mod picture;
 mod progress;
 mod protocol;
+mod reading;
 mod report;
 mod seed;
 mod shard;
@@ -33,7 +34,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::output::file::{StderrIsInput, confirm_stdout, refuse_streams_onto};
 use crate::process::interrupt::clean_up_on_interrupt;
-use console::{is_closed_pipe, note, print};
+use console::{note, print};
 use protocol::{Protocol, testlib};
 
 /// Exact, parallel solver and test toolkit for "The Game" (POJ 1101).
@@ -112,7 +113,7 @@ fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
         Command::Bench(args) => bench::run(args),
         Command::Report(args) => report::run(args),
         Command::Shard(args) => shard::run(args),
-        Command::Completions(args) => completions::run(args),
+        Command::Completions(args) => completions::run(args, Cli::command()),
         Command::Man(args) => man::run(args, Cli::command()),
     }?;
     confirm_stdout().context("cannot write standard output")?;

@@ -1,15 +1,17 @@
 //! A numbered pair, solved and drawn with a caption, for the commands that show one.
 
-use crate::board::{Grid, Pair, Path};
+use crate::board::{Grid, Pair, Path, Point, Position};
 use crate::draw::text::{self, Style};
 use crate::draw::{Scene, svg};
+use crate::input::Conventions;
 use crate::output::wording::counted;
-use crate::solve::route::Router;
+use crate::solve::Solver;
 
 /// The corners of a longer path are left to the drawing.
 const LISTED_POINTS: usize = 8;
 
 pub(super) struct Picture<'a> {
+    conventions: Conventions,
     grid: Grid<'a>,
     pair: Option<Pair>,
     path: Option<Path>,
@@ -17,39 +19,49 @@ pub(super) struct Picture<'a> {
 }
 
 impl<'a> Picture<'a> {
-    /// Board number `board`, and a pair with its number.
+    /// Board number `board` of judge text, and a pair with its number.
     pub fn new(grid: Grid<'a>, board: u64, pair: Option<(u64, Pair)>) -> Self {
+        Self::under(Conventions::JUDGE, grid, board, pair)
+    }
+
+    /// [`Self::new`] for an input with other conventions.
+    pub fn under(
+        conventions: Conventions,
+        grid: Grid<'a>,
+        board: u64,
+        pair: Option<(u64, Pair)>,
+    ) -> Self {
         let board = format!("Board {board} ({}x{})", grid.width(), grid.height());
         let Some((number, pair)) = pair else {
-            return Self {
-                grid,
-                pair: None,
-                path: None,
-                caption: format!("{board}, which has no pairs"),
-            };
+            let caption = format!("{board}, which has no pairs");
+            return Self { conventions, grid, pair: None, path: None, caption };
         };
-        let mut router = Router::default();
-        router.load(grid);
-        let path = router.path(pair);
+        let mut solver = Solver::new().with_rules(conventions.rules);
+        let path = solver.path(&grid.to_board(), pair).expect("the pair is on its board");
         let answer = path
             .as_ref()
             .map_or("impossible".into(), |path| counted(path.segments().into(), "segment"));
-        let end = |letter, end| {
-            format!("{letter} {end}{}", if grid.is_piece(end) { "" } else { " (an empty cell)" })
+        let end = |letter, end: Position| {
+            let remark = match (grid.is_piece(end), conventions.has_empty_ends) {
+                (false, false) => " (an empty cell)",
+                (true, true) => " (a piece)",
+                _ => "",
+            };
+            format!("{letter} {}{remark}", coordinates(end.into(), conventions))
         };
         let caption = format!(
             "{board}, pair {number}, {} to {}: {answer}",
             end('A', pair.from),
             end('B', pair.to)
         );
-        Self { grid, pair: Some(pair), path, caption }
+        Self { conventions, grid, pair: Some(pair), path, caption }
     }
 
     pub fn text(&self, style: Style) -> String {
         let mut text = format!("{}\n{}", self.caption, text::draw(self.scene(), style));
         if let Some(path) = self.path.as_ref().filter(|path| path.points().len() <= LISTED_POINTS) {
-            let points = Vec::from_iter(path.points().iter().map(ToString::to_string));
-            text += &format!("Path: {}\n", points.join(" "));
+            let points = path.points().iter().map(|&point| coordinates(point, self.conventions));
+            text += &format!("Path: {}\n", Vec::from_iter(points).join(" "));
         }
         text
     }
@@ -59,8 +71,13 @@ impl<'a> Picture<'a> {
     }
 
     fn scene(&self) -> Scene<'_> {
-        Scene { grid: self.grid, pair: self.pair, path: self.path.as_ref() }
+        let Self { conventions, grid, pair, .. } = *self;
+        Scene { conventions, grid, pair, path: self.path.as_ref() }
     }
+}
+
+fn coordinates(Point { x, y }: Point, conventions: Conventions) -> String {
+    format!("({}, {})", conventions.number(x), conventions.number(y))
 }
 
 /// The style for standard output: as wide as its terminal, and in colour unless `NO_COLOR` is set.

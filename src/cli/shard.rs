@@ -7,9 +7,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::answering::Answering;
+use super::console::{is_closed_pipe, note};
 use super::progress::byte_bar;
 use super::threads::Threads;
-use super::{is_closed_pipe, note};
+use crate::board::Rules;
 use crate::output::file::{self, OutputFile};
 use crate::shard::{self, Content, Folder, MAX_PARTS, Options, Plan};
 use crate::solve::Kernel;
@@ -50,6 +51,9 @@ struct PlanArgs {
     dir: PathBuf,
     #[command(flatten)]
     answering: Answering,
+    /// Keep paths on the board
+    #[arg(long)]
+    inside: bool,
     /// Time each board, for `merge --timings`
     #[arg(long)]
     timings: bool,
@@ -119,7 +123,9 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 fn plan(args: PlanArgs) -> Result<()> {
     let PlanArgs { input, parts, dir, answering, timings, pair_timings, .. } = args;
     let Answering { solver, format, paths, strict } = answering.checked()?;
-    let options = Options { solver: solver.name().into(), format, paths, timings, pair_timings };
+    let rules = if args.inside { Rules::INSIDE } else { Rules::JUDGE };
+    let options =
+        Options { solver: solver.name().into(), rules, format, paths, timings, pair_timings };
     Folder::create(&dir, &input, || {
         let bar = byte_bar(input.metadata().ok().map(|metadata| metadata.len()), args.quiet);
         let threads = args.threads.count();

@@ -6,10 +6,11 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::value_parser;
 
+use super::console::print;
 use super::picture::{Picture, terminal_style};
-use super::print;
+use super::reading::{Reading, protect_maps};
 use crate::draw::text::Style;
-use crate::input::{Reader, Source};
+use crate::input::{AnySource, BoardSource, Conventions, Input, Reader};
 use crate::output::file::{refuse_clashes, write_whole};
 use crate::output::wording::counted;
 
@@ -21,9 +22,10 @@ A board that does not fit is cropped to the path. Set NO_COLOR for no colour.
 Examples:
   minlink show data/sample.in --pair 2
   minlink show huge.in --board 70000 --pair 3 --svg path.svg
+  minlink show arena.map --svg arena.svg
   minlink gen --family maze --size 31x15 | minlink show")]
 pub(super) struct Args {
-    /// The input, or - for standard input
+    /// Judge text, a Moving AI scenario or a map, or - for standard input
     #[arg(default_value = "-")]
     input: PathBuf,
     /// The board's number, as in the answers
@@ -41,13 +43,28 @@ pub(super) struct Args {
     /// The rows that the drawing may show, the ring's included [default: 77]
     #[arg(long, value_name = "N", conflicts_with = "svg", value_parser = value_parser!(u16).range(1..))]
     rows: Option<u16>,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    refuse_clashes(&[&args.input], args.svg.as_deref().filter(|&path| path != "-").as_slice())?;
-    let source = Source::open(&args.input)?;
-    let name = source.name().clone();
-    let (mut reader, mut boards) = (Reader::new(source, false), 0);
+    let output = args.svg.as_deref().filter(|&path| path != "-");
+    refuse_clashes(&[&args.input], output.as_slice())?;
+    let input = Input::open(&args.input, &args.reading.options())?;
+    protect_maps(&input, output.as_slice())?;
+    match input.boards {
+        AnySource::Judge(source) => find_and_show(source, &input.name, input.conventions, &args),
+        AnySource::InOrder(source) => find_and_show(source, &input.name, input.conventions, &args),
+    }
+}
+
+fn find_and_show(
+    source: impl BoardSource,
+    name: &str,
+    conventions: Conventions,
+    args: &Args,
+) -> Result<ExitCode> {
+    let (mut reader, mut boards) = (Reader::of(source), 0);
     let number = args.pair.unwrap_or(1);
     let (mut pairs, mut empty_board) = (0, None);
     while let Some(part) = reader.next_part()? {
@@ -60,7 +77,10 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
                 .ok()
                 .and_then(|index| part.pairs.get(index))
             {
-                return show(&Picture::new(part.grid, args.board, Some((number, pair))), &args);
+                return show(
+                    &Picture::under(conventions, part.grid, args.board, Some((number, pair))),
+                    args,
+                );
             }
             // Not concluded here: a refused pair also ends a part, and the next call reports it.
             pairs += part.pairs.len() as u64;
@@ -68,7 +88,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         }
     }
     match empty_board {
-        Some(board) => show(&Picture::new(board.grid(), args.board, None), &args),
+        Some(board) => show(&Picture::under(conventions, board.grid(), args.board, None), args),
         None if boards < args.board => {
             bail!("{name} has {}, so no board {}", counted(boards, "board"), args.board)
         }

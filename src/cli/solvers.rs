@@ -12,6 +12,6 @@ pub(super) struct Args {}
 
 pub(super) fn run(Args {}: Args) -> anyhow::Result<ExitCode> {
     let lines = Kernel::ALL.map(|kernel| format!("{:12} {}\n", kernel.name(), kernel.summary()));
-    super::print(lines.concat())?;
+    super::console::print(lines.concat())?;
     Ok(ExitCode::SUCCESS)
 }

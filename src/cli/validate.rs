@@ -8,7 +8,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::console::{note, print};
 use super::protocol::{Protocol, kattis, testlib};
+use super::threads::Threads;
 use super::{inputs, progress};
+use crate::input::{JudgeInput, Source};
 use crate::judge::validate::{Finding, JUDGE_SIDE, Validation, validate};
 use crate::output::file::{OutputFile, refuse_clashes};
 use crate::output::wording::counted;
@@ -39,6 +41,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME", hide_possible_values = true)]
     protocol: Option<Protocol>,
     #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
     testlib: testlib::ValidatorFlags,
     #[command(flatten)]
     _kattis: kattis::Flags,
@@ -49,7 +53,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         if args.inputs.is_empty() { vec!["-".into()] } else { inputs::expand(&args.inputs)? };
     if let Some(output) = &args.output {
         let [input] = &inputs[..] else { bail!("--fix takes one input, not {}", inputs.len()) };
-        return Ok(u8::from(!fix(input, output, args.max_side)?).into());
+        return Ok(u8::from(!fix(input, output, &args)?).into());
     }
     let (mut invalid, mut unreadable) = (0, 0);
     // A valid input is its own canonical form.
@@ -57,8 +61,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let needs_text = args.testlib.needs_text();
     ensure!(inputs.len() == 1 || !needs_text, "testlib's markup and test cases need one input");
     for input in &inputs {
-        let canonical = needs_text.then_some(&mut text as &mut dyn std::io::Write);
-        let (name, validation) = match examine(input, args.max_side, canonical) {
+        let canonical = needs_text.then_some(&mut text as &mut (dyn std::io::Write + Send));
+        let (name, validation) = match examine(input, &args, canonical) {
             Err(error) if inputs.len() > 1 => {
                 note(format_args!("error: {error:#}"));
                 unreadable += 1;
@@ -96,11 +100,11 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 }
 
 /// Whether `output` has been written and is valid.
-fn fix(input: &Path, output: &Path, max_side: u16) -> Result<bool> {
+fn fix(input: &Path, output: &Path, args: &Args) -> Result<bool> {
     ensure!(output != "-", "standard output carries the report, so -o needs a file");
     refuse_clashes(&[input], &[output])?;
     let mut file = OutputFile::create(output)?;
-    let (name, validation) = examine(input, max_side, Some(&mut file))?;
+    let (name, validation) = examine(input, args, Some(&mut file))?;
     let is_readable = validation.refusal.is_none();
     let is_valid =
         is_readable && validation.findings.iter().all(|found| found.defect.remedy().is_some());
@@ -122,13 +126,14 @@ fn fix(input: &Path, output: &Path, max_side: u16) -> Result<bool> {
 
 fn examine(
     path: &Path,
-    max_side: u16,
-    canonical: Option<&mut dyn std::io::Write>,
+    args: &Args,
+    canonical: Option<&mut (dyn std::io::Write + Send)>,
 ) -> Result<(String, Validation)> {
-    let (name, input) = inputs::open(path)?;
-    let size = std::fs::metadata(path).ok().filter(|file| file.is_file()).map(|file| file.len());
-    let bar = progress::byte_bar(size, inputs::is_typed(path));
-    let validation = validate(&name, bar.wrap_read(input), max_side, canonical)?;
+    let source = Source::open(path)?;
+    let (name, bar) =
+        (source.name().to_string(), progress::byte_bar(source.size(), inputs::is_typed(path)));
+    let (input, threads) = (JudgeInput::new(source), args.threads.count());
+    let validation = validate(input, args.max_side, threads, canonical, |bytes| bar.inc(bytes))?;
     Ok((name, validation))
 }
 

@@ -3,11 +3,13 @@
 use std::fmt::{self, Write};
 use std::ops::RangeInclusive;
 
-use super::{Scene, Window, ticks};
+use super::scene::{Scene, Window};
 use crate::board::Point;
 
 /// The most cells along a side. Past this, a cell would be too small to see.
 const MOST_CELLS: usize = 302;
+/// The same for a map, whose walls are thick enough to be seen at one pixel a cell.
+const MOST_MAP_CELLS: usize = 1024;
 /// Pixels that the longer side of the board aims at.
 const TARGET_SIDE: u32 = 720;
 /// Pixels for the row numbers; for the caption and column numbers; and at the other edges.
@@ -17,7 +19,7 @@ const MARGIN: u32 = 16;
 /// A generous width of one character of a caption.
 const CHARACTER: u32 = 8;
 
-const PAPER: &str = "#ffffff";
+const BACKGROUND: &str = "#ffffff";
 const RING: &str = "#f6f8fa";
 const EMPTY: &str = "#e3e8ee";
 const PIECE: &str = "#56657a";
@@ -27,9 +29,13 @@ const WORDS: &str = "#1f2933";
 
 /// One `<svg>` element, with `caption` as its heading and its title.
 pub(crate) fn draw(scene: Scene, caption: &str) -> String {
-    let window = scene.window(MOST_CELLS, MOST_CELLS);
+    let most_cells = if scene.conventions.has_empty_ends { MOST_MAP_CELLS } else { MOST_CELLS };
+    let window = scene.window(most_cells, most_cells);
     let (columns, rows) = (length(&window.columns), length(&window.rows));
-    let cell = (TARGET_SIDE / columns.max(rows)).clamp(4, 36);
+    let cell = match columns.max(rows) {
+        side if side as usize <= MOST_CELLS => (TARGET_SIDE / side).clamp(4, 36),
+        side => MOST_MAP_CELLS as u32 / side,
+    };
     let mut svg = String::new();
     Picture { scene, window, cell }.write(&mut svg, caption).expect("a string takes any text");
     svg
@@ -56,7 +62,7 @@ impl Picture<'_> {
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="sans-serif" font-size="11" fill="{WORDS}">"#
         )?;
         writeln!(svg, "<title>{caption}</title>")?;
-        writeln!(svg, r#"<rect width="{width}" height="{height}" fill="{PAPER}"/>"#)?;
+        writeln!(svg, r#"<rect width="{width}" height="{height}" fill="{BACKGROUND}"/>"#)?;
         writeln!(svg, r#"<text x="{MARGIN}" y="22" font-size="14">{caption}</text>"#)?;
         if let Some(cropping) = cropping {
             writeln!(svg, r#"<text x="{MARGIN}" y="{}">{cropping}</text>"#, height - MARGIN / 2)?;
@@ -79,21 +85,23 @@ impl Picture<'_> {
 
     fn axes(&self, svg: &mut String) -> fmt::Result {
         let Self { scene, window: Window { columns, rows }, cell } = self;
-        let step = |pixels| [1, 5, 10].into_iter().find(|step| step * cell >= pixels).unwrap_or(20);
+        let step =
+            |pixels| [1, 5, 10, 20].into_iter().find(|step| step * cell >= pixels).unwrap_or(50);
         let middle = |at: u32, span: &RangeInclusive<u32>| (at - span.start()) * cell + cell / 2;
-        for x in ticks(columns, scene.grid.width(), step(CHARACTER * (columns.end().ilog10() + 2)))
+        for (x, number) in
+            scene.ticks(columns, scene.grid.width(), step(CHARACTER * (columns.end().ilog10() + 2)))
         {
             writeln!(
                 svg,
-                r#"<text x="{}" y="{}" text-anchor="middle">{x}</text>"#,
+                r#"<text x="{}" y="{}" text-anchor="middle">{number}</text>"#,
                 LEFT + middle(x, columns),
                 TOP - 6
             )?;
         }
-        for y in ticks(rows, scene.grid.height(), step(24)) {
+        for (y, number) in scene.ticks(rows, scene.grid.height(), step(24)) {
             writeln!(
                 svg,
-                r#"<text x="{}" y="{}" text-anchor="end">{y}</text>"#,
+                r#"<text x="{}" y="{}" text-anchor="end">{number}</text>"#,
                 LEFT - 6,
                 TOP + middle(y, rows) + 4
             )?;
@@ -150,10 +158,10 @@ impl Picture<'_> {
         let radius = (cell * 0.42).max(7.0);
         for (Point { x, y }, letter) in self.scene.ends() {
             writeln!(svg, r#"<g transform="translate({x}.5 {y}.5) scale({:.4})">"#, 1.0 / cell)?;
-            writeln!(svg, r#"<circle r="{radius:.1}" fill="{END}" stroke="{PAPER}"/>"#)?;
+            writeln!(svg, r#"<circle r="{radius:.1}" fill="{END}" stroke="{BACKGROUND}"/>"#)?;
             writeln!(
                 svg,
-                r#"<text y="{:.1}" font-size="{:.1}" font-weight="bold" text-anchor="middle" fill="{PAPER}">{letter}</text></g>"#,
+                r#"<text y="{:.1}" font-size="{:.1}" font-weight="bold" text-anchor="middle" fill="{BACKGROUND}">{letter}</text></g>"#,
                 radius * 0.47,
                 radius * 1.3
             )?;

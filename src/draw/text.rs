@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Scene, Window, ticks};
+use super::scene::{Scene, Window};
 use crate::board::Point;
 
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ pub(crate) fn draw(scene: Scene, style: Style) -> String {
     page.end_line();
     for (y, strokes) in window.rows.clone().zip(strokes) {
         let label = if (1..=scene.grid.height() as u32).contains(&y) {
-            y.to_string()
+            scene.conventions.number(y).to_string()
         } else {
             String::new()
         };
@@ -82,10 +82,10 @@ pub(crate) fn draw(scene: Scene, style: Style) -> String {
 
 /// Two characters make a cell about square. One is for a board, or else a path, that needs the room.
 fn cell_width(scene: Scene, room: usize) -> usize {
-    let ringed = scene.grid.width() + 2;
+    let whole = scene.extent(scene.grid.width()).count();
     let Window { columns, .. } = scene.window(room / 2, 1);
     let holds_path = scene.corners().iter().all(|corner| columns.contains(&corner.x));
-    if 2 * ringed <= room || (ringed > room && holds_path) { 2 } else { 1 }
+    if 2 * whole <= room || (whole > room && holds_path) { 2 } else { 1 }
 }
 
 /// Each number starts above its column.
@@ -93,8 +93,9 @@ fn column_axis(scene: Scene, window: &Window, cell_width: usize) -> String {
     let digits = (*window.columns.end()).min(scene.grid.width() as u32).to_string().len();
     let step = [1, 5].into_iter().find(|step| step * cell_width > digits).unwrap_or(10);
     let mut axis = String::new();
-    for x in ticks(&window.columns, scene.grid.width(), step as u32) {
-        let (label, indent) = (x.to_string(), (x - window.columns.start()) as usize * cell_width);
+    for (x, number) in scene.ticks(&window.columns, scene.grid.width(), step as u32) {
+        let (label, indent) =
+            (number.to_string(), (x - window.columns.start()) as usize * cell_width);
         if indent + label.len() <= window.columns.clone().count() * cell_width {
             axis = format!("{axis:indent$}{label}");
         }

@@ -1,7 +1,8 @@
 //! The kinds of board. A family's bytes never change: a better one gets a new name.
 
-use super::canvas::Canvas;
-use super::{Density, Dice, maze, ring, rooms, sparse, spiral, staircase};
+use super::builder::BoardBuilder;
+use super::dice::{Density, Dice};
+use super::{caves, maze, ring, rooms, sparse, spiral, staircase, streets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Family {
@@ -23,6 +24,10 @@ pub(crate) enum Family {
     Ring,
     /// Each board from one of the families above
     Mixed,
+    /// Large caverns with jagged walls, like a game's map
+    Caves,
+    /// Blocks of buildings at many angles, like a city's map
+    Streets,
 }
 
 impl Family {
@@ -32,18 +37,25 @@ impl Family {
         [Random, Random, Random, Maze, Spiral, Staircase, Rooms, Full, Sparse, Ring]
     };
 
-    /// Draws on an empty `canvas`.
-    pub(super) fn draw(self, canvas: &mut Canvas, density: Density, dice: &mut Dice) {
+    /// Whether its boards resemble real maps, with open areas and thick walls.
+    pub(super) fn is_map(self) -> bool {
+        matches!(self, Self::Caves | Self::Streets)
+    }
+
+    /// Draws on an empty `builder`.
+    pub(super) fn draw(self, builder: &mut BoardBuilder, density: Density, dice: &mut Dice) {
         match self {
-            Self::Random => canvas.scatter(density, dice),
-            Self::Maze => maze::draw(canvas, dice),
-            Self::Spiral => spiral::draw(canvas),
-            Self::Staircase => staircase::draw(canvas, dice),
-            Self::Rooms => rooms::draw(canvas, dice),
-            Self::Full => canvas.fill(),
-            Self::Sparse => sparse::draw(canvas, dice),
-            Self::Ring => ring::draw(canvas, dice),
-            Self::Mixed => Self::MIX[dice.below(Self::MIX.len())].draw(canvas, density, dice),
+            Self::Random => builder.scatter(density, dice),
+            Self::Maze => maze::draw(builder, dice),
+            Self::Spiral => spiral::draw(builder),
+            Self::Staircase => staircase::draw(builder, dice),
+            Self::Rooms => rooms::draw(builder, dice),
+            Self::Full => builder.fill(),
+            Self::Sparse => sparse::draw(builder, dice),
+            Self::Ring => ring::draw(builder, dice),
+            Self::Caves => caves::draw(builder, dice),
+            Self::Streets => streets::draw(builder, dice),
+            Self::Mixed => Self::MIX[dice.below(Self::MIX.len())].draw(builder, density, dice),
         }
     }
 }

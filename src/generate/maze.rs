@@ -1,21 +1,21 @@
 //! A depth-first maze: junctions on every second cell, and pieces for walls.
 
-use super::Dice;
-use super::canvas::Canvas;
+use super::builder::BoardBuilder;
+use super::dice::Dice;
 
-pub(super) fn draw(canvas: &mut Canvas, dice: &mut Dice) {
-    let (width, height) = canvas.size();
+pub(super) fn draw(builder: &mut BoardBuilder, dice: &mut Dice) {
+    let (width, height) = builder.size();
     // A side under three cells has no room for the outer wall.
     let inside = |side: usize| if side < 3 { 0..side } else { 1..side - 1 };
     let (columns, rows) = (inside(width), inside(height));
-    canvas.fill();
-    canvas.put((columns.start, rows.start), false);
+    builder.fill();
+    builder.put((columns.start, rows.start), false);
     let mut trail = vec![(columns.start as u16, rows.start as u16)];
     while let Some(&(x, y)) = trail.last() {
         let (x, y) = (usize::from(x), usize::from(y));
         let (mut unvisited, mut count) = ([(0, 0); 4], 0);
         for next in [(x + 2, y), (x.wrapping_sub(2), y), (x, y + 2), (x, y.wrapping_sub(2))] {
-            if columns.contains(&next.0) && rows.contains(&next.1) && canvas.is_piece(next) {
+            if columns.contains(&next.0) && rows.contains(&next.1) && builder.is_piece(next) {
                 unvisited[count] = next;
                 count += 1;
             }
@@ -25,13 +25,13 @@ pub(super) fn draw(canvas: &mut Canvas, dice: &mut Dice) {
             continue;
         }
         let next = unvisited[dice.below(count)];
-        canvas.put(((x + next.0) / 2, (y + next.1) / 2), false);
-        canvas.put(next, false);
+        builder.put(((x + next.0) / 2, (y + next.1) / 2), false);
+        builder.put(next, false);
         trail.push((next.0 as u16, next.1 as u16));
     }
     if dice.coin() {
         for _ in 0..=dice.below(width * height / 32 + 1) {
-            canvas.put(canvas.any_cell(dice), false);
+            builder.put(builder.any_cell(dice), false);
         }
     }
 }

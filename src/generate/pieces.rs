@@ -1,15 +1,15 @@
 //! Choosing pieces of a board: any at all, or one with given neighbours.
 
-use super::Dice;
+use super::dice::Dice;
 use crate::board::{Grid, Pair, Position};
 
 /// Chooses among a board's pieces, all equally likely.
-pub(super) struct Picker {
+pub(super) struct PieceSampler {
     /// The pieces, if they are too few to hit by trying cells.
     listed: Vec<Position>,
 }
 
-impl Picker {
+impl PieceSampler {
     pub fn new(grid: Grid) -> Self {
         let is_sparse = grid.piece_count() * 16 < grid.cells();
         Self { listed: if is_sparse { grid.pieces().collect() } else { Vec::new() } }

@@ -1,25 +1,25 @@
 //! A cross of pieces that cuts the board in four, and a pair astride each of its arms.
 
-use super::canvas::Canvas;
-use super::{Density, Dice};
+use super::builder::BoardBuilder;
+use super::dice::{Density, Dice};
 
-pub(super) fn draw(canvas: &mut Canvas, dice: &mut Dice) {
-    let (width, height) = canvas.size();
-    canvas.scatter(Density::percent(dice.side(10..=60)), dice);
+pub(super) fn draw(builder: &mut BoardBuilder, dice: &mut Dice) {
+    let (width, height) = builder.size();
+    builder.scatter(Density::percent(dice.side(10..=60)), dice);
     if width >= 3 {
         let wall = 1 + dice.below(width - 2);
-        (0..height).for_each(|y| canvas.put((wall, y), true));
+        (0..height).for_each(|y| builder.put((wall, y), true));
         for y in [0, height - 1] {
             let (left, right) = astride(wall, width, dice);
-            canvas.plant((left, y), (right, y));
+            builder.add_pair((left, y), (right, y));
         }
     }
     if height >= 3 {
         let wall = 1 + dice.below(height - 2);
-        (0..width).for_each(|x| canvas.put((x, wall), true));
+        (0..width).for_each(|x| builder.put((x, wall), true));
         for x in [0, width - 1] {
             let (above, below) = astride(wall, height, dice);
-            canvas.plant((x, above), (x, below));
+            builder.add_pair((x, above), (x, below));
         }
     }
 }

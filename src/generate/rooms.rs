@@ -1,26 +1,26 @@
 //! A grid of walls with few doors, and loose pieces in the rooms.
 
-use super::canvas::Canvas;
-use super::{Density, Dice};
+use super::builder::BoardBuilder;
+use super::dice::{Density, Dice};
 
-pub(super) fn draw(canvas: &mut Canvas, dice: &mut Dice) {
-    let (width, height) = canvas.size();
-    canvas.scatter(Density::percent(dice.side(10..=30)), dice);
+pub(super) fn draw(builder: &mut BoardBuilder, dice: &mut Dice) {
+    let (width, height) = builder.size();
+    builder.scatter(Density::percent(dice.side(10..=30)), dice);
     let (columns, rows) = (walls(width, dice), walls(height, dice));
     for &x in &columns {
-        (0..height).for_each(|y| canvas.put((x, y), true));
+        (0..height).for_each(|y| builder.put((x, y), true));
     }
     for &y in &rows {
-        (0..width).for_each(|x| canvas.put((x, y), true));
+        (0..width).for_each(|x| builder.put((x, y), true));
     }
     for _ in 0..(columns.len() - 1) * (rows.len() - 1) / 3 {
-        let (x, y) = canvas.any_cell(dice);
+        let (x, y) = builder.any_cell(dice);
         let door = if dice.coin() {
             (columns[dice.below(columns.len())], y)
         } else {
             (x, rows[dice.below(rows.len())])
         };
-        canvas.put(door, false);
+        builder.put(door, false);
     }
 }
 

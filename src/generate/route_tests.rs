@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Dice, Family, Generator, Recipe, Sizes};
+use super::{Dice, Ends, Family, Generator, Recipe, Sizes};
 use crate::board::{Board, Pair, Path, Point, Position};
 use crate::solve::route::Router;
 use crate::solve::{Kernel, Solver};
@@ -33,6 +33,7 @@ fn boards(side: u16, count: u64) -> impl Iterator<Item = (Board, Vec<Pair>)> {
     let recipe = Recipe {
         family: Family::Mixed,
         sizes,
+        ends: Ends::Pieces,
         density: Recipe::DEFAULT_DENSITY,
         pairs: 10..=10,
         seed: 4,

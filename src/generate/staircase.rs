@@ -3,16 +3,16 @@
 //! Every third diagonal is pieces. The two between make a corridor that turns
 //! at each cell, so the path has nearly two segments for every three cells.
 
-use super::Dice;
-use super::canvas::Canvas;
+use super::builder::BoardBuilder;
+use super::dice::Dice;
 
-pub(super) fn draw(canvas: &mut Canvas, dice: &mut Dice) {
-    let (width, height) = canvas.size();
+pub(super) fn draw(builder: &mut BoardBuilder, dice: &mut Dice) {
+    let (width, height) = builder.size();
     // Without the wall the ring is a short cut, but a thin board has no room for it.
     let wall = usize::from(width.min(height) >= 4);
     let (last_x, last_y) = (width - 1 - 2 * wall, height - 1 - 2 * wall);
     let phase = dice.below(3);
-    canvas.paint(|(x, y)| {
+    builder.put_where(|(x, y)| {
         let (x, y) = (x.wrapping_sub(wall), y.wrapping_sub(wall));
         if x > last_x || y > last_y {
             return true;
@@ -25,5 +25,5 @@ pub(super) fn draw(canvas: &mut Canvas, dice: &mut Dice) {
         };
         diagonal % 3 == 2 && !is_door
     });
-    canvas.plant((wall, wall), (wall + last_x, wall + last_y));
+    builder.add_pair((wall, wall), (wall + last_x, wall + last_y));
 }

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::{Generator, Plan, Recipe, SLICE, slices};
+use super::generator::{GeneratedBoard, Generator, SLICE_PAIRS, slices};
+use super::recipe::Recipe;
 use crate::output::problem::{END_OF_INPUT, END_OF_PAIRS, push_grid, push_pair};
 use crate::pipeline::{self, Unchanged};
 
@@ -27,7 +28,7 @@ enum Job {
     Slice {
         index: u64,
         slice: u64,
-        plan: Arc<OnceLock<Plan>>,
+        generated: Arc<OnceLock<GeneratedBoard>>,
     },
 }
 
@@ -80,7 +81,7 @@ fn jobs(recipe: &Recipe, boards: u64) -> Box<dyn Iterator<Item = (Job, usize)> +
     let cells = recipe.sizes.most_cells();
     // A board's text, and the search of it.
     let board_weight = 3 * cells as usize;
-    if *recipe.pairs.end() <= SLICE {
+    if *recipe.pairs.end() <= SLICE_PAIRS {
         let per_job = (JOB_BYTES / (cells + PAIR_BYTES * (recipe.pairs.end() + 2))).max(1);
         let job = move |first: u64| {
             (Job::Boards(first..first.saturating_add(per_job).min(boards)), board_weight)
@@ -88,10 +89,10 @@ fn jobs(recipe: &Recipe, boards: u64) -> Box<dyn Iterator<Item = (Job, usize)> +
         return Box::new((0..boards).step_by(per_job as usize).map(job).fuse());
     }
     let slices_of = move |index| {
-        let plan = Arc::new(OnceLock::new());
+        let generated = Arc::new(OnceLock::new());
         (0..slices(recipe.begin(index).0)).map(move |slice| {
             (
-                Job::Slice { index, slice, plan: Arc::clone(&plan) },
+                Job::Slice { index, slice, generated: Arc::clone(&generated) },
                 if slice == 0 { board_weight } else { 0 },
             )
         })
@@ -105,10 +106,10 @@ impl Generator {
         text.bytes.reserve(JOB_BYTES as usize);
         match job {
             Job::Boards(indexes) => {
-                indexes.for_each(|index| text.push(&self.plan(recipe, index), 0))
+                indexes.for_each(|index| text.push(&self.generate(recipe, index), 0))
             }
-            Job::Slice { index, slice, plan } => {
-                text.push(plan.get_or_init(|| self.plan(recipe, index)), slice)
+            Job::Slice { index, slice, generated } => {
+                text.push(generated.get_or_init(|| self.generate(recipe, index)), slice)
             }
         }
         // Otherwise every worker would come to hold the search of a huge board.
@@ -120,12 +121,12 @@ impl Generator {
 }
 
 impl Text {
-    fn push(&mut self, plan: &Plan, slice: u64) {
+    fn push(&mut self, generated: &GeneratedBoard, slice: u64) {
         if slice == 0 {
-            push_grid(&mut self.bytes, plan.board.grid());
+            push_grid(&mut self.bytes, generated.board.grid());
         }
-        plan.pairs(slice).for_each(|pair| push_pair(&mut self.bytes, pair));
-        if slice + 1 == slices(plan.pair_count) {
+        generated.pairs(slice).for_each(|pair| push_pair(&mut self.bytes, pair));
+        if slice + 1 == slices(generated.pair_count) {
             self.bytes.extend_from_slice(END_OF_PAIRS);
             self.board_ends.push(self.bytes.len());
         }

@@ -1,12 +1,22 @@
+use std::ops::RangeInclusive;
+
 use clap::ValueEnum;
 
+use super::generator::SLICE_PAIRS;
 use super::*;
-use crate::board::{Answer, Position};
+use crate::board::{Answer, Pair, Position};
 use crate::output::problem::{END_OF_INPUT, push_board};
 use crate::solve::Solver;
 
 fn recipe(family: Family, sizes: Sizes, pairs: RangeInclusive<u64>) -> Recipe {
-    Recipe { family, sizes, density: Recipe::DEFAULT_DENSITY, pairs, seed: 1101 }
+    Recipe {
+        family,
+        sizes,
+        density: Recipe::DEFAULT_DENSITY,
+        pairs,
+        ends: Ends::Pieces,
+        seed: 1101,
+    }
 }
 
 fn up_to(side: u16) -> Sizes {
@@ -55,13 +65,17 @@ fn the_bytes_are_frozen() {
         "Sparse da99fed62faf9986",
         "Ring 61b051f624fd1fe5",
         "Mixed 3bca94f1a40fe70a",
+        "Caves b509e0dfcb0edc4c",
+        "Streets 6a180c02c80084b3",
     ];
     assert_eq!(Vec::from_iter(found), frozen);
 }
 
 #[test]
 fn a_file_is_its_cases_in_order_on_any_number_of_threads() {
-    for (pairs, boards) in [(0..=30, 500), (0..=3 * SLICE, 5), (SLICE..=SLICE + 1, 4)] {
+    for (pairs, boards) in
+        [(0..=30, 500), (0..=3 * SLICE_PAIRS, 5), (SLICE_PAIRS..=SLICE_PAIRS + 1, 4)]
+    {
         let (recipe, mut expected) = (recipe(Family::Mixed, up_to(75), pairs), Vec::new());
         for index in 0..boards {
             let Case { board, pairs } = Generator::default().case(&recipe, index);
@@ -98,6 +112,47 @@ fn every_family_gives_distinct_pieces_at_every_size() {
                     && board.is_piece(pair.from)
                     && board.is_piece(pair.to)));
             }
+        }
+    }
+}
+
+#[test]
+fn every_family_gives_distinct_empty_ends_at_every_size() {
+    for &family in Family::value_variants() {
+        for sizes in [up_to(3), up_to(70)] {
+            let recipe = Recipe { ends: Ends::Empty, ..recipe(family, sizes, 12..=12) };
+            for index in 0..40 {
+                let Case { board, pairs } = Generator::default().case(&recipe, index);
+                let is_empty = |end| board.grid().contains(end) && !board.is_piece(end);
+                let is_right =
+                    |&Pair { from, to }: &Pair| from != to && is_empty(from) && is_empty(to);
+                assert!(pairs.len() == 12 && pairs.iter().all(is_right), "{family:?} {board:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn maps_have_walls_and_long_runs_and_most_of_their_pairs_are_possible() {
+    for family in [Family::Caves, Family::Streets] {
+        for ends in [Ends::Empty, Ends::Pieces] {
+            let recipe = Recipe { ends, ..recipe(family, Sizes::exactly(256, 256), 50..=50) };
+            let mut possible = 0;
+            for (Case { board, .. }, answers) in cases(recipe, 4) {
+                let grid = board.grid();
+                let starts_wall =
+                    |piece: &Position| !board.is_piece(Position::new(piece.x - 1, piece.y));
+                assert!(
+                    (20..70).contains(&(100 * grid.piece_count() / grid.cells())),
+                    "{family:?}"
+                );
+                assert!(
+                    grid.pieces().filter(starts_wall).count() * 16 < grid.cells(),
+                    "{family:?}"
+                );
+                possible += answers.iter().filter(|&&answer| answer != Answer::Impossible).count();
+            }
+            assert!(possible > 100, "{family:?} {ends:?}: {possible} of 200");
         }
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 use std::io;
 use std::sync::Arc;
 
+use super::text::MAX_LINE;
 use crate::board;
 
 /// The characters of a line that a message shows.
@@ -60,6 +61,11 @@ impl Diagnosis {
 
     pub(super) fn because(self, cause: Option<&'static str>) -> Self {
         Self { cause, ..self }
+    }
+
+    pub(super) fn line_too_long(line: &[u8]) -> Self {
+        let message = format!("expected a line of at most {MAX_LINE} bytes");
+        Self::unreadable(message, &line[..MAX_LINE], None)
     }
 
     /// For a line that could not be parsed, where a fault of encoding explains more than `cause`.

@@ -40,21 +40,12 @@ impl<S: BoardSource> Reader<S> {
 
     /// The next part, whose pairs are all on its board. A refusal comes after the pairs above it.
     pub fn next_part(&mut self) -> Result<Option<Part<'_>>, InputError> {
-        self.next_part_showing(|_| {})
-    }
-
-    /// [`Self::next_part`], which shows each batch before it gives its parts or refuses one.
-    pub fn next_part_showing(
-        &mut self,
-        mut show: impl FnMut(&BatchOf<S>),
-    ) -> Result<Option<Part<'_>>, InputError> {
         while self.current.as_ref().is_none_or(|current| current.span.parts.is_empty()) {
             if let Some(Current { batch, audit, .. }) = self.current.take() {
                 batch.report(audit, &mut self.warnings)?;
                 batch.conclude(&mut self.warnings)?;
             }
             if let Some((batch, _)) = self.stitch.pop() {
-                show(&batch);
                 let mut span = batch.boards().span(0..batch.boards().part_count());
                 self.current = Some(Current { audit: batch.audit(&mut span), batch, span });
             } else if self.has_last_chunk || self.stitch.is_done() {

@@ -6,9 +6,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use memmap2::{Mmap, MmapOptions};
 
+use super::encoding::{ByteOrderMark, SeenMark, decoded};
 use super::error::InputError;
 use super::pipe::Pipe;
 use super::text::{Text, Window};
@@ -25,6 +25,7 @@ pub(crate) struct Source {
     ahead: Text,
     has_paused: bool,
     is_terminal: bool,
+    mark: SeenMark,
 }
 
 enum Origin {
@@ -60,13 +61,17 @@ impl Source {
 
     pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Self {
         let mut text = Vec::with_capacity(bytes.len());
-        decoded(&bytes[..]).read_to_end(&mut text).expect("memory gives every read");
         let source = Self::new(name, Some(bytes.len() as u64), Origin::Exhausted);
+        decoded(&bytes[..], source.mark.clone())
+            .read_to_end(&mut text)
+            .expect("memory gives every read");
         Self { ahead: Window::Read(text).into(), ..source }
     }
 
     pub fn from_reader(name: &str, reader: impl Read + Send + 'static) -> Self {
-        Self::new(name, None, Origin::Streamed(Pipe::new(decoded(reader))))
+        let mark = SeenMark::default();
+        let origin = Origin::Streamed(Pipe::new(decoded(reader, mark.clone())));
+        Self { mark, ..Self::new(name, None, origin) }
     }
 
     fn from_file(name: &str, mut file: File) -> io::Result<Self> {
@@ -76,13 +81,17 @@ impl Source {
         }
         let (start, end) = (file.stream_position()?, metadata.len());
         let head = map(&file, start, end.saturating_sub(start).min(3) as usize);
+        let mark = SeenMark::default();
         let next = match head.as_deref() {
-            Ok(b"\xef\xbb\xbf") => start + 3,
+            Ok(b"\xef\xbb\xbf") => {
+                _ = mark.set(ByteOrderMark::Utf8);
+                start + 3
+            }
             // UTF-16 needs the decoder, and some files have no length or cannot be mapped.
             Ok([] | [0xfe | 0xff, ..]) | Err(_) => return Ok(Self::from_reader(name, file)),
             Ok(_) => start,
         };
-        Ok(Self::new(name, Some(end - next), Origin::Mapped { file, next, end }))
+        Ok(Self { mark, ..Self::new(name, Some(end - next), Origin::Mapped { file, next, end }) })
     }
 
     fn new(name: &str, size: Option<u64>, origin: Origin) -> Self {
@@ -93,6 +102,7 @@ impl Source {
             ahead: Text::default(),
             has_paused: false,
             is_terminal: false,
+            mark: SeenMark::default(),
         }
     }
 
@@ -117,6 +127,10 @@ impl Source {
         self.is_terminal
     }
 
+    pub(super) fn byte_order_mark(&self) -> SeenMark {
+        self.mark.clone()
+    }
+
     /// The next `wanted` bytes, or fewer at the end of the input or if it [has paused](Self::has_paused).
     pub(super) fn peek(&mut self, wanted: usize) -> io::Result<&[u8]> {
         if self.ahead.len() < wanted && !self.has_paused {
@@ -125,14 +139,18 @@ impl Source {
         Ok(&self.ahead[..wanted.min(self.ahead.len())])
     }
 
-    /// Whether a stream had nothing more for now. It is asked again after the next `take`.
+    /// Whether a stream had nothing more for now. It is asked again after the next `take` or `resume`.
     pub(super) fn has_paused(&self) -> bool {
         self.has_paused
     }
 
+    pub(super) fn resume(&mut self) {
+        self.has_paused = false;
+    }
+
     /// Moves past `count` bytes that have been peeked at.
     pub(super) fn take(&mut self, count: usize) -> Text {
-        self.has_paused = false;
+        self.resume();
         self.ahead.split_to(count)
     }
 
@@ -159,13 +177,6 @@ impl Source {
     }
 }
 
-/// UTF-8 without a byte-order mark.
-fn decoded(reader: impl Read) -> impl Read {
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    // Read a few bytes at a time, the decoder can drop the character after a broken one.
-    io::BufReader::new(decoder.utf8_passthru(true).strip_bom(true).build(reader))
-}
-
 fn map(file: &File, offset: u64, length: usize) -> io::Result<Mmap> {
     // SAFETY: the mapping is read-only, and nothing in this program writes to an input. That
     // no other program changes the file meanwhile is a documented condition of use.
@@ -178,20 +189,4 @@ fn stdin_as_file() -> Option<File> {
     return std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned().ok().map(File::from);
     #[cfg(not(unix))]
     None
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn broken_utf16_decodes_alike_in_reads_of_any_size() {
-        let expected = "\u{fffd}\u{fffd}\u{a20}".as_bytes();
-        for step in 1..10 {
-            let mut reader = decoded(&b"\xfe\xff\xd8\x79\xd8\xe0\x0a\x20"[..]);
-            let mut text = Vec::new();
-            while reader.by_ref().take(step).read_to_end(&mut text).unwrap() > 0 {}
-            assert_eq!(text, expected, "{step} at a time");
-        }
-    }
 }

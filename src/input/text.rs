@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use memmap2::Mmap;
 
+/// The longest line of any format, without its line end.
+pub(super) const MAX_LINE: usize = 1 << 20;
+
 /// A stretch of the input. The memory behind it goes when its last stretch does.
 #[derive(Clone)]
 pub(super) struct Text {

@@ -15,6 +15,8 @@ pub(crate) enum WarningKind {
         short_row: bool,
     },
     SameCell,
+    /// In a format whose ends are empty cells.
+    EndOnPiece,
 }
 
 impl WarningKind {
@@ -40,6 +42,9 @@ impl WarningKind {
                 "answered as if both ends were pieces",
                 "pair",
             ),
+            Self::EndOnPiece => {
+                ("a pair ends on a piece", "answered as a path to that piece", "pair")
+            }
             Self::SameCell => {
                 ("both ends of a pair are one cell", "answered with 0 segments", "pair")
             }
@@ -107,7 +112,7 @@ impl Warnings {
         }
     }
 
-    pub(super) fn extend(&mut self, later: &Self) {
+    pub fn extend(&mut self, later: &Self) {
         for Warning { file, kind, first_line, count } in &later.0 {
             self.add(file, *kind, *count, || *first_line);
         }

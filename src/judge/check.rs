@@ -9,7 +9,7 @@ use super::comparison::Comparison;
 use super::words::WordRules;
 use crate::board::{Board, Pair};
 use crate::engine::{Settings, Solved};
-use crate::input::{JudgeInput, Source, Warnings};
+use crate::input::{Input, Warnings};
 use crate::output::Printer;
 
 /// A text to check, and what messages call it.
@@ -35,7 +35,7 @@ struct Checking {
 
 /// Solves `input` once for all of `outputs`. `progress` gets the bytes of input that each step covers.
 pub(crate) fn check(
-    input: Source,
+    input: Input,
     outputs: Vec<Output>,
     threads: usize,
     progress: impl Fn(u64) + Sync,
@@ -46,14 +46,11 @@ pub(crate) fn check(
         exhibit: None,
     };
     let mut checks = Vec::from_iter(outputs.into_iter().map(start));
-    let summary = Printer::default().run(
-        JudgeInput::new(input),
-        &Settings::new(threads),
-        |solved, printed| {
-            progress(solved.input_bytes());
-            checks.iter_mut().try_for_each(|check| check.advance(solved, printed.answers()))
-        },
-    )?;
+    let settings = Settings { rules: input.conventions.rules, ..Settings::new(threads) };
+    let summary = Printer::default().run_any(input.boards, &settings, |solved, printed| {
+        progress(solved.input_bytes());
+        checks.iter_mut().try_for_each(|check| check.advance(solved, printed.answers()))
+    })?;
     let finish = |Checking { name, comparer, exhibit }| {
         let comparison = comparer.finish().with_context(|| format!("cannot read {name}"))?;
         Ok(Checked { name, comparison, exhibit })

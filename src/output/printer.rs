@@ -8,7 +8,7 @@ use super::table::{self, Csv, JsonLines, Syntax};
 use super::timings::{self, BoardTiming, Share};
 use crate::board::Point;
 use crate::engine::{self, Group, Settings, Solved, Summary};
-use crate::input::{BoardSource, InputError, Span};
+use crate::input::{AnySource, BoardSource, InputError, Span};
 use crate::solve::Detail;
 
 /// How answers are written.
@@ -103,6 +103,19 @@ impl Printer {
                 sink(solved, printed)
             },
         )
+    }
+
+    /// [`Self::run`] for a file of any format.
+    pub fn run_any<E: From<InputError> + Send>(
+        &mut self,
+        source: AnySource,
+        settings: &Settings,
+        sink: impl FnMut(Solved, &Printed) -> Result<(), E> + Send,
+    ) -> Result<Summary, E> {
+        match source {
+            AnySource::Judge(source) => self.run(source, settings, sink),
+            AnySource::InOrder(source) => self.run(source, settings, sink),
+        }
     }
 
     /// The row of `--timings` so far for a board that goes on after the excerpt that was run.

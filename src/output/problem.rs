@@ -20,48 +20,88 @@ static CELLS: [[u8; 8]; 256] = {
     table
 };
 
+/// For each number below 100: its digits and a space, and how many bytes those are.
+static SHORT_NUMBERS: [([u8; 4], usize); 100] = {
+    let mut table = [([0; 4], 0); 100];
+    let mut number = 0;
+    while number < 100 {
+        let (tens, ones) = (b'0' + number / 10, b'0' + number % 10);
+        table[number as usize] =
+            if number < 10 { ([ones, b' ', 0, 0], 2) } else { ([tens, ones, b' ', 0], 3) };
+        number += 1;
+    }
+    table
+};
+
 /// Appends a whole board: its header, rows and pairs, and [`END_OF_PAIRS`].
 pub(crate) fn push_board(text: &mut Vec<u8>, grid: Grid, pairs: &[Pair]) {
     push_grid(text, grid);
-    pairs.iter().for_each(|&pair| push_pair(text, pair));
+    push_pairs(text, pairs);
     text.extend_from_slice(END_OF_PAIRS);
 }
 
 /// Appends a board's header and rows.
 pub(crate) fn push_grid(text: &mut Vec<u8>, grid: Grid) {
     push_numbers(text, [grid.width() as u16, grid.height() as u16]);
-    for y in 1..=grid.height() {
-        let end = text.len() + grid.width();
-        for word in grid.row(y) {
-            text.extend_from_slice(
-                word.to_le_bytes().map(|byte| CELLS[byte as usize]).as_flattened(),
-            );
+    let (start, width) = (text.len(), grid.width());
+    let end = start + (width + 1) * grid.height();
+    // Sixteen cells are written at once. What passes a row's end is overwritten by the next row.
+    text.resize(end + 16, 0);
+    for (row, words) in grid.words().chunks_exact(width.div_ceil(64)).enumerate() {
+        let line = &mut text[start + row * (width + 1)..][..width + 16];
+        let mut x = 0;
+        while x < width {
+            let cells = words[x / 64] >> (x % 64);
+            line[x..][..8].copy_from_slice(&CELLS[usize::from(cells as u8)]);
+            line[x + 8..][..8].copy_from_slice(&CELLS[usize::from((cells >> 8) as u8)]);
+            x += 16;
         }
-        text.truncate(end);
-        text.push(b'\n');
+        line[width] = b'\n';
+    }
+    text.truncate(end);
+}
+
+/// Appends a line for each pair.
+#[inline]
+pub(crate) fn push_pairs(text: &mut Vec<u8>, pairs: &[Pair]) {
+    for &pair in pairs {
+        push_pair(text, pair);
     }
 }
 
 /// Appends a pair's line.
+#[inline(always)]
 pub(crate) fn push_pair(text: &mut Vec<u8>, Pair { from, to }: Pair) {
     push_numbers(text, [from.x, from.y, to.x, to.y]);
 }
 
+/// Appends a line of up to four numbers.
+#[inline(always)]
 fn push_numbers<const N: usize>(text: &mut Vec<u8>, numbers: [u16; N]) {
-    for (index, number) in numbers.into_iter().enumerate() {
-        let after = if index + 1 == N { b'\n' } else { b' ' };
-        if number < 100 {
-            // Without a branch on the digit count, which random pairs would mispredict.
-            let (tens, ones) = (b'0' + (number / 10) as u8, b'0' + (number % 10) as u8);
-            let unused = usize::from(number < 10);
-            let bytes = u32::from_le_bytes([tens, ones, after, 0]) >> (8 * unused);
-            text.extend_from_slice(&bytes.to_le_bytes());
-            text.truncate(text.len() - 1 - unused);
-        } else {
-            text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-            text.push(after);
-        }
+    let start = text.len();
+    // With room for any line, each number is one store, and its digit count needs no branch.
+    text.extend_from_slice(&[0; 32]);
+    let (line, mut length) = (text.last_chunk_mut::<32>().expect("just added"), 0);
+    for number in numbers {
+        length += match SHORT_NUMBERS.get(usize::from(number)) {
+            Some((bytes, count)) => {
+                line[length..][..4].copy_from_slice(bytes);
+                *count
+            }
+            None => write_long_number(&mut line[length..], number),
+        };
     }
+    line[length - 1] = b'\n';
+    text.truncate(start + length);
+}
+
+/// Writes `number` and a space, and returns how many bytes that took.
+fn write_long_number(room: &mut [u8], number: u16) -> usize {
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(number).as_bytes();
+    room[..digits.len()].copy_from_slice(digits);
+    room[digits.len()] = b' ';
+    digits.len() + 1
 }
 
 #[cfg(test)]

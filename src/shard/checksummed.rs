@@ -41,9 +41,17 @@ impl<W: Write> Write for ChecksumWriter<W> {
     }
 }
 
+/// Opens a file, but not a named pipe, which would wait for a writer, or a device, which may never end.
+pub(super) fn open_regular(path: &Path) -> io::Result<File> {
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    File::open(path)
+}
+
 /// Copies all but the last line of the file to `out`, and tells whether the file is there and intact.
 pub(super) fn copy_and_verify_file(path: &Path, key: &str, out: impl Write) -> io::Result<bool> {
-    let file = match File::open(path) {
+    let file = match open_regular(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
         opened => opened?,
     };

@@ -1,6 +1,6 @@
 //! Telling whether an input is still the one that was planned.
 
-use std::fs::{self, File};
+use std::fs::{self};
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
+use super::checksummed::open_regular;
 use crate::board::Board;
 
 /// What shows most changes without a read of the file.
@@ -31,7 +32,7 @@ impl SizeAndTime {
 /// Carries the checksum `before` on through `range` of `input`.
 pub(super) fn checksum_of_range(input: &Path, range: Range<u64>, before: u32) -> Result<u32> {
     let read = || {
-        let mut file = File::open(input)?;
+        let mut file = open_regular(input)?;
         file.seek(SeekFrom::Start(range.start))?;
         let mut reader = BufReader::with_capacity(1 << 18, file.take(range.end - range.start));
         let mut hasher = Hasher::new_with_initial(before);

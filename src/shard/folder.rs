@@ -1,15 +1,15 @@
 //! The folder that holds a plan and its finished parts.
 
-use std::fs::{self, File};
+use std::fs::{self};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::checksummed::{ChecksumWriter, copy_and_verify_file};
+use super::checksummed::{ChecksumWriter, copy_and_verify_file, open_regular};
 use super::fingerprint::cannot_read;
 use super::plan::{MAX_PARTS, Plan};
-use crate::output::file::{OutputFile, refuse_clashes, write_whole};
+use crate::output::file::{OutputFile, prepare_derived_path, refuse_clashes, write_whole};
 
 const PLAN_NAME: &str = "plan";
 const MAX_PLAN_BYTES: u64 = 512 * MAX_PARTS as u64;
@@ -34,6 +34,7 @@ impl Folder {
     pub fn create(dir: &Path, input: &Path, make: impl FnOnce() -> Result<Plan>) -> Result<()> {
         let (path, is_new) = (dir.join(PLAN_NAME), !dir.exists());
         fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))?;
+        prepare_derived_path(&path)?;
         refuse_clashes(&[input], &[&path])?;
         OutputFile::create(&path)?;
         let written = make().and_then(|plan| write_whole(&path, &plan.to_bytes()?));
@@ -46,7 +47,7 @@ impl Folder {
     pub fn open(dir: &Path) -> Result<Self> {
         let path = dir.join(PLAN_NAME);
         let mut bytes = Vec::new();
-        let plan = File::open(&path)
+        let plan = open_regular(&path)
             .and_then(|file| file.take(MAX_PLAN_BYTES).read_to_end(&mut bytes))
             .map_err(anyhow::Error::from)
             .and_then(|_| Plan::from_bytes(&bytes))
@@ -86,6 +87,7 @@ impl Folder {
         content: Content,
     ) -> Result<ChecksumWriter<OutputFile>> {
         let path = self.path(index, content);
+        prepare_derived_path(&path)?;
         refuse_clashes(&[&self.plan.input], &[&path])?;
         Ok(ChecksumWriter::new(OutputFile::create(&path)?, &self.key(index, content)))
     }

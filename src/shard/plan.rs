@@ -12,12 +12,13 @@ use super::checksummed::{ChecksumWriter, copy_and_verify};
 use super::cut::Cut;
 use super::estimate::{Estimate, estimate_work};
 use super::fingerprint::{SizeAndTime, cannot_read};
+use crate::board::Rules;
 use crate::engine::Summary;
 use crate::input::Source;
 use crate::output::Format;
 
 /// Of the whole folder: the plan's fields, the files' names and checksums, and the timings' columns.
-/// Version 2 adds the timings' column `batch`.
+/// Version 2 adds the timings' column `batch`, and the option `rules`.
 const VERSION: u64 = 2;
 const KEY: &str = "plan";
 pub(crate) const MAX_PARTS: u32 = 100_000;
@@ -26,6 +27,8 @@ pub(crate) const MAX_PARTS: u32 = 100_000;
 pub(crate) struct Options {
     /// By name, since a later release may lack the kernel.
     pub solver: String,
+    #[serde(default)]
+    pub rules: Rules,
     pub format: Format,
     pub paths: bool,
     pub timings: bool,

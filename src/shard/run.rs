@@ -28,8 +28,8 @@ pub(crate) fn run(
     }
     let create = |content| Ok((content, folder.create_file(index, content)?));
     let mut files: Vec<_> = folder.contents().map(create).collect::<Result<_>>()?;
-    let Options { format, paths, timings: board_timings, pair_timings, .. } = plan.options;
-    let settings = Settings { kernel, paths, ..Settings::new(threads) };
+    let Options { rules, format, paths, timings: board_timings, pair_timings, .. } = plan.options;
+    let settings = Settings { kernel, rules, paths, ..Settings::new(threads) };
     let mut printer =
         Printer::new(Layout { format, board_timings, pair_timings, ..Layout::default() });
     printer.run(open_part(plan, index)?, &settings, |solved, printed| {

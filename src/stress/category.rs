@@ -6,7 +6,7 @@ use super::exhaustive::Exhaustive;
 use super::judge_size::effort;
 use super::orientation::Orientation;
 use crate::board::{Board, Pair, Position};
-use crate::generate::{Case, Density, Dice, Family, Generator, Recipe, Sizes};
+use crate::generate::{Case, Density, Dice, Ends, Family, Generator, Recipe, Sizes};
 
 /// Each category's number names its random stream, so a new category goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -136,7 +136,14 @@ impl Categories {
             Category::ManyBoards => (Family::Mixed, between(1, 6), 1..=3),
         };
         let seed = Dice::new(self.seed, &[category as u64]).word();
-        Recipe { family, sizes, density: Density::percent(5)..=Density::percent(55), pairs, seed }
+        Recipe {
+            family,
+            sizes,
+            density: Density::percent(5)..=Density::percent(55),
+            pairs,
+            ends: Ends::Pieces,
+            seed,
+        }
     }
 
     fn largest_or_any(&self, index: u64, dice: &mut Dice) -> (u16, u16) {

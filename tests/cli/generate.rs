@@ -4,9 +4,19 @@ use crate::run::{listing, minlink, shell};
 
 #[test]
 fn every_family_passes_validate_from_the_least_size_to_the_greatest() {
-    for family in
-        ["random", "maze", "spiral", "staircase", "rooms", "full", "sparse", "ring", "mixed"]
-    {
+    for family in [
+        "random",
+        "maze",
+        "spiral",
+        "staircase",
+        "rooms",
+        "full",
+        "sparse",
+        "ring",
+        "mixed",
+        "caves",
+        "streets",
+    ] {
         let sizes = "1x2 2x1 1..5x1..5 1x75 75x1 1..75x1..75 75x75";
         let line = format!(
             "set -e; for size in {sizes}; do minlink gen --family {family} --size $size --boards 30 --seed 1 | minlink validate; done"

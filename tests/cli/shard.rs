@@ -236,3 +236,21 @@ fn a_half_finished_folder_of_version_1_can_be_finished() {
     succeed(&dir, "TZ=UTC touch -t 197001010000 in; minlink shard run . 1; minlink shard run . 2");
     succeed(&dir, "minlink shard merge . -o out --timings boards; minlink solve in | cmp - out");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_in_the_folder_is_refused_without_waiting() {
+    let dir = tempfile::tempdir().unwrap();
+    let plan = "shard plan 1.in --parts 1 --dir work";
+    let start = format!("minlink gen --seed 1 -o 1.in; minlink {plan}; mkfifo work/part-0.answers");
+    assert_eq!(shell(&dir, &start).code, Some(0));
+    let refuses = |command: &str| {
+        let ran = shell(&dir, &format!("minlink {command}"));
+        let is_explained =
+            ["regular file", "named pipe"].iter().any(|words| ran.stderr.contains(words));
+        assert!(ran.code == Some(2) && is_explained, "{command}: {ran:?}");
+    };
+    ["shard run work 0", "shard merge work"].into_iter().for_each(refuses);
+    shell(&dir, "rm work/plan; mkfifo work/plan");
+    ["shard run work 0", "shard merge work", plan].into_iter().for_each(refuses);
+}

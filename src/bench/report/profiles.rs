@@ -50,7 +50,7 @@ pub(super) fn slowest_boards(workloads: &[Workload]) -> Option<Markup> {
 
 fn figure(slow: &SlowBoard) -> Markup {
     let Ok(board) = Board::from_rows(&slow.rows) else { return html! {} };
-    let scene = Scene { grid: board.grid(), pair: None, path: None };
+    let scene = Scene::of(board.grid());
     html! {
         figure {
             (PreEscaped(svg::draw(scene, "")))

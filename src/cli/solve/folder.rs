@@ -7,12 +7,12 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use super::{Destinations, Request, answer, report};
+use super::answer::{Destinations, Request, answer, report};
 use crate::cli::console::note;
 use crate::cli::inputs;
 use crate::cli::progress::byte_bar;
 use crate::engine::Summary;
-use crate::input::{CHUNK_BYTES, Source};
+use crate::input::{CHUNK_BYTES, Input};
 use crate::output::Format;
 use crate::output::file::{prepare_derived_path, refuse_clashes};
 use crate::pipeline::ordered_map;
@@ -32,8 +32,10 @@ pub(super) fn run(
     let start = Instant::now();
     let files = with_outputs(paths, dir, request.layout.format)?;
     files.iter().try_for_each(|one| prepare_derived_path(&one.output))?;
-    let (inputs, outputs): (Vec<_>, Vec<_>) =
+    let (mut inputs, outputs): (Vec<_>, Vec<_>) =
         files.iter().map(|one| (one.input.as_path(), one.output.as_path())).unzip();
+    let maps = maps_of(&inputs, request);
+    inputs.extend(maps.iter().map(PathBuf::as_path));
     refuse_clashes(&inputs, &outputs)?;
 
     let bar = byte_bar(Some(files.iter().map(|one| one.bytes).sum()), quiet);
@@ -46,7 +48,7 @@ pub(super) fn run(
         request.settings.threads /= files_at_once;
         let answer_one = |(): &mut (), one: &InputAndOutput| {
             let destinations = Destinations { answers: Some(&one.output), ..Default::default() };
-            answer(Source::open(&one.input)?, &destinations, &request, &bar)
+            answer(Input::open_pairs(&one.input, &request.reading)?, &destinations, &request, &bar)
         };
         ordered_map(
             files_at_once,
@@ -78,6 +80,16 @@ pub(super) fn run(
     Ok(ExitCode::SUCCESS)
 }
 
+/// The maps of `inputs`, so that the answers to one cannot overwrite the map of another.
+/// A pipe can be read only once, and a folder of `*.in` files is not worth opening twice.
+fn maps_of(inputs: &[&Path], request: &Request) -> Vec<PathBuf> {
+    let others =
+        inputs.iter().filter(|path| !inputs::is_named_as_judge_text(path) && path.is_file());
+    // An input that cannot be opened is reported when its turn comes.
+    let opened = others.filter_map(|path| Input::open_pairs(path, &request.reading).ok());
+    opened.flat_map(|input| input.maps).chain(request.reading.map.clone()).collect()
+}
+
 /// Each input with the file for its answers. The layout below a folder is mirrored below `dir`.
 fn with_outputs(paths: &[PathBuf], dir: &Path, format: Format) -> Result<Vec<InputAndOutput>> {
     if paths.iter().any(|path| path == Path::new("-")) {
@@ -90,7 +102,7 @@ fn with_outputs(paths: &[PathBuf], dir: &Path, format: Format) -> Result<Vec<Inp
     };
     let mut files = Vec::new();
     for path in paths {
-        for input in inputs::expand(std::slice::from_ref(path))? {
+        for input in inputs::expand_any_format(std::slice::from_ref(path))? {
             let name = match input.strip_prefix(path) {
                 Ok(below) if input != *path => below.as_os_str(),
                 _ => input.file_name().unwrap_or("input".as_ref()),

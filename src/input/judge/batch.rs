@@ -16,12 +16,28 @@ pub(crate) struct JudgeBatch {
     pub(super) strict: bool,
     pub(super) text: Text,
     pub(super) boards: Boards,
-    pub(super) lines_before: u64,
+    pub lines_before: u64,
+    /// What its first line had to be.
+    pub due: Due,
     /// Where it starts, if an excerpt can start there.
     pub start: Option<Place>,
     pub(super) warnings: Warnings,
     /// Why nothing follows this batch, if the input is refused or cannot be read.
     pub(super) failure: Option<InputError>,
+}
+
+/// What the next line must be. Blank lines may stand anywhere but among rows.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Due {
+    /// Above the first header there may be titles too.
+    Header,
+    Rows {
+        width: u16,
+        count: u16,
+    },
+    Pair,
+    /// `0 0` has been read.
+    Nothing,
 }
 
 impl Batch for JudgeBatch {

@@ -7,11 +7,10 @@ use std::io;
 
 use memchr::{memchr, memchr_iter, memmem, memrchr};
 
-use super::lines::MAX_LINE;
 use super::parser::State;
 use super::tolerant::four_numbers;
 use crate::input::source::Source;
-use crate::input::text::Text;
+use crate::input::text::{MAX_LINE, Text};
 
 /// Small enough that a chunk, its pairs and its answers stay in a core's cache.
 pub(crate) const CHUNK_BYTES: usize = 128 << 10;

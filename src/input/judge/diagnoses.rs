@@ -1,16 +1,10 @@
 //! What to say of a refused line: what was expected, and the likely cause.
 
-use super::lines::MAX_LINE;
 use super::tolerant::{self, BadRow, Numbers};
 use crate::board::{Grid, MAX_CELLS, MAX_SIDE};
 use crate::input::error::Diagnosis;
 
 impl Diagnosis {
-    pub(super) fn line_too_long(line: &[u8]) -> Self {
-        let message = format!("expected a line of at most {MAX_LINE} bytes");
-        Self::unreadable(message, &line[..MAX_LINE], None)
-    }
-
     pub(super) fn bad_header(line: &[u8], is_first: bool) -> Self {
         let cause = match tolerant::numbers(line) {
             Some(Numbers::Other { count: 1 }) if is_first => {

@@ -7,9 +7,6 @@ use memchr::memchr;
 
 use crate::simd::{InstructionSet, Simd, vectorized};
 
-/// The longest line, without its line end.
-pub(super) const MAX_LINE: usize = 1 << 20;
-
 const BLOCK_BYTES: usize = 8192;
 /// Line ends are stored this many at a time, whether or not there are as many.
 const BURST: usize = 8;

@@ -14,19 +14,22 @@ mod clean;
 mod diagnoses;
 mod excerpt;
 mod lines;
+mod other_format;
 mod parser;
 mod scan;
 mod stitch;
-mod tolerant;
+pub(crate) mod tolerant;
 
 use std::io;
 use std::sync::Arc;
 
-pub(crate) use batch::JudgeBatch;
+pub(crate) use batch::{Due, JudgeBatch};
 pub(crate) use chunks::CHUNK_BYTES;
 pub(crate) use excerpt::{Excerpt, Place};
+pub(super) use other_format::other_format;
 
 use super::board_source::BoardSource;
+use super::encoding::SeenMark;
 use super::source::Source;
 use chunks::{Chunk, Chunks};
 use scan::Scan;
@@ -55,6 +58,11 @@ impl JudgeInput {
         Self { excerpt, ..self }
     }
 
+    /// The mark that the text had, once it has been read.
+    pub fn byte_order_mark(&self) -> SeenMark {
+        self.source.byte_order_mark()
+    }
+
     /// Nothing that is read depends on the size of a chunk, which tests show by changing it.
     #[cfg(any(test, feature = "fuzzing"))]
     pub fn in_chunks_of(self, chunk_bytes: usize) -> Self {
@@ -70,8 +78,14 @@ impl BoardSource for JudgeInput {
         Some(self.source.name().clone())
     }
 
-    fn stages(self, timed: bool) -> (Chunks, Stitcher) {
-        let stitcher = Stitcher::new(&self.source, self.excerpt, self.strict, timed);
+    fn stages(mut self, timed: bool) -> (Chunks, Stitcher) {
+        let starts_input = self.excerpt.start == Place::START;
+        let mut stitcher = Stitcher::new(&self.source, self.excerpt, self.strict, timed);
+        if starts_input && let Err(error) = other_format::require_judge_text(&mut self.source) {
+            stitcher.refuse(error);
+            // A stream that has failed cannot be read again.
+            self.source = Source::from_bytes(self.source.name(), Vec::new());
+        }
         (Chunks::new(self.source, self.chunk_bytes, timed), stitcher)
     }
 

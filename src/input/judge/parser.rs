@@ -8,11 +8,12 @@ use std::time::Instant;
 
 use super::audit::count_empty_ends;
 use super::clean;
-use super::lines::{Cursor, Line, LineEnds, Lines, MAX_LINE};
+use super::lines::{Cursor, Line, LineEnds, Lines};
 use super::tolerant::{self, Numbers};
 use crate::board::{Grid, Pair, checked_size};
 use crate::input::boards::{Boards, Entry};
 use crate::input::error::Diagnosis;
+use crate::input::text::MAX_LINE;
 use crate::simd::{InstructionSet, Simd, vectorized};
 
 /// A stripped board is far smaller as text than as bits. So a scan stops before

@@ -5,7 +5,7 @@
 use std::io;
 use std::sync::Arc;
 
-use super::batch::JudgeBatch;
+use super::batch::{Due, JudgeBatch};
 use super::excerpt::{Excerpt, Place};
 use super::parser::{Outcome, State, Stop, Titles, parse};
 use super::scan::Scan;
@@ -28,6 +28,8 @@ pub(crate) struct Stitcher {
     /// The first title and its line, to show if no header ever comes.
     first_title: Option<(u64, Vec<u8>)>,
     pending: Option<Pending>,
+    /// Why none of the input is to be parsed.
+    refusal: Option<InputError>,
     ends_input: bool,
     done: bool,
 }
@@ -56,11 +58,13 @@ impl Stitch for Stitcher {
             text: Text::default(),
             boards: Boards::default(),
             lines_before: self.lines,
+            due: self.due(),
             start: self.place(),
             warnings: Warnings::default(),
             failure: None,
         };
         batch.failure = match pending {
+            _ if self.refusal.is_some() => self.refusal.take(),
             Pending::Scan(Ok(scan)) => self.fill(&mut batch, scan).err().map(Into::into),
             Pending::Scan(Err(error)) => Some(InputError::unreadable(&self.file, error)),
             Pending::End => self.fill_last(&mut batch).err().map(Into::into),
@@ -99,8 +103,25 @@ impl Stitcher {
             numbering: Numbering { boards: start.boards, open },
             first_title: None,
             pending: None,
+            refusal: None,
             ends_input,
             done: false,
+        }
+    }
+
+    /// Makes the first batch fail with `error`.
+    pub(super) fn refuse(&mut self, error: InputError) {
+        self.refusal = Some(error);
+    }
+
+    fn due(&self) -> Due {
+        match &self.state {
+            State::Preamble | State::Header => Due::Header,
+            State::Rows(rows) => {
+                Due::Rows { width: rows.entry.width, count: rows.entry.height - rows.rows_read }
+            }
+            State::Pairs => Due::Pair,
+            State::Ended => Due::Nothing,
         }
     }
 

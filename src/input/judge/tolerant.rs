@@ -6,20 +6,20 @@ const NO_BREAK_SPACE: [u8; 2] = [0xc2, 0xa0];
 
 /// A line that holds only numbers and separators. Values saturate.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Numbers {
+pub(crate) enum Numbers {
     Blank,
     Two([u64; 2]),
     Four([u64; 4]),
     Other { count: usize },
 }
 
-pub(super) fn strip_return(line: &[u8]) -> &[u8] {
+pub(crate) fn strip_return(line: &[u8]) -> &[u8] {
     line.strip_suffix(b"\r").unwrap_or(line)
 }
 
 /// The line without the marks that stand where a file begins or ends, as when two are joined:
 /// a byte-order mark, and DOS's end-of-file mark.
-fn strip_file_marks(mut line: &[u8]) -> &[u8] {
+pub(crate) fn strip_file_marks(mut line: &[u8]) -> &[u8] {
     while let [0xef, 0xbb, 0xbf, rest @ ..] | [0x1a, rest @ ..] | [rest @ .., 0x1a] = line {
         line = rest;
     }
@@ -27,7 +27,7 @@ fn strip_file_marks(mut line: &[u8]) -> &[u8] {
 }
 
 /// The text from its first character that is not a space of some width, a tab or a comma.
-fn skip_separators(mut text: &[u8]) -> &[u8] {
+pub(crate) fn skip_separators(mut text: &[u8]) -> &[u8] {
     while let [b' ' | b'\t' | b',', rest @ ..]
     | [0xc2, 0xa0, rest @ ..]
     | [0xe3, 0x80, 0x80, rest @ ..]
@@ -39,7 +39,7 @@ fn skip_separators(mut text: &[u8]) -> &[u8] {
 }
 
 /// The plain or full-width digit that `text` starts with, and what follows it.
-fn split_digit(text: &[u8]) -> Option<(u8, &[u8])> {
+pub(crate) fn split_digit(text: &[u8]) -> Option<(u8, &[u8])> {
     match text {
         [digit @ b'0'..=b'9', rest @ ..] | [0xef, 0xbc, digit @ 0x90..=0x99, rest @ ..] => {
             Some((digit % 16, rest))
@@ -48,7 +48,7 @@ fn split_digit(text: &[u8]) -> Option<(u8, &[u8])> {
     }
 }
 
-pub(super) fn numbers(line: &[u8]) -> Option<Numbers> {
+pub(crate) fn numbers(line: &[u8]) -> Option<Numbers> {
     let (mut values, mut count) = ([0; 4], 0);
     let mut rest = skip_separators(strip_file_marks(line));
     while !rest.is_empty() {
@@ -79,13 +79,13 @@ pub(super) fn four_numbers(line: &[u8]) -> Option<[u64; 4]> {
 }
 
 /// Why a line is not a row. Columns count from 1.
-pub(super) enum BadRow {
+pub(crate) enum BadRow {
     NotACell { column: usize, offset: usize },
     TooLong { column: usize },
 }
 
 /// Reads a row into `words`, which cover `width`, and returns its length in cells.
-pub(super) fn row(line: &[u8], width: usize, words: &mut [u64]) -> Result<usize, BadRow> {
+pub(crate) fn row(line: &[u8], width: usize, words: &mut [u64]) -> Result<usize, BadRow> {
     words.fill(0);
     let (mut offset, mut column) = (0, 0);
     while let Some(&byte) = line.get(offset) {

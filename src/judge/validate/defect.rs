@@ -8,6 +8,9 @@ use crate::input::WarningKind;
 pub(crate) enum Defect {
     ByteOrderMark,
     Utf16,
+    InnerByteOrderMark,
+    EndOfFileMark,
+    FullWidth,
     CarriageReturn,
     NoFinalLineEnd,
     BlankLine,
@@ -39,6 +42,9 @@ impl fmt::Display for Defect {
         f.write_str(match self {
             Self::ByteOrderMark => "the file starts with a byte-order mark",
             Self::Utf16 => "the file is UTF-16, not ASCII",
+            Self::InnerByteOrderMark => "a line starts with a byte-order mark",
+            Self::EndOfFileMark => "a line has a DOS end-of-file mark (Ctrl-Z)",
+            Self::FullWidth => "a line has full-width digits or separators, not ASCII",
             Self::CarriageReturn => "a line ends in CRLF, not LF",
             Self::NoFinalLineEnd => "the last line has no line end",
             Self::BlankLine => "a blank line stands outside a board's rows",
@@ -59,4 +65,21 @@ pub(crate) struct Finding {
     pub defect: Defect,
     pub first_line: u64,
     pub count: u64,
+}
+
+/// One finding for each kind of defect, in the order in which they were first met.
+#[derive(Default)]
+pub(super) struct Findings(pub Vec<Finding>);
+
+impl Findings {
+    pub fn add(&mut self, defect: Defect, first_line: u64, count: u64) {
+        match self.0.iter_mut().find(|finding| finding.defect == defect) {
+            Some(finding) => finding.count += count,
+            None => self.0.push(Finding { defect, first_line, count }),
+        }
+    }
+
+    pub fn extend(&mut self, later: Self) {
+        later.0.into_iter().for_each(|found| self.add(found.defect, found.first_line, found.count));
+    }
 }

@@ -1,23 +1,25 @@
 //! Holding an input to the judge's exact format.
 //!
-//! The parser says what an input means, and refuses or warns as it does for any
-//! command. What it passes in silence is then checked for its spelling.
+//! The parser says what an input means, and refuses or warns as it does for any command. Each
+//! batch of boards is then written out again in canonical form. That is nearly always its own
+//! text, and only a batch that differs is examined line by line for its spelling.
 
 mod defect;
 mod spelling;
 #[cfg(test)]
 mod tests;
 
-use std::io::{Cursor, Read, Write};
+use std::io::Write;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use defect::Defect;
 pub(crate) use defect::Finding;
-use spelling::Spelling;
+use defect::{Defect, Findings};
 
-use crate::input::{Fault, InputError, Reader, Source};
-use crate::output::problem::{END_OF_INPUT, END_OF_PAIRS, push_grid, push_pair};
+use crate::input::judge::JudgeBatch;
+use crate::input::{Batch, BoardSource, ByteOrderMark, Fault, InputError, JudgeInput, Warnings};
+use crate::output::problem::{END_OF_INPUT, END_OF_PAIRS, push_grid, push_pairs};
+use crate::pipeline;
 
 /// The longest side that judges allow.
 pub(crate) const JUDGE_SIDE: u16 = 75;
@@ -38,74 +40,103 @@ impl Validation {
     }
 }
 
-/// Examines `input` in one pass, and writes its canonical form to `canonical` as far as it can be read.
+/// Examines `input` in one parallel pass, and writes its canonical form to `canonical` as far
+/// as it can be read. `progress` gets the bytes of input that each step covers.
 pub(crate) fn validate(
-    name: &str,
-    mut input: impl Read + Send + 'static,
+    input: JudgeInput,
     max_side: u16,
-    mut canonical: Option<&mut dyn Write>,
+    threads: usize,
+    mut canonical: Option<&mut (dyn Write + Send)>,
+    mut progress: impl FnMut(u64) + Send,
 ) -> Result<Validation> {
-    // The parser's source hides the encoding, so it is seen here first.
-    let mut start = Vec::new();
-    input
-        .by_ref()
-        .take(3)
-        .read_to_end(&mut start)
-        .with_context(|| format!("cannot read {name}"))?;
-    let encoding = match start[..] {
-        [0xef, 0xbb, 0xbf] => Some(Defect::ByteOrderMark),
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Some(Defect::Utf16),
-        _ => None,
-    };
-    let mut reader = Reader::new(Source::from_reader(name, Cursor::new(start).chain(input)), false);
-
-    let (mut validation, mut spelling) = (Validation::default(), Spelling::new(max_side));
-    // A stretch of text is known to be readable only once the parser has moved on from it.
-    let (mut unchecked, mut text) = (Vec::new(), Vec::new());
-    loop {
-        let next = reader.next_part_showing(|batch| {
-            spelling.check(&unchecked, u64::MAX);
-            batch.text().clone_into(&mut unchecked);
-        });
-        let part = match next {
-            Ok(Some(part)) => part,
-            Ok(None) => break,
-            Err(InputError::Refused(fault)) => {
-                validation.refusal = Some(fault);
-                break;
-            }
-            Err(error) => return Err(error.into()),
-        };
-        validation.boards = part.board;
-        validation.pairs += part.pairs.len() as u64;
-        if let Some(canonical) = &mut canonical {
-            text.clear();
-            if part.opens {
-                push_grid(&mut text, part.grid);
-            }
-            part.pairs.iter().for_each(|&pair| push_pair(&mut text, pair));
-            if part.closes {
-                text.extend_from_slice(END_OF_PAIRS);
-            }
-            canonical.write_all(&text)?;
-        }
-    }
-    let stop = validation.refusal.as_ref().map_or(u64::MAX, |fault| fault.line);
-    spelling.check(&unchecked, stop);
-    if let (Some(canonical), None) = (canonical, &validation.refusal) {
-        canonical.write_all(END_OF_INPUT)?;
+    let (mark, keeps_text) = (input.byte_order_mark(), canonical.is_some());
+    let (mut validation, mut spelling, mut warnings) =
+        (Validation::default(), Findings::default(), Warnings::default());
+    let (chunks, mut batches) = input.stages(false);
+    let ended = pipeline::run(
+        threads,
+        chunks,
+        JudgeInput::scan,
+        &mut batches,
+        Vec::new,
+        |text, batch| {
+            let examined = Examined::new(&batch, max_side, text);
+            (examined, if keeps_text { std::mem::take(text) } else { Vec::new() })
+        },
+        |(examined, text)| -> Result<()> {
+            validation.boards += examined.boards;
+            validation.pairs += examined.pairs;
+            spelling.extend(examined.spelling);
+            warnings.extend(&examined.warnings);
+            progress(examined.bytes);
+            canonical.as_mut().map_or(Ok(()), |canonical| canonical.write_all(&text))?;
+            Ok(examined.outcome?)
+        },
+    );
+    match ended.map_err(|error| error.downcast()) {
+        Ok(_) => canonical.map_or(Ok(()), |canonical| canonical.write_all(END_OF_INPUT))?,
+        Err(Ok(InputError::Refused(fault))) => validation.refusal = Some(fault),
+        Err(Ok(error)) => return Err(error.into()),
+        Err(Err(error)) => return Err(error),
     }
 
     let findings = &mut validation.findings;
-    findings.extend(spelling.findings);
-    findings.extend(reader.warnings().iter().map(|warning| Finding {
+    findings.extend(spelling.0);
+    findings.extend(warnings.iter().map(|warning| Finding {
         defect: Defect::Warned(warning.kind),
         first_line: warning.first_line,
         count: warning.count,
     }));
     // An input without a header is refused at its first title, but only once all of it has been read.
-    findings.retain(|finding| finding.first_line < stop);
+    findings.retain(|found| {
+        validation.refusal.as_ref().is_none_or(|fault| found.first_line < fault.line)
+    });
+    let encoding = mark.get().map(|mark| match mark {
+        ByteOrderMark::Utf8 => Defect::ByteOrderMark,
+        ByteOrderMark::Utf16 => Defect::Utf16,
+    });
     findings.splice(..0, encoding.map(|defect| Finding { defect, first_line: 1, count: 1 }));
     findings.sort_by_key(|finding| finding.first_line);
     Ok(validation)
+}
+
+/// What one batch holds above any refused line, worked out apart from the other batches.
+struct Examined {
+    boards: u64,
+    pairs: u64,
+    bytes: u64,
+    spelling: Findings,
+    warnings: Warnings,
+    outcome: Result<(), InputError>,
+}
+
+impl Examined {
+    /// Leaves the batch's canonical form in `text`.
+    fn new(batch: &JudgeBatch, max_side: u16, text: &mut Vec<u8>) -> Self {
+        let mut span = batch.boards().span(0..batch.boards().part_count());
+        let (audit, mut warnings) = (batch.audit(&mut span), Warnings::default());
+        let outcome = batch.report(audit, &mut warnings).and(batch.conclude(&mut warnings));
+
+        let (mut boards, mut longest_side) = (0, 0);
+        text.clear();
+        for part in span.parts.map(|index| batch.boards().part_within(index, &span.pairs)) {
+            if part.opens {
+                boards += 1;
+                longest_side = longest_side.max(part.grid.width()).max(part.grid.height());
+                push_grid(text, part.grid);
+            }
+            push_pairs(text, part.pairs);
+            if part.closes {
+                text.extend_from_slice(END_OF_PAIRS);
+            }
+        }
+        let is_canonical = matches!(batch.text().strip_prefix(&text[..]), Some(b"" | END_OF_INPUT));
+        let spelling = match &outcome {
+            _ if is_canonical && longest_side <= max_side.into() => Findings::default(),
+            Err(InputError::Refused(fault)) => spelling::examine(batch, fault.line, max_side),
+            _ => spelling::examine(batch, u64::MAX, max_side),
+        };
+        let (pairs, bytes) = (span.pairs.len() as u64, batch.input_bytes() as u64);
+        Self { boards, pairs, bytes, spelling, warnings, outcome }
+    }
 }

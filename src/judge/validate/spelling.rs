@@ -1,70 +1,66 @@
 //! How lines are spelt. The parser has already read them, so none here can be malformed.
 
-use super::defect::{Defect, Finding};
+use super::defect::{Defect, Findings};
+use crate::input::judge::tolerant::{self, Numbers};
+use crate::input::judge::{Due, JudgeBatch};
 
-const NO_BREAK_SPACE: [u8; 2] = [0xc2, 0xa0];
-
-/// What the next line that is not blank, or a title, must be.
-#[derive(Clone, Copy)]
-enum Role {
-    Header,
-    Row {
-        width: usize,
-        left: usize,
-    },
-    Pair,
-    /// After `0 0`.
-    Nothing,
-    /// Text after `0 0` is one defect, however it is spelt.
-    Ignored,
+/// Examines the lines of `batch` that are above line `stop`.
+pub(super) fn examine(batch: &JudgeBatch, stop: u64, max_side: u16) -> Findings {
+    let mut spelling =
+        Spelling { max_side, due: batch.due, line: 0, findings: Findings::default() };
+    let lines = batch.text().split_inclusive(|&byte| byte == b'\n');
+    for (number, line) in (batch.lines_before + 1..stop).zip(lines) {
+        let without_feed = line.strip_suffix(b"\n");
+        let ended = without_feed.unwrap_or(line);
+        let bare = tolerant::strip_return(ended);
+        // Text after `0 0` is one defect, however it is spelt.
+        if spelling.due == Due::Nothing && tolerant::numbers(bare) != Some(Numbers::Blank) {
+            break;
+        }
+        spelling.line = number;
+        // Marks at the very end of a file are no line of their own.
+        if without_feed.is_none() && tolerant::strip_file_marks(line).is_empty() {
+            spelling.check_marks(line);
+            break;
+        }
+        spelling.check_line(bare);
+        spelling.note_if(bare.len() < ended.len(), Defect::CarriageReturn);
+        spelling.note_if(without_feed.is_none(), Defect::NoFinalLineEnd);
+    }
+    spelling.findings
 }
 
-pub(super) struct Spelling {
+struct Spelling {
     max_side: u16,
-    role: Role,
+    due: Due,
     line: u64,
-    pub findings: Vec<Finding>,
+    findings: Findings,
 }
 
 impl Spelling {
-    pub fn new(max_side: u16) -> Self {
-        Self { max_side, role: Role::Header, line: 0, findings: Vec::new() }
-    }
-
-    /// Takes the input's next whole lines, as far as they are above line `stop`.
-    pub fn check(&mut self, mut text: &[u8], stop: u64) {
-        while !text.is_empty() && self.line + 1 < stop && !matches!(self.role, Role::Ignored) {
-            self.line += 1;
-            let end = memchr::memchr(b'\n', text);
-            let line = &text[..end.unwrap_or(text.len())];
-            text = &text[end.map_or(text.len(), |end| end + 1)..];
-            let bare = line.strip_suffix(b"\r");
-            self.check_line(bare.unwrap_or(line));
-            self.note_if(bare.is_some(), Defect::CarriageReturn);
-            self.note_if(end.is_none(), Defect::NoFinalLineEnd);
-        }
-    }
-
     fn check_line(&mut self, line: &[u8]) {
-        if let Role::Row { width, left } = self.role {
-            self.check_row(line, width);
-            self.role = if left > 1 { Role::Row { width, left: left - 1 } } else { Role::Pair };
+        if let Due::Rows { width, count } = self.due {
+            self.check_row(line, width.into());
+            self.due = if count > 1 { Due::Rows { width, count: count - 1 } } else { Due::Pair };
             return;
         }
-        let is_separator = |byte: &u8| b" \t,".contains(byte) || NO_BREAK_SPACE.contains(byte);
-        match (self.role, line.iter().find(|byte| !is_separator(byte))) {
-            (_, None) => self.note_if(true, Defect::BlankLine),
-            (Role::Nothing, _) => self.role = Role::Ignored,
-            (Role::Header, Some(b'0'..=b'9')) => {
-                let [width, height] = self.check_numbers(line);
+        // A title has no numbers, and is reported by the parser.
+        let Some(numbers) = tolerant::numbers(line) else { return };
+        self.check_marks(line);
+        if numbers == Numbers::Blank {
+            return self.note_if(true, Defect::BlankLine);
+        }
+        self.check_numbers(tolerant::strip_file_marks(line));
+        match numbers {
+            Numbers::Two([0, 0]) => self.due = Due::Nothing,
+            Numbers::Two([width, height]) => {
                 self.note_if(
                     width.max(height) > self.max_side.into(),
                     Defect::SideAbove(self.max_side),
                 );
-                self.role =
-                    if width == 0 { Role::Nothing } else { Role::Row { width, left: height } };
+                self.due = Due::Rows { width: width as u16, count: height as u16 };
             }
-            (Role::Pair, _) if self.check_numbers(line) == [0; 4] => self.role = Role::Header,
+            Numbers::Four([0, 0, 0, 0]) => self.due = Due::Header,
             _ => {}
         }
     }
@@ -73,39 +69,48 @@ impl Spelling {
         // Without an early exit, so that it is vectorised.
         let is_plain =
             row.iter().fold(true, |plain, &byte| plain & ((byte == b'X') | (byte == b' ')));
-        let wide_cells = if is_plain {
-            0
-        } else {
-            row.iter().filter(|&&byte| byte == NO_BREAK_SPACE[0]).count()
+        let cells = match is_plain {
+            true => row.len(),
+            false => tolerant::row(row, width, &mut vec![0; width.div_ceil(64)]).unwrap_or(width),
         };
         self.note_if(!is_plain, Defect::CellSpelling);
-        self.note_if(row.len() - wide_cells < width, Defect::ShortRow);
-        self.note_if(row.len() - wide_cells > width, Defect::LongRow);
+        self.note_if(cells < width, Defect::ShortRow);
+        self.note_if(cells > width, Defect::LongRow);
     }
 
-    fn check_numbers<const N: usize>(&mut self, line: &[u8]) -> [usize; N] {
-        let (mut values, mut digits, mut has_leading_zero) = ([0; N], 0, false);
-        let numbers = line.split(|byte| !byte.is_ascii_digit()).filter(|number| !number.is_empty());
-        for (value, number) in values.iter_mut().zip(numbers) {
-            *value = number.iter().fold(0, |value: usize, digit| {
-                value.saturating_mul(10).saturating_add((digit - b'0').into())
-            });
-            digits += number.len();
-            has_leading_zero |= matches!(number, [b'0', _, ..]);
+    fn check_marks(&mut self, line: &[u8]) {
+        if tolerant::strip_file_marks(line).len() < line.len() {
+            let text = String::from_utf8_lossy(line);
+            self.note_if(text.contains('\u{feff}'), Defect::InnerByteOrderMark);
+            self.note_if(text.contains('\x1a'), Defect::EndOfFileMark);
         }
-        let spaces = line.iter().filter(|&&byte| byte == b' ').count();
-        self.note_if(spaces != N - 1 || digits + spaces != line.len(), Defect::Spacing);
+    }
+
+    fn check_numbers(&mut self, line: &[u8]) {
+        let (mut has_odd_gap, mut has_leading_zero, mut rest) = (false, false, line);
+        while !rest.is_empty() {
+            let number = tolerant::skip_separators(rest);
+            let gap = &rest[..rest.len() - number.len()];
+            let is_between_numbers = rest.len() < line.len() && !number.is_empty();
+            has_odd_gap |= if is_between_numbers { gap != b" " } else { !gap.is_empty() };
+            let Some((first, after)) = tolerant::split_digit(number) else { break };
+            rest = after;
+            while let Some((_, after)) = tolerant::split_digit(rest) {
+                (has_leading_zero, rest) = (has_leading_zero | (first == 0), after);
+            }
+        }
+        // Of the characters that the parser takes here, the only other one past ASCII is the no-break space.
+        let is_full_width =
+            !line.is_ascii() && String::from_utf8_lossy(line).contains(|found| found > '\u{a0}');
+        self.note_if(is_full_width, Defect::FullWidth);
+        self.note_if(has_odd_gap, Defect::Spacing);
         self.note_if(has_leading_zero, Defect::LeadingZero);
-        values
     }
 
     #[inline]
     fn note_if(&mut self, is_present: bool, defect: Defect) {
-        if is_present && !matches!(self.role, Role::Ignored) {
-            match self.findings.iter_mut().find(|finding| finding.defect == defect) {
-                Some(finding) => finding.count += 1,
-                None => self.findings.push(Finding { defect, first_line: self.line, count: 1 }),
-            }
+        if is_present {
+            self.findings.add(defect, self.line, 1);
         }
     }
 }

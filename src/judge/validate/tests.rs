@@ -2,16 +2,28 @@ use clap::ValueEnum;
 
 use super::Defect::*;
 use super::*;
-use crate::generate::{self, Amount, Dice, Family, Recipe, Sizes};
-use crate::input::WarningKind;
+use crate::generate::{self, Amount, Dice, Ends, Family, Recipe, Sizes};
+use crate::input::{CHUNK_BYTES, Source, WarningKind};
 
 const CLEAN: &str =
     "4 3\nX  X\n  X \nX  X\n1 1 4 3\n1 1 4 1\n0 0 0 0\n3 2\n   \nX X\n1 2 3 2\n0 0 0 0\n0 0\n";
 
-fn examined(input: impl Into<Vec<u8>>) -> (Validation, Vec<u8>) {
-    let mut canonical = Vec::new();
-    let validation = validate("a.in", Cursor::new(input.into()), JUDGE_SIDE, Some(&mut canonical));
+fn examined_in_chunks(source: Source, chunk_bytes: usize, threads: usize) -> (Validation, Vec<u8>) {
+    let (input, mut canonical) = (JudgeInput::new(source).in_chunks_of(chunk_bytes), Vec::new());
+    let validation = validate(input, JUDGE_SIDE, threads, Some(&mut canonical), |_| {});
     (validation.unwrap(), canonical)
+}
+
+/// Examines `input` whole, and requires the same findings from tiny chunks.
+fn examined(input: impl Into<Vec<u8>>) -> (Validation, Vec<u8>) {
+    let input = input.into();
+    let source = || Source::from_bytes("a.in", input.clone());
+    let whole = examined_in_chunks(source(), CHUNK_BYTES, 1);
+    let (chunk_bytes, threads) = if input.len() < 1000 { (1, 1) } else { (500, 3) };
+    let cut = examined_in_chunks(source(), chunk_bytes, threads);
+    assert_eq!(format!("{:?}", whole.0), format!("{:?}", cut.0), "{}", input.escape_ascii());
+    assert!(whole.1 == cut.1);
+    whole
 }
 
 fn listed(validation: &Validation) -> Vec<(Defect, u64, u64)> {
@@ -20,7 +32,14 @@ fn listed(validation: &Validation) -> Vec<(Defect, u64, u64)> {
 
 fn generated(family: Family, boards: u64) -> String {
     let sizes = Sizes { widths: 1..=75, heights: 1..=75 };
-    let recipe = Recipe { family, sizes, density: Recipe::DEFAULT_DENSITY, pairs: 0..=20, seed: 9 };
+    let recipe = Recipe {
+        family,
+        sizes,
+        density: Recipe::DEFAULT_DENSITY,
+        pairs: 0..=20,
+        ends: Ends::Pieces,
+        seed: 9,
+    };
     let mut text = Vec::new();
     generate::write(&recipe, Amount::Boards(boards), 1, &mut text, |_, _| {}).unwrap();
     String::from_utf8(text).unwrap()
@@ -32,8 +51,11 @@ fn each_unclean_form_is_named_placed_counted_and_fixed() {
         Vec::from_iter(format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes));
     let changed = |old, new| CLEAN.replace(old, new).into_bytes();
     let forms = [
-        (format!("\u{feff}{CLEAN}").into(), (ByteOrderMark, 1, 1)),
+        (format!("\u{feff}{CLEAN}").into(), (Defect::ByteOrderMark, 1, 1)),
         (utf16, (Utf16, 1, 1)),
+        (changed("3 2\n ", "\u{feff}3 2\n "), (InnerByteOrderMark, 8, 1)),
+        (format!("{CLEAN}\x1a").into(), (EndOfFileMark, 14, 1)),
+        (changed("4 3\n", "\u{ff14} 3\n"), (FullWidth, 1, 2)),
         (changed("\n", "\r\n"), (CarriageReturn, 1, 13)),
         (CLEAN.trim_end().into(), (NoFinalLineEnd, 13, 1)),
         (changed("0 0 0 0\n", "\n0 0 0 0\n \n"), (BlankLine, 7, 4)),
@@ -79,8 +101,8 @@ fn what_would_change_the_test_has_no_remedy() {
 #[test]
 fn every_family_is_valid() {
     for &family in Family::value_variants() {
-        let (validation, _) = examined(generated(family, 400));
-        assert!(validation.is_valid() && validation.boards == 400, "{family:?}: {validation:?}");
+        let (validation, _) = examined(generated(family, 150));
+        assert!(validation.is_valid() && validation.boards == 150, "{family:?}: {validation:?}");
     }
 }
 
@@ -95,6 +117,13 @@ fn counts_span_a_long_file_and_stop_at_a_refusal() {
 }
 
 #[test]
+fn rows_are_examined_in_a_batch_that_starts_among_them() {
+    let rows = format!("{}X\n{}", "XX\n".repeat(60), "XX\n".repeat(9));
+    let (validation, _) = examined(format!("2 70\n{rows}0 0 0 0\n0 0\n"));
+    assert_eq!(listed(&validation), [(ShortRow, 62, 1)]);
+}
+
+#[test]
 fn a_file_without_a_header_gets_only_its_refusal() {
     let (validation, _) = examined("some\r\nprose");
     assert_eq!((listed(&validation), validation.refusal.unwrap().line), (vec![], 1));
@@ -103,7 +132,8 @@ fn a_file_without_a_header_gets_only_its_refusal() {
 #[test]
 fn a_damaged_file_is_free_of_fixable_defects_exactly_when_it_is_canonical() {
     let scraps = [
-        "", " ", "\n", "\r", "\t", ",", "0", "1", "X", "x", ".", "\u{a0}", "\u{feff}", "a", "0 0\n",
+        "", " ", "\n", "\r", "\t", ",", "0", "1", "X", "x", ".", "\u{a0}", "\u{feff}", "a",
+        "0 0\n", "\x1a", "\u{ff11}", "\u{3000}",
     ];
     let mut dice = Dice::new(3, &[]);
     for _ in 0..10_000 {

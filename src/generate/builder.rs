@@ -1,26 +1,26 @@
 //! A board being drawn, in an orientation that the family need not know.
 
-use super::{Density, Dice};
+use super::dice::{Density, Dice};
 use crate::board::{Board, Pair, Position};
 
-/// A column and a row of a canvas, both from 0.
+/// A column and a row of the turned board, both from 0.
 pub(super) type Cell = (usize, usize);
 
-pub(super) struct Canvas {
+pub(super) struct BoardBuilder {
     pub board: Board,
     /// The pairs that the board was drawn for.
-    pub planted: Vec<Pair>,
+    pub intended_pairs: Vec<Pair>,
     transposed: bool,
     mirrored: (bool, bool),
 }
 
-impl Canvas {
+impl BoardBuilder {
     /// An empty board, seen in one of its eight orientations.
     pub fn new(width: u16, height: u16, dice: &mut Dice) -> Self {
         let board = Board::new(width.into(), height.into()).expect("a checked size");
         Self {
             board,
-            planted: Vec::new(),
+            intended_pairs: Vec::new(),
             transposed: dice.coin(),
             mirrored: (dice.coin(), dice.coin()),
         }
@@ -45,7 +45,7 @@ impl Canvas {
     }
 
     /// Adds a piece on every cell for which `is_piece` holds.
-    pub fn paint(&mut self, is_piece: impl Fn(Cell) -> bool) {
+    pub fn put_where(&mut self, is_piece: impl Fn(Cell) -> bool) {
         let (width, height) = self.size();
         for y in 0..height {
             (0..width).filter(|&x| is_piece((x, y))).for_each(|x| self.put((x, y), true));
@@ -62,11 +62,11 @@ impl Canvas {
     }
 
     /// Puts pieces on two cells and asks for their pair, unless they are one cell.
-    pub fn plant(&mut self, from: Cell, to: Cell) {
+    pub fn add_pair(&mut self, from: Cell, to: Cell) {
         if from != to {
             self.put(from, true);
             self.put(to, true);
-            self.planted.push(Pair::new(self.position(from), self.position(to)));
+            self.intended_pairs.push(Pair::new(self.position(from), self.position(to)));
         }
     }
 

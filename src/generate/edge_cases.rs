@@ -5,8 +5,8 @@
 
 use std::cmp::Reverse;
 
-use super::Dice;
-use super::pieces::{Picker, corners, find};
+use super::dice::Dice;
+use super::pieces::{PieceSampler, corners, find};
 use crate::board::{Board, Grid, Pair, Position};
 use crate::solve::route::Router;
 
@@ -22,7 +22,7 @@ enum Kind {
 /// Without a `router`, the farthest and impossible pairs are those that can be seen without a search.
 pub(super) fn pairs(
     grid: Grid,
-    picker: &Picker,
+    sampler: &PieceSampler,
     mut router: Option<&mut Router>,
     wanted: usize,
     dice: &mut Dice,
@@ -30,25 +30,25 @@ pub(super) fn pairs(
     let mut kinds = [Kind::Adjacent, Kind::Corner, Kind::Farthest, Kind::Impossible];
     dice.shuffle(&mut kinds);
     let corners = corners(grid);
-    let mut survey = None;
+    let mut search = None;
     let pair = move |kind| {
         let corner = dice.below(4);
         if let (Kind::Farthest | Kind::Impossible, Some(router), None) =
-            (kind, &mut router, &survey)
+            (kind, &mut router, &search)
         {
-            survey = Some(Survey::new(grid, router, corners[corner]));
+            search = Some(FarthestSearch::new(grid, router, corners[corner]));
         }
-        match (kind, &survey) {
+        match (kind, &search) {
             (Kind::Adjacent, _) => adjacent(grid, dice),
             (Kind::Corner, _) => (1..4)
                 .map(|turn| Pair::new(corners[corner], corners[(corner + turn) % 4]))
                 .find(|pair| pair.from != pair.to),
-            (Kind::Farthest, Some(survey)) => Some(survey.farthest),
+            (Kind::Farthest, Some(search)) => Some(search.farthest),
             (Kind::Farthest, None) => Some(Pair::new(corners[corner], corners[corner ^ 2])),
-            (Kind::Impossible, Some(survey)) => {
-                survey.cut_off(grid, dice).or_else(|| walled_in(grid, picker, dice))
+            (Kind::Impossible, Some(search)) => {
+                search.cut_off(grid, dice).or_else(|| walled_in(grid, sampler, dice))
             }
-            (Kind::Impossible, None) => walled_in(grid, picker, dice),
+            (Kind::Impossible, None) => walled_in(grid, sampler, dice),
         }
     };
     kinds.into_iter().filter_map(pair).filter(|pair| pair.from != pair.to).take(wanted)
@@ -63,23 +63,23 @@ fn adjacent(grid: Grid, dice: &mut Dice) -> Option<Pair> {
 }
 
 /// A piece with pieces on all four sides, and a piece that is none of those.
-fn walled_in(grid: Grid, picker: &Picker, dice: &mut Dice) -> Option<Pair> {
+fn walled_in(grid: Grid, sampler: &PieceSampler, dice: &mut Dice) -> Option<Pair> {
     const TRIES: usize = 8;
     let from = find(grid, dice, |cells| cells.all_round)?;
-    let mut others = std::iter::repeat_with(|| picker.piece(grid, dice)).take(TRIES);
+    let mut others = std::iter::repeat_with(|| sampler.piece(grid, dice)).take(TRIES);
     let is_apart = |to: &Position| from.x.abs_diff(to.x).saturating_add(from.y.abs_diff(to.y)) > 1;
     Some(Pair::new(from, others.find(is_apart)?))
 }
 
 /// What a few searches, each from the piece farthest from the last, find out about a board.
-struct Survey {
+struct FarthestSearch {
     /// No piece takes more segments from the first end than the second does.
     farthest: Pair,
     /// That first end, and the pieces that it can be joined to.
     reached: Board,
 }
 
-impl Survey {
+impl FarthestSearch {
     /// From the outside, one search may reach only the wall and a second only the middle.
     const SEARCHES: usize = 3;
 

@@ -1,0 +1,54 @@
+//! Large caverns with jagged walls, as in the maps of games.
+//!
+//! The rock is wherever a random landscape is high. The landscape is a sum of layers, each of
+//! which has half the scale and half the height of the one before.
+
+use super::builder::BoardBuilder;
+use super::dice::Dice;
+
+/// The greatest height of the landscape.
+const PEAK: usize = 255;
+
+pub(super) fn draw(builder: &mut BoardBuilder, dice: &mut Dice) {
+    let (width, height) = builder.size();
+    let scale = (width.max(height) / 6).clamp(2, 24 + dice.below(40));
+    let scales =
+        std::iter::successors(Some(scale), |scale| Some(scale / 2).filter(|&half| half > 1));
+    let layers = Vec::from_iter(scales.map(|scale| Layer::new(width, height, scale, dice)));
+    let total_scale: usize = layers.iter().map(|layer| layer.scale).sum();
+    // A little above the mean height, so that most of the floor is in one piece.
+    let rock = 129 + dice.below(10);
+    // The land rises towards the edges, which closes the cave.
+    let rim = scale.min(width.min(height) / 8);
+    builder.put_where(|(x, y)| {
+        let land: usize = layers.iter().map(|layer| layer.height_at(x, y) * layer.scale).sum();
+        let from_edge = x.min(y).min(width - 1 - x).min(height - 1 - y);
+        let rise = PEAK / 2 * rim.saturating_sub(from_edge).pow(2) / rim.pow(2).max(1);
+        land / total_scale + rise > rock
+    });
+}
+
+/// Random heights at the corners of squares, with even slopes between them.
+struct Layer {
+    /// The side of a square.
+    scale: usize,
+    columns: usize,
+    heights: Vec<u8>,
+}
+
+impl Layer {
+    fn new(width: usize, height: usize, scale: usize, dice: &mut Dice) -> Self {
+        let (columns, rows) = (width / scale + 2, height / scale + 2);
+        let heights = Vec::from_iter((0..columns * rows).map(|_| dice.below(PEAK + 1) as u8));
+        Self { scale, columns, heights }
+    }
+
+    fn height_at(&self, x: usize, y: usize) -> usize {
+        let Self { scale, columns, heights } = self;
+        let blend = |near: usize, far: usize, offset: usize| near * (scale - offset) + far * offset;
+        let along =
+            |corner: usize| blend(heights[corner].into(), heights[corner + 1].into(), x % scale);
+        let corner = y / scale * columns + x / scale;
+        blend(along(corner), along(corner + columns), y % scale) / (scale * scale)
+    }
+}
