@@ -20,14 +20,14 @@ static CELLS: [[u8; 8]; 256] = {
     table
 };
 
-/// For each number below 100: its digits and a space, and how many bytes those are.
-static SHORT_NUMBERS: [([u8; 4], usize); 100] = {
-    let mut table = [([0; 4], 0); 100];
+/// For each number below 100: its digits and a space, and in the last byte how many those are.
+static SHORT_NUMBERS: [[u8; 4]; 100] = {
+    let mut table = [[0; 4]; 100];
     let mut number = 0;
     while number < 100 {
         let (tens, ones) = (b'0' + number / 10, b'0' + number % 10);
         table[number as usize] =
-            if number < 10 { ([ones, b' ', 0, 0], 2) } else { ([tens, ones, b' ', 0], 3) };
+            if number < 10 { [ones, b' ', 0, 2] } else { [tens, ones, b' ', 3] };
         number += 1;
     }
     table
@@ -47,16 +47,18 @@ pub(crate) fn push_grid(text: &mut Vec<u8>, grid: Grid) {
     let end = start + (width + 1) * grid.height();
     // Sixteen cells are written at once. What passes a row's end is overwritten by the next row.
     text.resize(end + 16, 0);
-    for (row, words) in grid.words().chunks_exact(width.div_ceil(64)).enumerate() {
-        let line = &mut text[start + row * (width + 1)..][..width + 16];
-        let mut x = 0;
-        while x < width {
-            let cells = words[x / 64] >> (x % 64);
-            line[x..][..8].copy_from_slice(&CELLS[usize::from(cells as u8)]);
-            line[x + 8..][..8].copy_from_slice(&CELLS[usize::from((cells >> 8) as u8)]);
-            x += 16;
+    let mut rest = &mut text[start..];
+    for words in grid.words().chunks_exact(width.div_ceil(64)) {
+        let sixteen_from = |x: usize| {
+            ((words[x / 64] >> (x % 64)) as u16).to_le_bytes().map(|byte| CELLS[usize::from(byte)])
+        };
+        rest[..16].copy_from_slice(sixteen_from(0).as_flattened());
+        // Apart from the first, so that a small board pays for no loop.
+        for x in (16..width).step_by(16) {
+            rest[x..][..16].copy_from_slice(sixteen_from(x).as_flattened());
         }
-        line[width] = b'\n';
+        rest[width] = b'\n';
+        rest = &mut rest[width + 1..];
     }
     text.truncate(end);
 }
@@ -78,30 +80,29 @@ pub(crate) fn push_pair(text: &mut Vec<u8>, Pair { from, to }: Pair) {
 /// Appends a line of up to four numbers.
 #[inline(always)]
 fn push_numbers<const N: usize>(text: &mut Vec<u8>, numbers: [u16; N]) {
-    let start = text.len();
+    if numbers.iter().any(|&number| number >= 100) {
+        return push_long_numbers(text, &numbers);
+    }
     // With room for any line, each number is one store, and its digit count needs no branch.
-    text.extend_from_slice(&[0; 32]);
-    let (line, mut length) = (text.last_chunk_mut::<32>().expect("just added"), 0);
+    let start = text.len();
+    text.extend_from_slice(&[0; 16]);
+    let (line, mut length) = (text.last_chunk_mut::<16>().expect("just added"), 0);
     for number in numbers {
-        length += match SHORT_NUMBERS.get(usize::from(number)) {
-            Some((bytes, count)) => {
-                line[length..][..4].copy_from_slice(bytes);
-                *count
-            }
-            None => write_long_number(&mut line[length..], number),
-        };
+        let bytes = SHORT_NUMBERS[usize::from(number)];
+        line[length..][..4].copy_from_slice(&bytes);
+        // The remainder changes nothing, and proves the next index to the compiler.
+        length += usize::from(bytes[3] % 4);
     }
     line[length - 1] = b'\n';
     text.truncate(start + length);
 }
 
-/// Writes `number` and a space, and returns how many bytes that took.
-fn write_long_number(room: &mut [u8], number: u16) -> usize {
-    let mut buffer = itoa::Buffer::new();
-    let digits = buffer.format(number).as_bytes();
-    room[..digits.len()].copy_from_slice(digits);
-    room[digits.len()] = b' ';
-    digits.len() + 1
+#[inline(never)]
+fn push_long_numbers(text: &mut Vec<u8>, numbers: &[u16]) {
+    for (index, &number) in numbers.iter().enumerate() {
+        text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+        text.push(if index + 1 == numbers.len() { b'\n' } else { b' ' });
+    }
 }
 
 #[cfg(test)]
