@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::console::note;
+use super::console::{FAILED, note};
 use super::judging::Judging;
 use super::threads::MAX_THREADS;
 use super::{inputs, report, units};
@@ -133,7 +133,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let summary = Summary::of(&results);
     report::publish(&args.dir, &summary, None, None)?;
     if summary.is_empty() {
-        return Ok(super::FAILED.into());
+        return Ok(FAILED.into());
     }
     Ok(ExitCode::from(u8::from(!summary.all_accepted())))
 }

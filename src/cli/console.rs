@@ -1,7 +1,10 @@
-//! Printing results and messages.
+//! Printing results and messages, and the exit code that goes with an error.
 
 use std::fmt::Display;
 use std::io::{self, Write};
+
+/// The exit code of a job that could not be done. A verdict against something is 1.
+pub(super) const FAILED: u8 = 2;
 
 /// Prints a line on standard error. Unlike `eprintln!`, it survives a closed or full one.
 pub(super) fn note(message: impl Display) {

@@ -34,7 +34,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::output::file::{StderrIsInput, confirm_stdout, refuse_streams_onto};
 use crate::process::interrupt::clean_up_on_interrupt;
-use console::{note, print};
+use console::{FAILED, note, print};
 use protocol::{Protocol, testlib};
 
 /// Exact, parallel solver and test toolkit for "The Game" (POJ 1101).
@@ -62,9 +62,6 @@ enum Command {
     Completions(completions::Args),
     Man(man::Args),
 }
-
-/// The exit code of a job that could not be done. A verdict against something is 1.
-const FAILED: u8 = 2;
 
 /// Runs the `minlink` command.
 pub fn run_command_line() -> ExitCode {

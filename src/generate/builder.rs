@@ -1,6 +1,6 @@
 //! A board being drawn, in an orientation that the family need not know.
 
-use super::dice::{Density, Dice};
+use super::rng::{Density, Rng};
 use crate::board::{Board, Pair, Position};
 
 /// A column and a row of the turned board, both from 0.
@@ -16,13 +16,13 @@ pub(super) struct BoardBuilder {
 
 impl BoardBuilder {
     /// An empty board, seen in one of its eight orientations.
-    pub fn new(width: u16, height: u16, dice: &mut Dice) -> Self {
+    pub fn new(width: u16, height: u16, rng: &mut Rng) -> Self {
         let board = Board::new(width.into(), height.into()).expect("a checked size");
         Self {
             board,
             intended_pairs: Vec::new(),
-            transposed: dice.coin(),
-            mirrored: (dice.coin(), dice.coin()),
+            transposed: rng.coin(),
+            mirrored: (rng.coin(), rng.coin()),
         }
     }
 
@@ -31,9 +31,9 @@ impl BoardBuilder {
         if self.transposed { (height, width) } else { (width, height) }
     }
 
-    pub fn any_cell(&self, dice: &mut Dice) -> Cell {
+    pub fn any_cell(&self, rng: &mut Rng) -> Cell {
         let (width, height) = self.size();
-        (dice.below(width), dice.below(height))
+        (rng.below(width), rng.below(height))
     }
 
     pub fn is_piece(&self, cell: Cell) -> bool {
@@ -57,8 +57,8 @@ impl BoardBuilder {
     }
 
     /// Redraws every cell by chance.
-    pub fn scatter(&mut self, density: Density, dice: &mut Dice) {
-        self.board.fill_with(|| dice.cells(density));
+    pub fn scatter(&mut self, density: Density, rng: &mut Rng) {
+        self.board.fill_with(|| rng.cells(density));
     }
 
     /// Puts pieces on two cells and asks for their pair, unless they are one cell.

@@ -4,20 +4,20 @@
 //! which has half the scale and half the height of the one before.
 
 use super::builder::BoardBuilder;
-use super::dice::Dice;
+use super::rng::Rng;
 
 /// The greatest height of the landscape.
 const PEAK: usize = 255;
 
-pub(super) fn draw(builder: &mut BoardBuilder, dice: &mut Dice) {
+pub(super) fn draw(builder: &mut BoardBuilder, rng: &mut Rng) {
     let (width, height) = builder.size();
-    let scale = (width.max(height) / 6).clamp(2, 24 + dice.below(40));
+    let scale = (width.max(height) / 6).clamp(2, 24 + rng.below(40));
     let scales =
         std::iter::successors(Some(scale), |scale| Some(scale / 2).filter(|&half| half > 1));
-    let layers = Vec::from_iter(scales.map(|scale| Layer::new(width, height, scale, dice)));
+    let layers = Vec::from_iter(scales.map(|scale| Layer::new(width, height, scale, rng)));
     let total_scale: usize = layers.iter().map(|layer| layer.scale).sum();
     // A little above the mean height, so that most of the floor is in one piece.
-    let rock = 129 + dice.below(10);
+    let rock = 129 + rng.below(10);
     // The land rises towards the edges, which closes the cave.
     let rim = scale.min(width.min(height) / 8);
     builder.put_where(|(x, y)| {
@@ -37,9 +37,9 @@ struct Layer {
 }
 
 impl Layer {
-    fn new(width: usize, height: usize, scale: usize, dice: &mut Dice) -> Self {
+    fn new(width: usize, height: usize, scale: usize, rng: &mut Rng) -> Self {
         let (columns, rows) = (width / scale + 2, height / scale + 2);
-        let heights = Vec::from_iter((0..columns * rows).map(|_| dice.below(PEAK + 1) as u8));
+        let heights = Vec::from_iter((0..columns * rows).map(|_| rng.below(PEAK + 1) as u8));
         Self { scale, columns, heights }
     }
 

@@ -5,8 +5,8 @@
 
 use std::cmp::Reverse;
 
-use super::dice::Dice;
 use super::pieces::{PieceSampler, corners, find};
+use super::rng::Rng;
 use crate::board::{Board, Grid, Pair, Position};
 use crate::solve::route::Router;
 
@@ -25,48 +25,48 @@ pub(super) fn pairs(
     sampler: &PieceSampler,
     mut router: Option<&mut Router>,
     wanted: usize,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> impl Iterator<Item = Pair> {
     let mut kinds = [Kind::Adjacent, Kind::Corner, Kind::Farthest, Kind::Impossible];
-    dice.shuffle(&mut kinds);
+    rng.shuffle(&mut kinds);
     let corners = corners(grid);
     let mut search = None;
     let pair = move |kind| {
-        let corner = dice.below(4);
+        let corner = rng.below(4);
         if let (Kind::Farthest | Kind::Impossible, Some(router), None) =
             (kind, &mut router, &search)
         {
             search = Some(FarthestSearch::new(grid, router, corners[corner]));
         }
         match (kind, &search) {
-            (Kind::Adjacent, _) => adjacent(grid, dice),
+            (Kind::Adjacent, _) => adjacent(grid, rng),
             (Kind::Corner, _) => (1..4)
                 .map(|turn| Pair::new(corners[corner], corners[(corner + turn) % 4]))
                 .find(|pair| pair.from != pair.to),
             (Kind::Farthest, Some(search)) => Some(search.farthest),
             (Kind::Farthest, None) => Some(Pair::new(corners[corner], corners[corner ^ 2])),
             (Kind::Impossible, Some(search)) => {
-                search.cut_off(grid, dice).or_else(|| walled_in(grid, sampler, dice))
+                search.cut_off(grid, rng).or_else(|| walled_in(grid, sampler, rng))
             }
-            (Kind::Impossible, None) => walled_in(grid, sampler, dice),
+            (Kind::Impossible, None) => walled_in(grid, sampler, rng),
         }
     };
     kinds.into_iter().filter_map(pair).filter(|pair| pair.from != pair.to).take(wanted)
 }
 
-fn adjacent(grid: Grid, dice: &mut Dice) -> Option<Pair> {
-    let upright = dice.coin();
+fn adjacent(grid: Grid, rng: &mut Rng) -> Option<Pair> {
+    let upright = rng.coin();
     [upright, !upright].into_iter().find_map(|upright| {
-        let from = find(grid, dice, |cells| if upright { cells.below } else { cells.right })?;
+        let from = find(grid, rng, |cells| if upright { cells.below } else { cells.right })?;
         Some(Pair::new(from, (from.x + u16::from(!upright), from.y + u16::from(upright))))
     })
 }
 
 /// A piece with pieces on all four sides, and a piece that is none of those.
-fn walled_in(grid: Grid, sampler: &PieceSampler, dice: &mut Dice) -> Option<Pair> {
+fn walled_in(grid: Grid, sampler: &PieceSampler, rng: &mut Rng) -> Option<Pair> {
     const TRIES: usize = 8;
-    let from = find(grid, dice, |cells| cells.all_round)?;
-    let mut others = std::iter::repeat_with(|| sampler.piece(grid, dice)).take(TRIES);
+    let from = find(grid, rng, |cells| cells.all_round)?;
+    let mut others = std::iter::repeat_with(|| sampler.piece(grid, rng)).take(TRIES);
     let is_apart = |to: &Position| from.x.abs_diff(to.x).saturating_add(from.y.abs_diff(to.y)) > 1;
     Some(Pair::new(from, others.find(is_apart)?))
 }
@@ -103,9 +103,9 @@ impl FarthestSearch {
     }
 
     /// An impossible pair whose ends both have room to move, so that a program must search to know.
-    fn cut_off(&self, grid: Grid, dice: &mut Dice) -> Option<Pair> {
+    fn cut_off(&self, grid: Grid, rng: &mut Rng) -> Option<Pair> {
         let reached = self.reached.grid().words();
-        let to = find(grid, dice, |cells| !reached[cells.word] & !cells.all_round)?;
+        let to = find(grid, rng, |cells| !reached[cells.word] & !cells.all_round)?;
         Some(Pair::new(self.farthest.from, to))
     }
 }

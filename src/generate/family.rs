@@ -1,7 +1,7 @@
 //! The kinds of board. A family's bytes never change: a better one gets a new name.
 
 use super::builder::BoardBuilder;
-use super::dice::{Density, Dice};
+use super::rng::{Density, Rng};
 use super::{caves, maze, ring, rooms, sparse, spiral, staircase, streets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -43,19 +43,19 @@ impl Family {
     }
 
     /// Draws on an empty `builder`.
-    pub(super) fn draw(self, builder: &mut BoardBuilder, density: Density, dice: &mut Dice) {
+    pub(super) fn draw(self, builder: &mut BoardBuilder, density: Density, rng: &mut Rng) {
         match self {
-            Self::Random => builder.scatter(density, dice),
-            Self::Maze => maze::draw(builder, dice),
+            Self::Random => builder.scatter(density, rng),
+            Self::Maze => maze::draw(builder, rng),
             Self::Spiral => spiral::draw(builder),
-            Self::Staircase => staircase::draw(builder, dice),
-            Self::Rooms => rooms::draw(builder, dice),
+            Self::Staircase => staircase::draw(builder, rng),
+            Self::Rooms => rooms::draw(builder, rng),
             Self::Full => builder.fill(),
-            Self::Sparse => sparse::draw(builder, dice),
-            Self::Ring => ring::draw(builder, dice),
-            Self::Caves => caves::draw(builder, dice),
-            Self::Streets => streets::draw(builder, dice),
-            Self::Mixed => Self::MIX[dice.below(Self::MIX.len())].draw(builder, density, dice),
+            Self::Sparse => sparse::draw(builder, rng),
+            Self::Ring => ring::draw(builder, rng),
+            Self::Caves => caves::draw(builder, rng),
+            Self::Streets => streets::draw(builder, rng),
+            Self::Mixed => Self::MIX[rng.below(Self::MIX.len())].draw(builder, density, rng),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! One board of a recipe, and its pairs.
 
 use super::builder::BoardBuilder;
-use super::dice::Dice;
 use super::edge_cases;
 use super::ends::{Ends, empty_cells, exposed_pieces};
 use super::pieces::PieceSampler;
 use super::recipe::{Recipe, Sizes};
+use super::rng::Rng;
 use crate::board::{Board, Grid, Pair};
 use crate::solve::route::Router;
 
@@ -40,19 +40,19 @@ impl Generator {
     }
 
     pub(super) fn generate(&mut self, recipe: &Recipe, index: u64) -> GeneratedBoard {
-        let (pair_count, mut dice) = recipe.begin(index);
-        let dice = &mut dice;
+        let (pair_count, mut rng) = recipe.begin(index);
+        let rng = &mut rng;
         let least_ends = if pair_count == 0 { 0 } else { 2 };
         let Sizes { widths, heights } = &recipe.sizes;
         let (width, height) = loop {
-            let size = (dice.side(widths.clone()), dice.side(heights.clone()));
+            let size = (rng.side(widths.clone()), rng.side(heights.clone()));
             if size != (1, 1) || pair_count == 0 {
                 break size;
             }
             assert!(recipe.sizes.most_cells() > 1, "the recipe was not checked");
         };
-        let mut builder = BoardBuilder::new(width, height, dice);
-        recipe.family.draw(&mut builder, dice.density(&recipe.density), dice);
+        let mut builder = BoardBuilder::new(width, height, rng);
+        recipe.family.draw(&mut builder, rng.density(&recipe.density), rng);
         let on_pieces = recipe.ends == Ends::Pieces;
         if !on_pieces {
             for &Pair { from, to } in &builder.intended_pairs {
@@ -64,7 +64,7 @@ impl Generator {
             if on_pieces { grid.piece_count() } else { grid.cells() - grid.piece_count() }
         };
         while count_ends(builder.board.grid()) < least_ends {
-            builder.put(builder.any_cell(dice), on_pieces);
+            builder.put(builder.any_cell(rng), on_pieces);
         }
 
         let BoardBuilder { board, intended_pairs: mut chosen, .. } = builder;
@@ -77,11 +77,11 @@ impl Generator {
             Ends::Pieces => None,
         };
         let sampler = PieceSampler::new(end_cells.as_ref().unwrap_or(&board).grid());
-        dice.shuffle(&mut chosen);
+        rng.shuffle(&mut chosen);
         chosen.truncate(pair_count.min(SLICE_PAIRS) as usize);
         // Half of the room that is left, so that a board with few pairs has random ones too.
         let wanted =
-            (pair_count.min(SLICE_PAIRS) as usize - chosen.len() + usize::from(dice.coin())) / 2;
+            (pair_count.min(SLICE_PAIRS) as usize - chosen.len() + usize::from(rng.coin())) / 2;
         if wanted > 0 && on_pieces {
             let is_searched = index < ALWAYS_SEARCHED || index.is_multiple_of(SEARCH_INTERVAL);
             let router = is_searched.then_some(&mut self.router);
@@ -91,15 +91,15 @@ impl Generator {
                 any_piece.as_ref().unwrap_or(&sampler),
                 router,
                 wanted,
-                dice,
+                rng,
             ));
         }
         for pair in &mut chosen {
-            if dice.coin() {
+            if rng.coin() {
                 *pair = Pair::new(pair.to, pair.from);
             }
         }
-        GeneratedBoard { board, end_cells, sampler, chosen, pair_count, seed: dice.word() }
+        GeneratedBoard { board, end_cells, sampler, chosen, pair_count, seed: rng.word() }
     }
 }
 
@@ -117,10 +117,10 @@ pub(super) struct GeneratedBoard {
 
 impl GeneratedBoard {
     pub fn pairs(&self, slice: u64) -> impl Iterator<Item = Pair> {
-        let mut dice = Dice::new(self.seed, &[slice]);
+        let mut rng = Rng::new(self.seed, &[slice]);
         let chosen = if slice == 0 { &self.chosen[..] } else { &[] };
         let cells = self.end_cells.as_ref().unwrap_or(&self.board).grid();
-        let random = std::iter::repeat_with(move || self.sampler.pair(cells, &mut dice));
+        let random = std::iter::repeat_with(move || self.sampler.pair(cells, &mut rng));
         chosen
             .iter()
             .copied()

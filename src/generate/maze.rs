@@ -1,9 +1,9 @@
 //! A depth-first maze: junctions on every second cell, and pieces for walls.
 
 use super::builder::BoardBuilder;
-use super::dice::Dice;
+use super::rng::Rng;
 
-pub(super) fn draw(builder: &mut BoardBuilder, dice: &mut Dice) {
+pub(super) fn draw(builder: &mut BoardBuilder, rng: &mut Rng) {
     let (width, height) = builder.size();
     // A side under three cells has no room for the outer wall.
     let inside = |side: usize| if side < 3 { 0..side } else { 1..side - 1 };
@@ -24,14 +24,14 @@ pub(super) fn draw(builder: &mut BoardBuilder, dice: &mut Dice) {
             trail.pop();
             continue;
         }
-        let next = unvisited[dice.below(count)];
+        let next = unvisited[rng.below(count)];
         builder.put(((x + next.0) / 2, (y + next.1) / 2), false);
         builder.put(next, false);
         trail.push((next.0 as u16, next.1 as u16));
     }
-    if dice.coin() {
-        for _ in 0..=dice.below(width * height / 32 + 1) {
-            builder.put(builder.any_cell(dice), false);
+    if rng.coin() {
+        for _ in 0..=rng.below(width * height / 32 + 1) {
+            builder.put(builder.any_cell(rng), false);
         }
     }
 }

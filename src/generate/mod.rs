@@ -5,7 +5,6 @@
 
 mod builder;
 mod caves;
-mod dice;
 mod edge_cases;
 mod ends;
 mod family;
@@ -14,6 +13,7 @@ mod maze;
 mod pieces;
 mod recipe;
 mod ring;
+mod rng;
 mod rooms;
 #[cfg(test)]
 mod route_tests;
@@ -25,9 +25,9 @@ mod streets;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use dice::{Density, Dice};
 pub(crate) use ends::Ends;
 pub(crate) use family::Family;
 pub(crate) use generator::{Case, Generator};
 pub(crate) use recipe::{Recipe, Sizes};
+pub(crate) use rng::{Density, Rng};
 pub(crate) use stream::{Amount, write};

@@ -1,6 +1,6 @@
 //! Choosing pieces of a board: any at all, or one with given neighbours.
 
-use super::dice::Dice;
+use super::rng::Rng;
 use crate::board::{Grid, Pair, Position};
 
 /// Chooses among a board's pieces, all equally likely.
@@ -17,12 +17,12 @@ impl PieceSampler {
 
     /// The board must have a piece.
     #[inline]
-    pub fn piece(&self, grid: Grid, dice: &mut Dice) -> Position {
+    pub fn piece(&self, grid: Grid, rng: &mut Rng) -> Position {
         if !self.listed.is_empty() {
-            return self.listed[dice.below(self.listed.len())];
+            return self.listed[rng.below(self.listed.len())];
         }
         loop {
-            let word = dice.word();
+            let word = rng.word();
             let scale = |bits: u32, side: usize| 1 + ((u64::from(bits) * side as u64) >> 32) as u16;
             let cell = Position::new(
                 scale(word as u32, grid.width()),
@@ -36,10 +36,10 @@ impl PieceSampler {
 
     /// Two distinct pieces, which the board must have.
     #[inline]
-    pub fn pair(&self, grid: Grid, dice: &mut Dice) -> Pair {
-        let from = self.piece(grid, dice);
+    pub fn pair(&self, grid: Grid, rng: &mut Rng) -> Pair {
+        let from = self.piece(grid, rng);
         loop {
-            let to = self.piece(grid, dice);
+            let to = self.piece(grid, rng);
             if to != from {
                 return Pair { from, to };
             }
@@ -59,12 +59,12 @@ pub(super) struct Neighbours {
 /// A piece that `wanted` keeps in its mask, if there is one. The search starts at a random place.
 pub(super) fn find(
     grid: Grid,
-    dice: &mut Dice,
+    rng: &mut Rng,
     wanted: impl Fn(Neighbours) -> u64,
 ) -> Option<Position> {
     let (words, stride) = (grid.words(), grid.width().div_ceil(64));
     let at = |word: usize| words.get(word).copied().unwrap_or(0);
-    let (first, turn) = (dice.below(grid.height()), dice.below(grid.width().min(64)) as u32);
+    let (first, turn) = (rng.below(grid.height()), rng.below(grid.width().min(64)) as u32);
     let rows = (first..grid.height()).chain(0..first);
     rows.flat_map(|row| (0..stride).map(move |column| (row, column))).find_map(|(row, column)| {
         let word = row * stride + column;

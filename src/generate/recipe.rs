@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use anyhow::ensure;
 
-use super::dice::{Density, Dice};
 use super::ends::Ends;
 use super::family::Family;
+use super::rng::{Density, Rng};
 use crate::board::checked_size;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,9 +53,9 @@ impl Recipe {
         Ok(())
     }
 
-    /// The pair count of board `index`, and the dice for the rest of it.
-    pub(super) fn begin(&self, index: u64) -> (u64, Dice) {
-        let mut dice = Dice::new(self.seed, &[index]);
-        (dice.between(self.pairs.clone()), dice)
+    /// The pair count of board `index`, and the random numbers for the rest of it.
+    pub(super) fn begin(&self, index: u64) -> (u64, Rng) {
+        let mut rng = Rng::new(self.seed, &[index]);
+        (rng.between(self.pairs.clone()), rng)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Dice, Ends, Family, Generator, Recipe, Sizes};
+use super::{Ends, Family, Generator, Recipe, Rng, Sizes};
 use crate::board::{Board, Pair, Path, Point, Position};
 use crate::solve::route::Router;
 use crate::solve::{Kernel, Solver};
@@ -66,10 +66,10 @@ fn every_pair_of_cells_on_every_tiny_board_has_an_optimal_path() {
 
 #[test]
 fn paths_are_optimal_in_every_family() {
-    let (mut router, mut dice) = (Router::default(), Dice::new(1, &[]));
+    let (mut router, mut rng) = (Router::default(), Rng::new(1, &[]));
     for (board, mut pairs) in boards(12, 3000).chain(boards(140, 80)) {
         let mut any_cell =
-            || (dice.side(1..=board.width() as u16), dice.side(1..=board.height() as u16));
+            || (rng.side(1..=board.width() as u16), rng.side(1..=board.height() as u16));
         pairs.insert(3, Pair::new(any_cell(), any_cell()));
         router.load(board.grid());
         pairs.into_iter().for_each(|pair| verify(&mut router, &board, pair));

@@ -4,14 +4,14 @@
 //! at each cell, so the path has nearly two segments for every three cells.
 
 use super::builder::BoardBuilder;
-use super::dice::Dice;
+use super::rng::Rng;
 
-pub(super) fn draw(builder: &mut BoardBuilder, dice: &mut Dice) {
+pub(super) fn draw(builder: &mut BoardBuilder, rng: &mut Rng) {
     let (width, height) = builder.size();
     // Without the wall the ring is a short cut, but a thin board has no room for it.
     let wall = usize::from(width.min(height) >= 4);
     let (last_x, last_y) = (width - 1 - 2 * wall, height - 1 - 2 * wall);
-    let phase = dice.below(3);
+    let phase = rng.below(3);
     builder.put_where(|(x, y)| {
         let (x, y) = (x.wrapping_sub(wall), y.wrapping_sub(wall));
         if x > last_x || y > last_y {

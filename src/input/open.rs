@@ -21,7 +21,6 @@ pub(crate) struct Input {
 }
 
 /// The two kinds of [`BoardSource`](super::BoardSource) that a file can be.
-#[expect(clippy::large_enum_variant, reason = "there is one for each file")]
 pub(crate) enum AnySource {
     Judge(JudgeInput),
     InOrder(InOrder<Batches>),

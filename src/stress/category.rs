@@ -6,7 +6,7 @@ use super::exhaustive::Exhaustive;
 use super::judge_size::effort;
 use super::orientation::Orientation;
 use crate::board::{Board, Pair, Position};
-use crate::generate::{Case, Density, Dice, Ends, Family, Generator, Recipe, Sizes};
+use crate::generate::{Case, Density, Ends, Family, Generator, Recipe, Rng, Sizes};
 
 /// Each category's number names its random stream, so a new category goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,11 +68,11 @@ impl Categories {
     pub fn case(&self, generator: &mut Generator, category: Category, index: u64) -> Case {
         let mut recipe = self.recipe(category);
         let turn = |count: usize| (index % count as u64) as usize;
-        let dice = || Dice::new(recipe.seed, &[index]);
+        let rng = || Rng::new(recipe.seed, &[index]);
         match category {
             Category::Smallest => return self.exhaustive.case(index),
-            Category::Borders => return borders(self.largest_or_any(index, &mut dice())),
-            Category::Open => return open(self.largest_or_any(index, &mut dice()), &mut dice()),
+            Category::Borders => return borders(self.largest_or_any(index, &mut rng())),
+            Category::Open => return open(self.largest_or_any(index, &mut rng()), &mut rng()),
             Category::Largest => recipe.family = FAMILIES[turn(FAMILIES.len())],
             Category::Thin => {
                 let short = 1 + turn(6) as u16 / 2;
@@ -93,7 +93,7 @@ impl Categories {
             }
             Category::SmallAfterLarge => {
                 let (width, height) =
-                    self.largest_or_any(index / 2, &mut Dice::new(recipe.seed, &[index / 2]));
+                    self.largest_or_any(index / 2, &mut Rng::new(recipe.seed, &[index / 2]));
                 let smaller = |side: u16| 1..=(side - 1).max(2).min(side);
                 (recipe.family, recipe.sizes) = match turn(2) {
                     0 => (Family::Full, Sizes::exactly(width, height)),
@@ -135,7 +135,7 @@ impl Categories {
             Category::ManyPairs => (Family::Random, between(8, 16), 300..=700),
             Category::ManyBoards => (Family::Mixed, between(1, 6), 1..=3),
         };
-        let seed = Dice::new(self.seed, &[category as u64]).word();
+        let seed = Rng::new(self.seed, &[category as u64]).word();
         Recipe {
             family,
             sizes,
@@ -146,9 +146,9 @@ impl Categories {
         }
     }
 
-    fn largest_or_any(&self, index: u64, dice: &mut Dice) -> (u16, u16) {
+    fn largest_or_any(&self, index: u64, rng: &mut Rng) -> (u16, u16) {
         let mut side =
-            |most: u16| if index.is_multiple_of(4) { most } else { dice.side(most.min(3)..=most) };
+            |most: u16| if index.is_multiple_of(4) { most } else { rng.side(most.min(3)..=most) };
         (side(self.width), side(self.height))
     }
 }
@@ -174,9 +174,9 @@ fn borders((width, height): (u16, u16)) -> Case {
 
 /// Two far corners, and a piece with pieces all round it. Only a search of the whole
 /// board shows that it cannot be reached, which is the worst case of most methods.
-fn open((width, height): (u16, u16), dice: &mut Dice) -> Case {
+fn open((width, height): (u16, u16), rng: &mut Rng) -> Case {
     let mut board = Board::new(width.into(), height.into()).expect("a checked size");
-    let mut inner = |side: u16| if side < 3 { 1 } else { dice.side(2..=side - 1) };
+    let mut inner = |side: u16| if side < 3 { 1 } else { rng.side(2..=side - 1) };
     let sealed = Position::new(inner(width), inner(height));
     for (dx, dy) in [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)] {
         let piece =

@@ -74,3 +74,11 @@ fn a_closed_pipe_ends_an_endless_file_quietly() {
         assert_eq!((&*ran.stdout, &*ran.stderr), ("3 2\n", "0\n"));
     }
 }
+
+#[test]
+fn empty_ends_are_frozen_too() {
+    assert_eq!(
+        shell(".", "minlink gen --seed 1 --ends empty | cksum").stdout,
+        "2131943711 25265\n"
+    );
+}

@@ -74,7 +74,7 @@ impl Scenario {
                 }
                 None => {}
             }
-            let (name, size, pair) = read_pair(lines)?;
+            let PairLine { name, size, pair } = read_pair(lines)?;
             let pair = (pair, lines.number());
             match self.sections.last_mut() {
                 Some(section) if name == last_name && size == section.size => {
@@ -100,8 +100,16 @@ impl Scenario {
     }
 }
 
-/// The last part of the map's name, its size, and the pair, counted from 1 as on any board.
-fn read_pair(lines: &LineReader) -> Result<(&[u8], (u16, u16), Pair), InputError> {
+/// What one line says.
+struct PairLine<'a> {
+    /// The last part of the map's name.
+    name: &'a [u8],
+    size: (u16, u16),
+    /// Counted from 1, as on any board.
+    pair: Pair,
+}
+
+fn read_pair(lines: &LineReader) -> Result<PairLine<'_>, InputError> {
     let line = lines.line();
     // Between tabs, a map's name may hold spaces.
     let between_tabs = line.split(|&byte| byte == b'\t').map(<[u8]>::trim_ascii);
@@ -131,7 +139,7 @@ fn read_pair(lines: &LineReader) -> Result<(&[u8], (u16, u16), Pair), InputError
     let [x1, y1, x2, y2] = [x1, y1, x2, y2].map(|coordinate| coordinate as u16 + 1);
     // The folders in real scenarios are those of the machine that made them.
     let name = fields[1].rsplit(|byte| matches!(byte, b'/' | b'\\')).next().unwrap_or_default();
-    Ok((name, size, Pair::new((x1, y1), (x2, y2))))
+    Ok(PairLine { name, size, pair: Pair::new((x1, y1), (x2, y2)) })
 }
 
 /// The fields of a line, if it has the right number of them.

@@ -2,7 +2,7 @@ use clap::ValueEnum;
 
 use super::Defect::*;
 use super::*;
-use crate::generate::{self, Amount, Dice, Ends, Family, Recipe, Sizes};
+use crate::generate::{self, Amount, Ends, Family, Recipe, Rng, Sizes};
 use crate::input::{CHUNK_BYTES, Source, WarningKind};
 
 const CLEAN: &str =
@@ -135,14 +135,14 @@ fn a_damaged_file_is_free_of_fixable_defects_exactly_when_it_is_canonical() {
         "", " ", "\n", "\r", "\t", ",", "0", "1", "X", "x", ".", "\u{a0}", "\u{feff}", "a",
         "0 0\n", "\x1a", "\u{ff11}", "\u{3000}",
     ];
-    let mut dice = Dice::new(3, &[]);
+    let mut rng = Rng::new(3, &[]);
     for _ in 0..10_000 {
         let mut input = CLEAN.as_bytes().to_vec();
-        for _ in 0..=dice.below(3) {
-            let at = dice.below(input.len() + 1);
+        for _ in 0..=rng.below(3) {
+            let at = rng.below(input.len() + 1);
             input.splice(
-                at..input.len().min(at + dice.below(2)),
-                scraps[dice.below(scraps.len())].bytes(),
+                at..input.len().min(at + rng.below(2)),
+                scraps[rng.below(scraps.len())].bytes(),
             );
         }
         let (validation, canonical) = examined(input.clone());

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 
 /// The share of cells that hold a piece, in thousandths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,14 +20,15 @@ impl Density {
     }
 }
 
-pub(crate) struct Dice(SplitMix64);
+/// A seeded random number generator.
+pub(crate) struct Rng(SplitMix64);
 
-impl Dice {
+impl Rng {
     /// One of a seed's independent streams, named by a few numbers.
     pub fn new(seed: u64, stream: &[u64]) -> Self {
         let from = |state| Self(SplitMix64::seed_from_u64(state));
-        stream.iter().fold(from(seed), |mut dice, name| {
-            let state = from(dice.word() ^ name).word();
+        stream.iter().fold(from(seed), |mut rng, name| {
+            let state = from(rng.word() ^ name).word();
             from(state)
         })
     }
