@@ -47,7 +47,7 @@ mod walk;
 #[doc(hidden)]
 pub mod fuzzing;
 
-pub use board::{Answer, Board, Error, Pair, Path, Point, Position};
+pub use board::{Answer, Board, Error, Pair, Path, Point, Position, Rules};
 pub use solve::Solver;
 
 // For the binary alone; no part of the library's stable interface.

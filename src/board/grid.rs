@@ -52,18 +52,6 @@ impl<'a> Grid<'a> {
         &self.words[(y - 1) * stride..][..stride]
     }
 
-    /// The pieces in 64 columns of the ringed board, from column `64 * index`. Row 0 and
-    /// column 0 are the ring's, and there are no pieces beyond the board.
-    #[inline]
-    pub fn ringed_word(self, y: usize, index: usize) -> u64 {
-        let stride = self.width.div_ceil(64);
-        let word = |index: usize| {
-            let at = y.wrapping_sub(1).wrapping_mul(stride).wrapping_add(index);
-            self.words.get(at).copied().filter(|_| index < stride).unwrap_or(0)
-        };
-        word(index) << 1 | word(index.wrapping_sub(1)) >> 63
-    }
-
     #[inline]
     pub fn contains(self, Position { x, y }: Position) -> bool {
         // In 16 bits, of which a vector holds the most.

@@ -4,12 +4,14 @@ mod error;
 mod grid;
 mod pair;
 mod path;
+mod ringed;
 mod rules;
 
 pub use error::Error;
 pub(crate) use grid::Grid;
 pub use pair::{Answer, Pair, Position};
 pub use path::{Path, Point};
+pub(crate) use ringed::{Cells, Ringed};
 pub use rules::Rules;
 
 /// The longest side of a board.

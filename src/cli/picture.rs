@@ -36,8 +36,7 @@ impl<'a> Picture<'a> {
             let caption = format!("{board}, which has no pairs");
             return Self { conventions, grid, pair: None, path: None, caption };
         };
-        let mut solver = Solver::new().with_rules(conventions.rules);
-        let path = solver.path(&grid.to_board(), pair).expect("the pair is on its board");
+        let path = Solver::new().with_rules(conventions.rules).path_on(grid, pair);
         let answer = path
             .as_ref()
             .map_or("impossible".into(), |path| counted(path.segments().into(), "segment"));

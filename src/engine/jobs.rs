@@ -76,7 +76,11 @@ impl<'a, S: Stitch> Jobs<'a, S> {
         }
         let by_effort = (self.effort_limit() / part.grid.cells() as u64).max(1) as usize;
         // The text of paths grows with the effort, so their slices must stay small.
-        let most = if paths { usize::MAX } else { threads * SLICES_PER_THREAD };
+        let most = match threads {
+            _ if paths => usize::MAX,
+            1 => 1,
+            _ => threads * SLICES_PER_THREAD,
+        };
         let end = count.min(start + count.div_ceil(count.div_ceil(by_effort).clamp(1, most)));
         (self.next_part, self.next_pair) = if end == count { (index + 1, 0) } else { (index, end) };
 
@@ -130,7 +134,7 @@ impl<'a, S: Stitch> Jobs<'a, S> {
             let part = boards.part_within(span.parts.start, &span.pairs);
             (part.grid.cells(), if part.closes { u64::MAX } else { 0 })
         } else {
-            (boards.most_cells(), span.pairs.len() as u64)
+            (boards.most_cells(), boards.most_pairs() as u64)
         };
         let results = if paths { cells * PATH_BYTES_PER_CELL } else { 0 };
         kernel.scratch_bytes(cells) + kernel.index_bytes(cells, indexed_pairs) + results

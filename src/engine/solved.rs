@@ -2,7 +2,7 @@
 
 use crate::board::{Answer, Point};
 use crate::input::{Boards, Part, Span};
-use crate::solve::{Lap, Step};
+use crate::solve::{Lap, PairTime};
 
 /// What a worker finds out about a job.
 #[derive(Default)]
@@ -10,7 +10,7 @@ pub(super) struct Results {
     pub answers: Vec<Answer>,
     pub points: Vec<Point>,
     pub groups: Vec<Group>,
-    pub steps: Vec<Step>,
+    pub pair_times: Vec<PairTime>,
 }
 
 /// What was solved together: one part, or many small whole boards.
@@ -44,9 +44,9 @@ impl<'a> Solved<'a> {
         &self.results.groups
     }
 
-    /// If pairs are timed, the steps in which all of them were answered.
-    pub fn steps(self) -> &'a [Step] {
-        &self.results.steps
+    /// If pairs are timed, how each was answered.
+    pub fn pair_times(self) -> &'a [PairTime] {
+        &self.results.pair_times
     }
 
     /// How far it moves through the input.

@@ -28,7 +28,7 @@ impl<'a> Worker<'a> {
         boards: &Boards,
         span: &mut Span,
         slice: Option<&Slice>,
-        Results { answers, points, groups, steps }: &mut Results,
+        Results { answers, points, groups, pair_times }: &mut Results,
     ) -> Result<(), (u64, Error)> {
         // Whatever is left from an earlier job is overwritten.
         answers.resize(span.pairs.len(), Answer::Impossible);
@@ -40,12 +40,12 @@ impl<'a> Worker<'a> {
                 answers: &mut answers[rest.pairs.start - span.pairs.start..],
                 points: self.settings.paths.then_some(&mut *points),
             };
-            self.meter.start();
+            self.meter.start(self.settings.kernel.name());
             match self.solve_group(boards, &rest, slice, replies) {
                 Ok(solved) => {
                     most_cells = most_cells.max(boards.part(solved.parts.start).grid.cells());
                     (rest.parts.start, rest.pairs.start) = (solved.parts.end, solved.pairs.end);
-                    groups.push(Group { span: solved, lap: self.meter.stop(self.settings.kernel) });
+                    groups.push(Group { span: solved, lap: self.meter.stop() });
                 }
                 Err(error) => {
                     (span.parts.end, span.pairs.end) = (rest.parts.start, rest.pairs.start);
@@ -55,7 +55,7 @@ impl<'a> Worker<'a> {
                 }
             }
         }
-        self.meter.move_steps_to(steps);
+        self.meter.move_pair_times_to(pair_times);
         if self.settings.kernel.scratch_bytes(most_cells) > KEPT_SCRATCH_BYTES {
             *self = Self::new(self.settings);
         }
@@ -81,12 +81,8 @@ impl<'a> Worker<'a> {
             return Ok(boards.span(first..first + small));
         }
         let part = boards.part_within(first, &span.pairs);
-        let mut task = Task::whole(part.grid, part.pairs);
-        if let Some(slice) = slice {
-            task.shared = Some(&slice.shared);
-            task.pairs_to_come = slice.pairs_to_come;
-            task.known_pairs = &boards.pairs()[part.offset..boards.pairs_before(first + 1)];
-        }
+        let slice = slice.map(|slice| (&*slice.shared, slice.pairs_to_come));
+        let task = Task { grid: part.grid, pairs: part.pairs, slice };
         let answered = self.solver.answer(task, replies, &mut self.meter);
         answered.map_err(|error| (part.board, error))?;
         Ok(Span { parts: first..first + 1, pairs: part.offset..part.offset + part.pairs.len() })

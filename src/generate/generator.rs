@@ -7,7 +7,7 @@ use super::pieces::PieceSampler;
 use super::recipe::{Recipe, Sizes};
 use super::rng::Rng;
 use crate::board::{Board, Grid, Pair};
-use crate::solve::route::Router;
+use crate::solve::Reach;
 
 /// A board's pairs are drawn in slices of this many, each from its own stream.
 pub(super) const SLICE_PAIRS: u64 = 1 << 15;
@@ -27,7 +27,7 @@ pub(crate) struct Case {
 /// Makes boards, and keeps its buffers from one to the next.
 #[derive(Default)]
 pub(crate) struct Generator {
-    router: Router,
+    reach: Reach,
 }
 
 impl Generator {
@@ -84,12 +84,12 @@ impl Generator {
             (pair_count.min(SLICE_PAIRS) as usize - chosen.len() + usize::from(rng.coin())) / 2;
         if wanted > 0 && on_pieces {
             let is_searched = index < ALWAYS_SEARCHED || index.is_multiple_of(SEARCH_INTERVAL);
-            let router = is_searched.then_some(&mut self.router);
+            let reach = is_searched.then_some(&mut self.reach);
             let any_piece = end_cells.is_some().then(|| PieceSampler::new(board.grid()));
             chosen.extend(edge_cases::pairs(
                 board.grid(),
                 any_piece.as_ref().unwrap_or(&sampler),
-                router,
+                reach,
                 wanted,
                 rng,
             ));

@@ -15,8 +15,6 @@ mod recipe;
 mod ring;
 mod rng;
 mod rooms;
-#[cfg(test)]
-mod route_tests;
 mod sparse;
 mod spiral;
 mod staircase;

@@ -13,6 +13,7 @@ pub(crate) struct Boards {
     /// The sum of [`Part::effort`] over the boards that begin here.
     effort: u64,
     most_cells: usize,
+    most_pairs: usize,
     numbering: Numbering,
 }
 
@@ -139,7 +140,9 @@ impl Boards {
     pub(super) fn add(&mut self, mut entry: Entry) {
         entry.pairs_end = self.pairs.len() as u32;
         let cells = usize::from(entry.width) * usize::from(entry.height);
-        self.effort += effort(cells, self.pairs.len() - self.pairs_before(self.entries.len()));
+        let pairs = self.pairs.len() - self.pairs_before(self.entries.len());
+        self.effort += effort(cells, pairs);
+        self.most_pairs = self.most_pairs.max(pairs);
         self.most_cells = self.most_cells.max(cells);
         self.entries.push(entry);
     }
@@ -242,6 +245,11 @@ impl Boards {
     /// The cells of the largest board that opens here.
     pub fn most_cells(&self) -> usize {
         self.most_cells
+    }
+
+    /// The pairs of the part that has the most.
+    pub fn most_pairs(&self) -> usize {
+        self.most_pairs
     }
 
     /// The memory that they take.

@@ -157,7 +157,7 @@ impl Layout {
             let rows = solved
                 .parts()
                 .flat_map(|(part, answers)| table::rows(part, answers, self.from_zero));
-            timings::write_pairs(pair_rows, rows, solved.steps());
+            timings::write_pairs(pair_rows, rows, solved.pair_times());
         }
     }
 

@@ -113,7 +113,7 @@ mod tests {
     #[test]
     fn rows_are_full_width_and_numbers_have_any_length() {
         let wide = format!("X{}X X", " ".repeat(62));
-        let board = Board::from_rows(&[&wide, " X"]).unwrap();
+        let board = Board::from_rows(&[wide.as_str(), " X"]).unwrap();
         let mut text = Vec::new();
         push_board(
             &mut text,

@@ -4,7 +4,7 @@ use super::buffer::{Buffer, Padded, Pieces};
 use super::table::{self, Csv, Row};
 use crate::board::Answer;
 use crate::input::Part;
-use crate::solve::{Lap, Step};
+use crate::solve::{Lap, PairTime};
 
 pub(crate) const BOARD_COLUMNS: [&str; 11] = [
     "board",
@@ -38,7 +38,7 @@ pub(super) struct Share {
 impl Share {
     pub fn new(lap: &Lap, format_ns: u64, boards: u64) -> Self {
         Self {
-            solver: (Padded::EMPTY.text(lap.kernel.name().as_bytes()), lap.its_pairs),
+            solver: (Padded::EMPTY.text(lap.kernel.as_bytes()), lap.its_pairs),
             prepare_ns: share(lap.prepare_ns, boards),
             solve_ns: share(lap.solve_ns, boards),
             format_ns: share(format_ns, boards),
@@ -104,18 +104,13 @@ impl BoardTiming {
     }
 }
 
-/// Writes each of `rows` with its share of the step that answered it.
-pub(super) fn write_pairs(text: &mut Buffer, mut rows: impl Iterator<Item = Row>, steps: &[Step]) {
-    for step in steps {
-        let (solver, batch) =
-            (Padded::<16>::EMPTY.text(step.kernel.name().as_bytes()), step.pairs as u64);
-        let ns = share(step.ns, batch);
-        for row in rows.by_ref().take(step.pairs) {
-            text.add(|line| {
-                row.write_fields::<Csv>(line);
-                line.text(b",").padded(&solver).text(b",").number(batch);
-                line.text(b",").number(ns).text(b"\n");
-            });
-        }
+/// Writes each of `rows` with its share of the time of the pairs that were answered with it.
+pub(super) fn write_pairs(text: &mut Buffer, rows: impl Iterator<Item = Row>, times: &[PairTime]) {
+    for (row, &PairTime { kernel, batch, batch_ns }) in rows.zip(times) {
+        text.add(|line| {
+            row.write_fields::<Csv>(line);
+            line.text(b",").text(kernel.as_bytes()).text(b",").number(batch);
+            line.text(b",").number(share(batch_ns, batch)).text(b"\n");
+        });
     }
 }

@@ -19,6 +19,7 @@ use crate::engine::Settings;
 use crate::input::{Input, ReadOptions};
 use crate::output::{Layout, file};
 use crate::pipeline::SerialTime;
+use crate::solve::operations_counted;
 use answer::{Destinations, Request, answer, report};
 
 /// Answer every pair of an input, in order
@@ -99,6 +100,9 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
                 note(format_args!(
                     "serial stages: cut {cut:.6} s, stitch {stitch:.6} s, write {write:.6} s"
                 ));
+                for (operation, count) in operations_counted().filter(|&(_, count)| count > 0.0) {
+                    note(format_args!("counted: {operation} {count:.0}"));
+                }
             }
         }
         Err(error) if is_closed_pipe(&error) && files.is_empty() => {}

@@ -1,15 +1,16 @@
-//! The run graph as lists of neighbours, laid out for waves.
+//! The run graph as lists of neighbours, laid out for a search from many sources.
 
 use std::hint::select_unpredictable as pick;
 
-use super::{Port, RunGraph};
+use super::counting_sort::{CLASSES, sorted_by_class};
+use super::free_cells::Shape;
+use super::run_graph::{Port, RunGraph};
 use crate::simd::Lanes;
-use crate::solve::counting_sort::{CLASSES, sorted_by_class};
 
 /// Degrees from this one up are too rare to be worth sorting.
 const MANY: u32 = CLASSES as u32 / 2 - 1;
 
-/// What a wave keeps for a node.
+/// What the search keeps for a node.
 pub(super) const NODE_BYTES: u32 = size_of::<Lanes>() as u32;
 
 /// The runs are renumbered so that a level's loops are predictable and its reads stay in
@@ -24,9 +25,9 @@ pub(in crate::solve) struct Adjacency {
     pub(super) neighbours: Vec<u32>,
 }
 
-/// Where a wave keeps what is known about a port, in bytes.
+/// Where the search keeps what is known about a port, in bytes.
 #[derive(Clone, Copy, Default)]
-pub(in crate::solve) struct Probe(pub(super) u32);
+pub(in crate::solve) struct BfsPort(pub(super) u32);
 
 impl Adjacency {
     /// Has only the runs that are `wanted`, which make up whole components.
@@ -61,15 +62,26 @@ impl Adjacency {
         Self { offsets, node_count: order.len() + 1, groups, neighbours }
     }
 
-    /// A port that is one turn from its run reads the level before, in the wave's other half.
-    #[inline(always)]
-    pub fn probes(&self, [a, b, c, d]: [Port; 4]) -> [Probe; 4] {
-        let half = self.half() as u32 * NODE_BYTES;
-        let probe = |port: Port| Probe(self.offsets[port.run()] + port.turns() * half);
-        [probe(a), probe(b), probe(c), probe(d)]
+    /// With the two halves of the search that uses it.
+    pub fn bytes(shape: Shape) -> usize {
+        (shape.runs as usize + 1).next_power_of_two() * (2 * NODE_BYTES as usize + 4)
+            + 8 * shape.crossings as usize
     }
 
-    /// The nodes that each half of a wave has room for.
+    /// Its nodes and its edges.
+    pub fn size(&self) -> (f64, f64) {
+        (self.node_count as f64, (self.neighbours.len() / 2) as f64)
+    }
+
+    /// A port that is one turn from its run reads the level before, in the search's other half.
+    #[inline(always)]
+    pub fn bfs_ports(&self, [a, b, c, d]: [Port; 4]) -> [BfsPort; 4] {
+        let half = self.half() as u32 * NODE_BYTES;
+        let bfs_port = |port: Port| BfsPort(self.offsets[port.run()] + port.turns() * half);
+        [bfs_port(a), bfs_port(b), bfs_port(c), bfs_port(d)]
+    }
+
+    /// The nodes that each half of the search has room for.
     #[inline(always)]
     pub(super) fn half(&self) -> usize {
         self.node_count.next_power_of_two()

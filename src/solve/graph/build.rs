@@ -1,18 +1,19 @@
 //! Building the run graph from the free cells.
 
-use super::{FreeCells, Port, RunGraph, Shape};
+use super::free_cells::{FreeCells, Shape};
+use super::run_graph::{Port, RunGraph};
 
 /// Eight cells of a set, with a number for each so that the compiler can use vectors.
 #[derive(Clone, Copy)]
-struct Eight {
+struct EightCells {
     /// All ones for the cells that are in the set.
     masks: [u32; 8],
     /// How many of them lie at or before each cell.
     counts: [u32; 8],
 }
 
-static EIGHTS: [Eight; 256] = {
-    let (mut eights, mut index) = ([Eight { masks: [0; 8], counts: [0; 8] }; 256], 0);
+static EIGHTS: [EightCells; 256] = {
+    let (mut eights, mut index) = ([EightCells { masks: [0; 8], counts: [0; 8] }; 256], 0);
     while index < 256 * 8 {
         let (set, cell) = (index / 8, index % 8);
         eights[set].masks[cell] = u32::MAX * (set >> cell & 1) as u32;
@@ -23,6 +24,10 @@ static EIGHTS: [Eight; 256] = {
 };
 
 impl RunGraph {
+    pub(super) fn bytes(free: &FreeCells, shape: Shape) -> usize {
+        2 * free.len() * size_of::<Port>() + shape.crossings as usize * size_of::<[u32; 2]>()
+    }
+
     /// Takes eight cells at a time, and has no branch on any, which a random board would defeat.
     #[inline(always)]
     pub fn new(free: &FreeCells, shape: Shape) -> Self {
@@ -43,6 +48,9 @@ impl RunGraph {
                     (eight(word.starts_across), eight(word.starts_down));
                 let mut runs_down = downs[column];
                 for cell in 0..8 {
+                    // Masks stand in for branches. A run's number is the count of the starts so far,
+                    // a port is twice that, and a cell that is in a run of one axis only takes the
+                    // other's port with one added, for the turn.
                     let (is_new, new) =
                         (starts_down.masks[cell], last_down + starts_down.counts[cell]);
                     runs_down[cell] = new & is_new | runs_down[cell] & !is_new;

@@ -1,6 +1,6 @@
 //! The connected components of the run graph, which show at once that a pair is impossible.
 
-use super::{Port, RunGraph};
+use super::run_graph::{Port, RunGraph};
 
 pub(in crate::solve) struct Components {
     /// Per run, the lowest run that it is connected to.

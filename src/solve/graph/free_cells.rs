@@ -1,6 +1,6 @@
 //! The free cells of the ringed board as one string of bits, in which runs are found 64 cells at a time.
 
-use crate::board::Grid;
+use crate::board::{Grid, Ringed};
 
 pub(in crate::solve) struct FreeCells {
     /// Row by row, inside a blocked border.
@@ -16,6 +16,11 @@ pub(super) struct Word {
     pub in_down: u64,
     pub starts_across: u64,
     pub starts_down: u64,
+    /// The first cells of runs of any length.
+    first_across: u64,
+    first_down: u64,
+    /// The cells at whose top left a wall turns.
+    corners: u64,
 }
 
 /// The size of a board's run graph, known without building it.
@@ -25,6 +30,10 @@ pub(in crate::solve) struct Shape {
     /// The horizontal ones.
     pub runs_across: u64,
     pub crossings: u64,
+    /// With those of one cell.
+    pub all_runs: u64,
+    /// The points where a wall turns.
+    pub corners: u64,
     pub pieces: u64,
 }
 
@@ -34,7 +43,7 @@ impl Shape {
     }
 
     pub fn crossings_per_run(self) -> f64 {
-        self.crossings as f64 / self.runs as f64
+        self.crossings as f64 / self.runs.max(1) as f64
     }
 
     /// If the graph has about as many edges as a tree, as in a maze, a guess at its longer paths.
@@ -59,15 +68,14 @@ impl Shape {
 
 impl FreeCells {
     #[inline(always)]
-    pub fn new(grid: Grid) -> Self {
-        let (columns, rows) = (grid.width() + 2, grid.height() + 2);
+    pub fn new(board: Ringed) -> Self {
+        let (columns, rows) = (board.columns(), board.rows());
         let stride = (columns + 1).next_multiple_of(8);
         // Each word is written whole, and the next row overwrites what runs over.
         let mut bytes = vec![0; (rows + 2) * stride / 8 + 16];
         for y in 0..rows {
             for index in 0..columns.div_ceil(64) {
-                let in_row = u64::MAX >> (64 * (index + 1)).saturating_sub(columns);
-                let free = !grid.ringed_word(y, index) & in_row;
+                let free = board.free(y, index);
                 bytes[(y + 1) * stride / 8 + 8 * index..][..8].copy_from_slice(&free.to_le_bytes());
             }
         }
@@ -92,20 +100,43 @@ impl FreeCells {
     #[inline(always)]
     pub(super) fn word(&self, base: usize) -> Word {
         let (free, above) = (self.at(base), self.at(base - self.stride));
+        // Shifting a word puts each cell's neighbour at its own bit, with one bit from the next word.
         let left = free << 1 | u64::from(self.bytes[base / 8 - 1] >> 7);
+        let above_left = self
+            .bytes
+            .get(((base - self.stride) / 8).wrapping_sub(1))
+            .map_or(0, |&byte| u64::from(byte >> 7));
         let in_across = free & (left | free >> 1 | self.at(base + 8) >> 56 << 63);
         let in_down = free & (above | self.at(base + self.stride));
-        Word { in_across, in_down, starts_across: in_across & !left, starts_down: in_down & !above }
+        Word {
+            in_across,
+            in_down,
+            starts_across: in_across & !left,
+            starts_down: in_down & !above,
+            first_across: free & !left,
+            first_down: free & !above,
+            // Of the four cells round a corner, an odd number are free.
+            corners: free ^ left ^ above ^ (above << 1 | above_left),
+        }
     }
 
     #[inline(always)]
     pub fn shape(&self, grid: Grid) -> Shape {
-        let mut shape =
-            Shape { runs: 0, runs_across: 0, crossings: 0, pieces: grid.piece_count() as u64 };
+        let mut shape = Shape {
+            runs: 0,
+            runs_across: 0,
+            crossings: 0,
+            all_runs: 0,
+            corners: 0,
+            pieces: grid.piece_count() as u64,
+        };
         for base in self.word_starts() {
             let word = self.word(base);
             shape.runs +=
                 u64::from(word.starts_across.count_ones() + word.starts_down.count_ones());
+            shape.all_runs +=
+                u64::from(word.first_across.count_ones() + word.first_down.count_ones());
+            shape.corners += u64::from(word.corners.count_ones());
             shape.runs_across += u64::from(word.starts_across.count_ones());
             shape.crossings += u64::from((word.in_across & word.in_down).count_ones());
         }

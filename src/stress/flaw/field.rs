@@ -1,6 +1,6 @@
 //! A board inside its ring, as the plain array that a contestant would search.
 
-use crate::board::{Grid, Position};
+use crate::board::{Cells, Grid, Position, Ringed, Rules};
 
 /// A cell of a [`Field`], as an index into any array of [`Field::cells`] entries.
 pub(super) type Cell = usize;
@@ -25,10 +25,10 @@ pub(super) struct Field {
 
 impl Field {
     pub fn new(grid: Grid) -> Self {
-        let (width, height) = (grid.width(), grid.height());
-        let mut field = Self { width, height, blocked: vec![false; (width + 2) * (height + 2)] };
-        grid.pieces().for_each(|piece| field.set(field.cell(piece), true));
-        field
+        let mut cells = Cells::default();
+        cells.load(Ringed { grid, rules: Rules::JUDGE });
+        let blocked = cells.rows().flatten().map(|&cell| cell == Cells::BLOCKED).collect();
+        Self { width: grid.width(), height: grid.height(), blocked }
     }
 
     pub fn cells(&self) -> usize {

@@ -4,7 +4,11 @@
 //! will do. Whether a run or an edge stays is too hard to predict to branch on, so lists are
 //! written either way and grow only if it does.
 
-use super::{Edge, Log, Shortcut};
+use super::log::{Edge, Log, Shortcut};
+use crate::solve::interface::{Budget, Operation, cache_slowdown};
+
+/// What a run or an edge costs in one round, in shortcuts.
+const ROUND_SHORTCUTS: f64 = 7.0;
 
 /// Rounds end when fewer than one run in this many goes.
 const LEAST_YIELD: usize = 8;
@@ -21,9 +25,19 @@ struct Node {
 }
 
 /// `runs` are all those from 1 up. Leaves in `runs` and `edges` what is left.
-pub(super) fn eliminate(runs: &mut Vec<u32>, edges: &mut Vec<Edge>, log: &mut Log) {
+pub(super) fn eliminate(
+    runs: &mut Vec<u32>,
+    edges: &mut Vec<Edge>,
+    log: &mut Log,
+    budget: &mut Budget,
+) {
     let mut nodes = vec![Node::default(); runs.len() + 1];
     while !runs.is_empty() {
+        let slowdown = cache_slowdown(4.0 * nodes.len() as f64);
+        budget.spend(
+            Operation::Shortcut,
+            ROUND_SHORTCUTS * (runs.len() + edges.len()) as f64 * slowdown,
+        );
         link(edges, &mut nodes);
         let (before, first_gone) = (runs.len(), log.runs.len());
         choose(runs, &mut nodes, &mut log.runs);

@@ -2,59 +2,18 @@
 
 use std::ops::Range;
 
-use super::{Edge, Log, Shortcut};
-use crate::solve::Cost;
-use crate::solve::search::Budget;
+use super::log::{Edge, Log, Shortcut};
+use crate::solve::interface::{Budget, Cost, Operation, cache_slowdown};
 
 /// Past this degree the shortcuts cost more than searching does.
 const MAX_DEGREE: u32 = 250;
-/// The memory budget, of 8 bytes each.
-const MAX_SHORTCUTS: usize = 1 << 25;
-
-/// Eliminates all of `runs`, unless that passes a limit.
-pub(super) fn eliminate(
-    mut runs: Vec<u32>,
-    edges: &[Edge],
-    log: &mut Log,
-    budget: &mut Budget,
-) -> Option<()> {
-    let mut graph = Shrinking::new(log.runs.len() + runs.len(), &runs, edges);
-    for round in 1.. {
-        let (mut least, mut sum) = (u32::MAX, 0);
-        for &run in &runs {
-            least = least.min(graph.lists[run as usize].length);
-            sum += u64::from(graph.lists[run as usize].length);
-        }
-        let Some(below_mean) = (4 * sum).checked_div(5 * runs.len() as u64) else { break };
-        let limit = (least + 1).max(below_mean as u32);
-        budget.spend(6 * runs.len() as Cost)?;
-        if limit > MAX_DEGREE {
-            return None;
-        }
-        let mut kept = 0;
-        for index in 0..runs.len() {
-            let run = runs[index];
-            let list = graph.lists[run as usize];
-            if list.length > limit || list.touched_in == round {
-                runs[kept] = run;
-                kept += 1;
-                continue;
-            }
-            log.runs.push(run);
-            log.shortcuts.extend_from_slice(&graph.shortcuts[list.range()]);
-            log.starts.push(log.shortcuts.len() as u32);
-            budget.spend(graph.eliminate(run, round))?;
-            if graph.shortcuts.len() > MAX_SHORTCUTS {
-                return None;
-            }
-        }
-        runs.truncate(kept);
-    }
-    Some(())
-}
+/// What it costs to start on a run's list, in shortcuts.
+const LIST_SHORTCUTS: usize = 15;
 
 /// The graph of the runs that are left.
-struct Shrinking {
+pub(super) struct RemainingGraph {
+    runs: Vec<u32>,
+    round: u32,
     lists: Vec<List>,
     shortcuts: Vec<Shortcut>,
     /// Per run, its place in the list that was last looked through. Stale for runs not in it.
@@ -78,14 +37,15 @@ impl List {
     }
 }
 
-impl Shrinking {
-    fn new(run_count: usize, runs: &[u32], edges: &[Edge]) -> Self {
+impl RemainingGraph {
+    pub fn new(run_count: usize, runs: Vec<u32>, edges: &[Edge], budget: &mut Budget) -> Self {
+        budget.spend(Operation::Shortcut, (LIST_SHORTCUTS * (runs.len() + edges.len())) as f64);
         let mut lists = vec![List::default(); run_count];
         for end in edges.iter().flat_map(|edge| edge.ends) {
             lists[end as usize].capacity += 1;
         }
         let mut total = 0;
-        for &run in runs {
+        for &run in &runs {
             let list = &mut lists[run as usize];
             (list.start, list.capacity) = (total, list.capacity + 2);
             total += list.capacity;
@@ -99,8 +59,9 @@ impl Shrinking {
             }
         }
         // Two corridors may have joined the same runs, so each list is added again to itself.
-        let mut graph = Self { lists, shortcuts, places: vec![0; run_count] };
-        for &run in runs {
+        let mut graph =
+            Self { runs: Vec::new(), round: 0, lists, shortcuts, places: vec![0; run_count] };
+        for &run in &runs {
             let mut list = graph.lists[run as usize];
             let all = list.range();
             list.length = 0;
@@ -109,20 +70,77 @@ impl Shrinking {
             }
             graph.lists[run as usize] = list;
         }
-        graph
+        Self { runs, ..graph }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.runs.is_empty()
+    }
+
+    /// What the rest would cost if no degree grew.
+    pub fn least_cost(&self) -> Cost {
+        let degrees = self.runs.iter().map(|&run| self.lists[run as usize].length as usize);
+        Operation::Shortcut.times(
+            degrees.map(|degree| (1 + degree) * (LIST_SHORTCUTS + 3 * degree)).sum::<usize>()
+                as f64,
+        )
+    }
+
+    /// Eliminates runs of low degree, no two of them neighbours. `reserve` is told of the bytes in use.
+    pub fn eliminate_round(
+        &mut self,
+        log: &mut Log,
+        budget: &mut Budget,
+        reserve: &mut impl FnMut(usize) -> Result<(), &'static str>,
+    ) -> Result<(), &'static str> {
+        let degrees = self.runs.iter().map(|&run| self.lists[run as usize].length);
+        let (least, sum) = degrees
+            .fold((u32::MAX, 0), |(least, sum), degree| (least.min(degree), sum + degree as usize));
+        let limit = (least + 1).max((4 * sum / (5 * self.runs.len())) as u32);
+        if limit > MAX_DEGREE {
+            return Err("needs narrow passages, as a maze has");
+        }
+        self.round += 1;
+        let (mut kept, mut steps, mut reserved) = (0, LIST_SHORTCUTS / 2 * self.runs.len(), 0);
+        for index in 0..self.runs.len() {
+            let run = self.runs[index];
+            let list = self.lists[run as usize];
+            if list.length > limit || list.touched_in == self.round {
+                self.runs[kept] = run;
+                kept += 1;
+                continue;
+            }
+            log.runs.push(run);
+            log.shortcuts.extend_from_slice(&self.shortcuts[list.range()]);
+            log.starts.push(log.shortcuts.len() as u32);
+            steps += self.eliminate(run, self.round);
+            let bytes = log.bytes()
+                + size_of_val(&*self.shortcuts)
+                + self.lists.len() * (size_of::<List>() + 8);
+            if bytes > reserved {
+                reserved = bytes + bytes / 8;
+                reserve(reserved)?;
+            }
+        }
+        self.runs.truncate(kept);
+        budget.spend(
+            Operation::Shortcut,
+            steps as f64 * cache_slowdown(4.0 * self.lists.len() as f64),
+        );
+        Ok(())
     }
 
     #[inline(always)]
-    fn eliminate(&mut self, run: u32, round: u32) -> Cost {
+    fn eliminate(&mut self, run: u32, round: u32) -> usize {
         let own = self.lists[run as usize].range();
-        let mut steps = 10;
+        let mut steps = LIST_SHORTCUTS;
         for index in own.clone() {
             let neighbour = self.shortcuts[index];
             let mut list = self.lists[neighbour.to as usize];
             for (shortcut, place) in self.shortcuts[list.range()].iter().zip(0..) {
                 self.places[shortcut.to as usize] = place;
             }
-            steps += 15 + list.range().len() + 2 * own.len();
+            steps += LIST_SHORTCUTS + list.range().len() + 2 * own.len();
             list.length -= 1;
             let (last, gap) = (self.shortcuts[list.range().end], self.places[run as usize]);
             self.shortcuts[(list.start + gap) as usize] = last;
@@ -134,7 +152,7 @@ impl Shrinking {
             }
             self.lists[neighbour.to as usize] = List { touched_in: round, ..list };
         }
-        steps as Cost
+        steps
     }
 
     /// Adds a shortcut to the list that was last looked through, or shortens the one that it has.

@@ -1,0 +1,101 @@
+//! Taking a board's elimination on, round by round, for as long as a budget lasts.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::corridors;
+use super::junctions::RemainingGraph;
+use super::log::{Edge, Log};
+use super::tree::Elimination;
+use crate::solve::graph::run_graph::RunGraph;
+use crate::solve::interface::{Budget, Cost, PAST_MEMORY, Prepared, Progress};
+
+/// The most memory that taking out the corridors needs.
+const BYTES_PER_RUN: usize = 56;
+const BYTES_PER_CROSSING: usize = 12;
+
+/// An elimination that is under way. One worker at a time takes it on.
+#[derive(Default)]
+pub(super) struct Rounds {
+    state: Mutex<State>,
+    /// Apart from the state, so that it can be read during a round.
+    pub tally: Mutex<Tally>,
+}
+
+#[derive(Default)]
+struct State {
+    begun: Option<(RemainingGraph, Log)>,
+    reserved_bytes: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub spent: Cost,
+    /// What the runs that are left would cost if their degrees grew no further.
+    pub least_left: Option<Cost>,
+    pub failure: Option<&'static str>,
+}
+
+/// The board's elimination tree, if it was there already. Otherwise this works towards it, and
+/// pauses even if it gets there, since the tree's size decides which kernel should use it.
+pub(in crate::solve) fn build_tree<'a>(
+    board: Prepared<'a>,
+    budget: &mut Budget,
+) -> Result<&'a Elimination, Progress> {
+    if let Some(tree) = board.built() {
+        return Ok(tree);
+    }
+    let graph = board.build_graph(budget).ok_or(Progress::Unable(PAST_MEMORY))?;
+    let Rounds { state, tally } = board.shared();
+    let Ok(mut state) = state.try_lock() else {
+        // What another worker is finding out may change the plan.
+        drop(state.lock());
+        return Err(Progress::Paused);
+    };
+    let tally = || tally.lock().unwrap_or_else(PoisonError::into_inner);
+    let (spent_before, mut failure) = (budget.spent(), tally().failure);
+    if failure.is_none() && board.built::<Elimination>().is_none() {
+        failure = state.advance(board, graph, budget).err();
+    }
+    if failure.is_some() {
+        board.release(std::mem::take(&mut *state).reserved_bytes);
+    }
+    let spent = tally().spent + budget.spent() - spent_before;
+    let least_left = state.begun.as_ref().map(|(graph, _)| graph.least_cost());
+    *tally() = Tally { spent, least_left, failure };
+    Err(failure.map_or(Progress::Paused, Progress::Unable))
+}
+
+impl State {
+    fn advance(
+        &mut self,
+        board: Prepared,
+        graph: &RunGraph,
+        budget: &mut Budget,
+    ) -> Result<(), &'static str> {
+        let mut reserve =
+            |bytes| board.reserve_in_all(&mut self.reserved_bytes, bytes).ok_or(PAST_MEMORY);
+        let (mut remaining, mut log) = match self.begun.take() {
+            Some(begun) => begun,
+            None => {
+                reserve(BYTES_PER_RUN * graph.runs + BYTES_PER_CROSSING * graph.crossings.len())?;
+                let (mut log, mut runs) = (Log::new(), Vec::from_iter(1..graph.runs as u32));
+                let mut edges =
+                    Vec::from_iter(graph.crossings.iter().map(|&ends| Edge { ends, length: 1 }));
+                corridors::eliminate(&mut runs, &mut edges, &mut log, budget);
+                (RemainingGraph::new(graph.runs, runs, &edges, budget), log)
+            }
+        };
+        while !remaining.is_empty() {
+            remaining.eliminate_round(&mut log, budget, &mut reserve)?;
+            if budget.is_used_up() && !remaining.is_empty() {
+                self.begun = Some((remaining, log));
+                return Ok(());
+            }
+        }
+        drop(remaining);
+        let tree = Elimination::new(log);
+        reserve(tree.bytes())?;
+        board.build(|| Some(tree));
+        Ok(())
+    }
+}

@@ -1,0 +1,51 @@
+//! Building a board's run graph when a kernel first asks for it, and what that costs.
+
+use super::free_cells::{FreeCells, Shape};
+use super::run_graph::RunGraph;
+use crate::simd::vectorized;
+use crate::solve::interface::{Budget, Cost, Operation, Prepared};
+
+impl<'a> Prepared<'a> {
+    /// These take a bit for each cell, as the board itself does, and count as scratch.
+    fn free_cells(self) -> &'a (FreeCells, Shape) {
+        let build = || {
+            vectorized!(self.instructions, |_simd| {
+                let free = FreeCells::new(self.ringed());
+                let shape = free.shape(self.grid);
+                Some((free, shape))
+            })
+        };
+        self.build(build).expect("it cannot fail")
+    }
+
+    pub fn shape(self) -> Shape {
+        self.free_cells().1
+    }
+
+    /// The run graph, unless it is past the memory budget.
+    pub fn build_graph(self, budget: &mut Budget) -> Option<&'a RunGraph> {
+        self.build(|| {
+            let (free, shape) = self.free_cells();
+            self.reserve(RunGraph::bytes(free, *shape))?;
+            budget.spend(Operation::GraphCell, self.graph_operations());
+            Some(vectorized!(self.instructions, |_simd| RunGraph::new(free, *shape)))
+        })
+    }
+
+    /// The run graph, once it is built.
+    pub fn graph(self) -> &'a RunGraph {
+        self.built().expect("the kernel is prepared")
+    }
+
+    /// What is left to pay for the run graph.
+    pub fn graph_cost(self) -> Cost {
+        self.built::<RunGraph>()
+            .map_or_else(|| Operation::GraphCell.times(self.graph_operations()), |_| 0.0)
+    }
+
+    fn graph_operations(self) -> f64 {
+        let ringed = self.ringed();
+        (ringed.columns().next_multiple_of(8) * ringed.rows()) as f64
+            + self.shape().crossings as f64
+    }
+}

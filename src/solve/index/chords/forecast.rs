@@ -1,0 +1,69 @@
+//! What building the labels takes, in edges, and a guess at that before it has begun.
+
+use super::cut::LANE;
+use super::label::Row;
+use super::subgraph::Subgraph;
+use crate::solve::interface::{Cost, Operation, Prepared, cache_slowdown};
+
+/// What a node costs in a search, and a run in being numbered, in edges.
+const NODE_EDGES: f64 = 6.0;
+const RUN_EDGES: f64 = 20.0;
+/// The searches that choosing and making a cut is worth.
+pub(super) const CUT_SEARCHES: f64 = 4.0;
+/// A cut halves the parts and shortens the next cuts by about √2. So the labels of a part and
+/// of all below it take about this many times what its own do.
+pub(super) const ALL_LEVELS: f64 = 3.0;
+
+pub(super) struct Forecast {
+    /// What is left to pay for the index.
+    pub cost: Cost,
+    /// What it takes to learn more about that.
+    pub least_trial: Cost,
+    /// The blocks of the first cut, and their size.
+    pub first_blocks: f64,
+    pub first_bytes: f64,
+}
+
+/// From the board's shape alone.
+pub(super) fn guess(board: Prepared) -> Forecast {
+    let (shape, ringed) = (board.shape(), board.ringed());
+    // Twins differ only where a wall has a corner, and merging them thins the crossings both ways.
+    let distinct = (shape.corners as f64 / (shape.all_runs as f64 + 1.0)).min(1.0);
+    let nodes = 2.0 + distinct * shape.all_runs as f64;
+    let crossings = nodes.max(distinct * distinct * shape.free_cells(board.grid) as f64);
+    let (across, down) = (shape.runs_across as f64, (shape.runs - shape.runs_across) as f64);
+    let on_a_line = (across / ringed.rows() as f64).min(down / ringed.columns() as f64);
+    // The best line has about half the usual chords, and in a tree one of them is enough.
+    let chords = 1.0 + on_a_line / 2.0 * (crossings / nodes - 1.0).min(1.0);
+    let search = search_edges_of(nodes, 2.0 * crossings);
+    let least_trial =
+        Operation::ChordEdge.times(numbering_edges(board) + 2.0 * CUT_SEARCHES * search);
+    let first_blocks = (chords / LANE as f64).ceil();
+    let first_bytes = first_blocks * nodes * size_of::<Row>() as f64;
+    Forecast {
+        cost: least_trial + cost_of_part(search, nodes, chords),
+        least_trial,
+        first_blocks,
+        first_bytes,
+    }
+}
+
+/// Of a part and all below it, if a search of it takes `search` edges and its cut has so many `chords`.
+pub(super) fn cost_of_part(search: f64, nodes: f64, chords: f64) -> Cost {
+    let levels = (nodes / (2 * LANE) as f64).log2().max(0.0) / 2.0;
+    let in_the_last_part = (nodes / 2.0).min(LANE as f64) / 2.0;
+    Operation::ChordEdge
+        .times(search * (ALL_LEVELS * chords + CUT_SEARCHES * levels + in_the_last_part))
+}
+
+pub(super) fn numbering_edges(board: Prepared) -> f64 {
+    board.grid.cells() as f64 / 4.0 + RUN_EDGES * board.shape().all_runs as f64
+}
+
+pub(super) fn search_edges(graph: &Subgraph) -> f64 {
+    search_edges_of(graph.len() as f64, graph.edge_count() as f64)
+}
+
+fn search_edges_of(nodes: f64, edges: f64) -> f64 {
+    edges + NODE_EDGES * nodes * cache_slowdown(nodes * 16.0)
+}

@@ -1,0 +1,183 @@
+//! The graph of one part, with its nodes numbered afresh so that work on it stays in the cache.
+
+use super::nodes::Nodes;
+
+/// Where a node is, one level down: in which part, and its number there.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Place {
+    pub part: u32,
+    pub node: u32,
+}
+
+impl Place {
+    /// For a node that the cut has taken out, or has left alone.
+    pub const NOWHERE: Self = Self { part: u32::MAX, node: 0 };
+}
+
+/// The horizontal nodes come first.
+#[derive(Default)]
+pub(super) struct Subgraph {
+    /// Per node, its number on the whole board.
+    pub members: Vec<u32>,
+    pub horizontal_count: usize,
+    /// Per node, where its neighbours end.
+    ends: Vec<u32>,
+    neighbours: Vec<u32>,
+}
+
+impl Subgraph {
+    /// The graph of the whole board, unless `reserve` refuses its bytes.
+    #[inline(always)]
+    pub fn whole(nodes: &Nodes, mut reserve: impl FnMut(usize) -> Option<()>) -> Option<Self> {
+        // Each node has at most a neighbour for each cell of one line.
+        let lengths = nodes.rectangles.iter().enumerate().map(|(node, rectangle)| {
+            let axis = usize::from(node >= nodes.horizontal_count);
+            (rectangle.high[axis] - rectangle.low[axis]) as usize + 1
+        });
+        let (count, most_edges) = (nodes.rectangles.len(), lengths.sum::<usize>());
+        reserve(4 * (2 * count + most_edges))?;
+        let (mut ends, mut neighbours, mut length) =
+            (Vec::with_capacity(count), vec![0; most_edges + 1], 0);
+        for axis in 0..2 {
+            nodes.for_each_crossing(
+                axis,
+                #[inline(always)]
+                |crossers| {
+                    let (places, mut kept, mut last) = (&mut neighbours[length..], 0, u32::MAX);
+                    for &crosser in crossers {
+                        places[kept] = crosser;
+                        kept += usize::from(std::mem::replace(&mut last, crosser) != crosser);
+                    }
+                    length += kept;
+                    ends.push(length as u32);
+                },
+            );
+        }
+        neighbours.truncate(length);
+        let members = Vec::from_iter(0..count as u32);
+        Some(Self { members, horizontal_count: nodes.horizontal_count, ends, neighbours })
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Each crossing counts twice.
+    pub fn edge_count(&self) -> usize {
+        self.neighbours.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        4 * (2 * self.len() + self.edge_count())
+    }
+
+    #[inline(always)]
+    pub fn neighbours(&self, node: usize) -> &[u32] {
+        let start = node.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.neighbours[start as usize..self.ends[node] as usize]
+    }
+
+    /// The graphs of the components that have more than one node, and where each node is in them.
+    /// Parts are numbered from 0.
+    pub fn split(&self, components: &mut Components) -> (Vec<Self>, Vec<Place>) {
+        let (mut parts, mut places) = (Vec::<Self>::new(), vec![Place::NOWHERE; self.len()]);
+        // A component's root is its first node, so it has its place before the others.
+        for node in 0..self.len() {
+            let root = components.root(node as u32) as usize;
+            let size = components.sizes[root] as usize;
+            if size < 2 {
+                continue;
+            }
+            if root == node {
+                places[root].part = parts.len() as u32;
+                parts.push(Self {
+                    members: Vec::with_capacity(size),
+                    ends: Vec::with_capacity(size),
+                    ..Self::default()
+                });
+            }
+            let part = &mut parts[places[root].part as usize];
+            places[node] = Place { part: places[root].part, node: part.len() as u32 };
+            part.members.push(self.members[node]);
+            part.horizontal_count += usize::from(node < self.horizontal_count);
+            // For now the first end counts the part's neighbours, those that are out included.
+            part.ends.resize(1, 0);
+            part.ends[0] += self.neighbours(node).len() as u32;
+        }
+        for part in &mut parts {
+            part.neighbours = vec![0; part.ends.pop().unwrap_or(0) as usize + 1];
+        }
+        for (node, place) in places.iter().enumerate() {
+            let Some(Self { ends, neighbours, .. }) = parts.get_mut(place.part as usize) else {
+                continue;
+            };
+            let mut length = ends.last().map_or(0, |&end| end as usize);
+            for &neighbour in self.neighbours(node) {
+                let theirs = places[neighbour as usize];
+                neighbours[length] = theirs.node;
+                length += usize::from(theirs.part == place.part);
+            }
+            ends.push(length as u32);
+        }
+        for part in &mut parts {
+            part.neighbours.truncate(part.ends[part.len() - 1] as usize);
+        }
+        (parts, places)
+    }
+}
+
+/// A union-find over the nodes that a cut leaves, in which a parent is never above its child.
+pub(super) struct Components {
+    parents: Vec<u32>,
+    /// For a root, the nodes of its component. Zero for a node that is out.
+    pub sizes: Vec<u32>,
+}
+
+impl Components {
+    pub fn without(graph: &Subgraph, out: impl Iterator<Item = u32>) -> Self {
+        let mut components =
+            Self { parents: Vec::from_iter(0..graph.len() as u32), sizes: vec![1; graph.len()] };
+        out.for_each(|node| components.sizes[node as usize] = 0);
+        for node in 0..graph.horizontal_count {
+            if components.sizes[node] > 0 {
+                components.join_neighbours(graph, node as u32);
+            }
+        }
+        components
+    }
+
+    /// Brings back a node that was out.
+    pub fn restore(&mut self, graph: &Subgraph, node: u32) {
+        self.sizes[node as usize] = 1;
+        self.join_neighbours(graph, node);
+    }
+
+    #[inline(always)]
+    fn join_neighbours(&mut self, graph: &Subgraph, node: u32) {
+        let mut own = self.root(node);
+        for &neighbour in graph.neighbours(node as usize) {
+            if self.parents[neighbour as usize] == own || self.sizes[neighbour as usize] == 0 {
+                continue;
+            }
+            let theirs = self.root(neighbour);
+            if theirs != own {
+                let higher = own.max(theirs) as usize;
+                own = own.min(theirs);
+                self.parents[higher] = own;
+                self.sizes[own as usize] += self.sizes[higher];
+            }
+            self.parents[neighbour as usize] = own;
+        }
+    }
+
+    #[inline(always)]
+    pub fn root(&mut self, mut node: u32) -> u32 {
+        while self.parents[node as usize] != node {
+            let grandparent = self.parents[self.parents[node as usize] as usize];
+            self.parents[node as usize] = grandparent;
+            node = grandparent;
+        }
+        node
+    }
+}

@@ -1,0 +1,14 @@
+//! The kernels that prepare a board once, for many pairs.
+
+mod bfs_cost;
+mod chords;
+mod climb;
+mod labels;
+mod many_source;
+mod table;
+
+pub(super) use chords::Chords;
+pub(super) use climb::Climb;
+pub(super) use labels::Labels;
+pub(super) use many_source::ManySource;
+pub(super) use table::{Sweep, TableByBfs};

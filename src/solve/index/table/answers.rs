@@ -1,0 +1,218 @@
+//! The table itself, and what the two kernels that fill it have in common.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use crate::board::{Answer, Grid, Pair};
+use crate::simd::{Simd, vectorized};
+use crate::solve::graph::{Port, RunGraph, SOURCES, close_answer};
+use crate::solve::index::bfs_cost;
+use crate::solve::interface::{
+    Budget, Cost, Offer, Operation, Outlook, PAST_MEMORY, Prepared, Progress, Work, cache_slowdown,
+};
+
+const MAX_PIECES: u64 = 8192;
+
+/// The look-ups that are under way together.
+const BATCH: usize = 128;
+const MAX_BLOCKS: usize = MAX_PIECES as usize / SOURCES + 1;
+
+/// The number of an empty cell, which the table does not cover.
+const EMPTY: u16 = u16::MAX;
+
+struct Table {
+    /// Per cell, its piece's number. All the pieces without ports share number 0.
+    numbers: Vec<u16>,
+    pieces: Vec<[Port; 4]>,
+    /// One for every [`SOURCES`] pieces. Workers that share the table each fill some.
+    blocks: Vec<OnceLock<Block>>,
+    /// Per block, held by the worker that is filling it.
+    claims: Vec<Mutex<()>>,
+}
+
+/// From 256 pieces to each piece from their first on, the segments, or zero if impossible.
+pub(super) struct Block {
+    /// The low bytes, and then the high bytes unless all are zero. Each piece has [`SOURCES`] of them.
+    pub bytes: [Vec<u8>; 2],
+}
+
+pub(super) fn limit(board: Prepared) -> Option<&'static str> {
+    bfs_cost::limit(board)
+        .or_else(|| (board.shape().pieces > MAX_PIECES).then_some("takes up to 8,192 pieces"))
+}
+
+/// The blocks that are still to be filled, and the pieces that they have rows for in all.
+pub(super) fn unfilled(board: Prepared) -> (f64, f64) {
+    let table = board.built::<Table>();
+    let pieces =
+        table.map_or(board.shape().pieces_with_ports() as usize + 1, |table| table.pieces.len());
+    let is_unfilled =
+        |index: &usize| table.is_none_or(|table| table.blocks[*index].get().is_none());
+    let unfilled = (0..pieces.div_ceil(SOURCES)).filter(is_unfilled);
+    unfilled.fold((0.0, 0.0), |(blocks, rows), index| {
+        (blocks + 1.0, rows + (pieces - index * SOURCES) as f64)
+    })
+}
+
+/// The offer of a kernel that would take `filling` to find the answers for the unfilled blocks.
+pub(super) fn offer(board: Prepared, outlook: &Outlook, filling: Cost) -> Option<Offer> {
+    let (blocks, rows) = unfilled(board);
+    let setup = if blocks > 0.0 { filling + Operation::TableRow.times(rows) } else { 0.0 };
+    let offer = Offer::index(setup, Operation::LookUp.times(look_ups(board)));
+    let fits =
+        board.built::<Table>().is_some() || board.has_room_for(most_bytes(board, rows as usize));
+    fits.then_some(Offer { coverage: Some(outlook.sample.share_of_pieces()), ..offer })
+}
+
+/// Only a board with so many runs can need two bytes for an answer.
+fn most_bytes(board: Prepared, rows: usize) -> usize {
+    rows * SOURCES * if board.shape().runs < 250 { 1 } else { 2 } + 2 * board.grid.cells()
+}
+
+fn look_ups(board: Prepared) -> f64 {
+    cache_slowdown((board.shape().pieces_with_ports() as f64).powi(2) / 16.0)
+}
+
+/// Fills the blocks that no other worker has taken, and waits for the rest. `block` makes the one
+/// from the first 256 of some pieces to all of them, unless it gives up.
+pub(super) fn fill(
+    board: Prepared,
+    budget: &mut Budget,
+    mut block: impl FnMut(&[[Port; 4]], &mut Budget) -> Option<Block>,
+) -> Progress {
+    let Some(table) = board.build(|| {
+        let table = Table::new(board.grid, board.graph());
+        let rows = (0..table.blocks.len()).map(|index| table.pieces.len() - index * SOURCES).sum();
+        board.reserve(most_bytes(board, rows)).map(|()| table)
+    }) else {
+        return Progress::Unable(PAST_MEMORY);
+    };
+    for waits in [false, true] {
+        for (index, (place, claim)) in table.blocks.iter().zip(&table.claims).enumerate() {
+            let claim = match place.get() {
+                Some(_) => continue,
+                None if waits => Some(claim.lock().unwrap_or_else(PoisonError::into_inner)),
+                None => claim.try_lock().ok(),
+            };
+            if claim.is_some() && place.get().is_none() {
+                let pieces = &table.pieces[index * SOURCES..];
+                let Some(filled) = block(pieces, budget) else { return Progress::Paused };
+                budget.spend(Operation::TableRow, pieces.len() as f64);
+                place.get_or_init(|| filled);
+            }
+        }
+    }
+    Progress::Ready
+}
+
+/// Answers the pairs of pieces from the filled table, and declines the others.
+pub(super) fn answer(work: &mut Work, budget: &mut Budget) {
+    let Work { board, pairs, answers, declined, .. } = work;
+    let table: &Table = board.built().expect("it is prepared");
+    vectorized!(board.instructions, |simd| table.look_up(
+        simd,
+        board.grid,
+        board.graph(),
+        pairs,
+        answers,
+        declined
+    ));
+    budget.spend(Operation::LookUp, look_ups(*board) * pairs.len() as f64);
+    work.finish();
+}
+
+impl Table {
+    /// A table with nothing in it yet. The board has at most [`MAX_PIECES`] pieces.
+    fn new(grid: Grid, graph: &RunGraph) -> Self {
+        let mut numbers = vec![EMPTY; graph.cell_count()];
+        let mut pieces = vec![[Port::NONE; 4]];
+        for piece in grid.pieces() {
+            let ports = graph.ports(piece);
+            numbers[graph.cell(piece)] = if ports == [Port::NONE; 4] {
+                0
+            } else {
+                pieces.push(ports);
+                pieces.len() as u16 - 1
+            };
+        }
+        let blocks = Vec::from_iter(pieces.chunks(SOURCES).map(|_| OnceLock::new()));
+        let claims = Vec::from_iter(blocks.iter().map(|_| Mutex::default()));
+        Self { numbers, pieces, blocks, claims }
+    }
+
+    /// Adds the pairs that end on an empty cell to `declined`.
+    #[inline(always)]
+    fn look_up(
+        &self,
+        simd: impl Simd,
+        grid: Grid,
+        graph: &RunGraph,
+        pairs: &[Pair],
+        answers: &mut [Answer],
+        declined: &mut Vec<usize>,
+    ) {
+        let [low, high] = [0, 1].map(|half| {
+            let mut bytes = [&[][..]; MAX_BLOCKS];
+            for (bytes, block) in bytes.iter_mut().zip(&self.blocks) {
+                *bytes = &block.get().expect("filled").bytes[half];
+            }
+            bytes
+        });
+        let has_high_bytes = high.iter().any(|bytes| !bytes.is_empty());
+        let (mut index, mut places, mut entries) = (0, [(0, 0); BATCH], [&0; BATCH]);
+        for (pairs, answers) in pairs.chunks(BATCH).zip(answers.chunks_mut(BATCH)) {
+            // The reads miss the cache, so all are asked for before any is needed.
+            for ((&pair, place), entry) in pairs.iter().zip(&mut places).zip(&mut entries) {
+                let (block, offset) = self.place(graph, pair).unwrap_or_else(|| {
+                    declined.push(index);
+                    (0, 0)
+                });
+                (*place, *entry) = ((block as u32, offset as u32), &low[block][offset]);
+                simd.prefetch(*entry);
+                index += 1;
+            }
+            for (answer, &&segments) in answers.iter_mut().zip(&entries) {
+                *answer = Answer::unless_impossible(segments > 0, segments.into());
+            }
+            if has_high_bytes {
+                for ((answer, &&low), (block, offset)) in
+                    answers.iter_mut().zip(&entries).zip(places)
+                {
+                    let high = high[block as usize].get(offset as usize).unwrap_or(&0);
+                    let segments = u16::from_le_bytes([low, *high]);
+                    *answer = Answer::unless_impossible(segments > 0, segments.into());
+                }
+            }
+            correct_close_pairs(grid, pairs, answers);
+        }
+    }
+
+    /// The block of a pair of pieces, and its offset there.
+    #[inline(always)]
+    fn place(&self, graph: &RunGraph, pair: Pair) -> Option<(usize, usize)> {
+        let (from, to) = (self.numbers[graph.cell(pair.from)], self.numbers[graph.cell(pair.to)]);
+        let (lower, upper) = (usize::from(from.min(to)), usize::from(from.max(to)));
+        let block = lower / SOURCES;
+        (upper != usize::from(EMPTY))
+            .then_some((block, (upper - block * SOURCES) * SOURCES + lower % SOURCES))
+    }
+}
+
+/// The table knows only paths through the run graph.
+#[inline(always)]
+fn correct_close_pairs(grid: Grid, pairs: &[Pair], answers: &mut [Answer]) {
+    for (pairs, answers) in pairs.chunks(32).zip(answers.chunks_mut(32)) {
+        // Without an early exit, so that it is vectorized.
+        let is_near = |&Pair { from, to }: &Pair| {
+            from.x.abs_diff(to.x).saturating_add(from.y.abs_diff(to.y)) < 3
+        };
+        let mut near = pairs
+            .iter()
+            .enumerate()
+            .fold(0u32, |near, (index, pair)| near | u32::from(is_near(pair)) << index);
+        while near != 0 {
+            let index = near.trailing_zeros() as usize;
+            answers[index] = close_answer(grid, pairs[index]).unwrap_or(answers[index]);
+            near &= near - 1;
+        }
+    }
+}

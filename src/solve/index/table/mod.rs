@@ -1,0 +1,10 @@
+//! The answers between all pieces, in pieces² / 2 bytes; a pair is then a look-up.
+//!
+//! Two kernels fill it: `table`, by breadth-first searches, and `sweep`.
+
+mod answers;
+mod bfs;
+mod sweep;
+
+pub(in crate::solve) use bfs::TableByBfs;
+pub(in crate::solve) use sweep::Sweep;

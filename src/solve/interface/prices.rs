@@ -1,0 +1,72 @@
+//! What each kernel's operations cost. Kernels count operations and read no clock, so the same
+//! input gets the same plan on a busy machine as on an idle one.
+
+/// Work, in nanoseconds of the machine that the prices were fitted on. Only ratios matter.
+pub(in crate::solve) type Cost = f64;
+
+macro_rules! operations {
+    ($($(#[$doc:meta])* $name:ident = $price:literal,)*) => {
+        /// The unit in which a kernel counts one kind of its work.
+        #[derive(Clone, Copy, Debug)]
+        pub(in crate::solve) enum Operation {
+            $($(#[$doc])* $name,)*
+        }
+
+        impl Operation {
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
+
+            #[inline(always)]
+            pub fn times(self, count: f64) -> Cost {
+                count * match self {
+                    $(Self::$name => $price,)*
+                }
+            }
+        }
+    };
+}
+
+// `scripts/compare --refit` measures these prices, and rewrites them.
+operations! {
+    /// `lockstep`: one row of sixteen searches, for one level.
+    LockstepRow = 3.0,
+    /// `bitboard`: one vector of the board, for one level.
+    BoardVector = 3.0,
+    /// `tiles`: one tile that a level reaches.
+    Tile = 13.0,
+    /// `ray`: one cell that a ray passes.
+    RayCell = 4.0,
+    /// Building the run graph: one cell or crossing.
+    GraphCell = 1.2,
+    /// Finding the graph's components, or listing its neighbours: one run or crossing.
+    GraphEdge = 3.5,
+    /// A breadth-first search from 256 sources: one run or crossing, for one level.
+    BfsEdge = 0.5,
+    /// `many-source`: giving one pair a source.
+    SourcePair = 25.0,
+    /// Storing the answers from 256 pieces to one.
+    TableRow = 35.0,
+    /// Reading one answer from the table.
+    LookUp = 9.0,
+    /// Elimination: looking at one shortcut.
+    Shortcut = 1.0,
+    /// `sweep`: taking one shortcut.
+    SweepEdge = 1.6,
+    /// `labels`: sixteen ancestors of one run.
+    LabelVector = 6.0,
+    /// `climb`: taking one shortcut.
+    ClimbEdge = 0.8,
+    /// `chords`: following one crossing, while cutting or labelling.
+    ChordEdge = 1.5,
+    /// `chords`: comparing sixteen lanes of two labels.
+    ChordRow = 8.0,
+}
+
+/// What a core's own cache holds, roughly, and how much slower work is once it has wholly left it.
+const CACHE_BYTES: f64 = 1.6e6;
+const UNCACHED_SLOWDOWN: f64 = 2.3;
+
+/// How many times over an operation counts, if it reads at random from so many bytes.
+#[inline]
+pub(in crate::solve) fn cache_slowdown(bytes: f64) -> f64 {
+    1.0 + (UNCACHED_SLOWDOWN - 1.0) * (bytes / CACHE_BYTES).min(1.0)
+}

@@ -1,0 +1,238 @@
+//! Which kernel runs next, and for how long: a pure function of the offers and the counted work.
+//!
+//! Guesses only order the candidates. Four rules bound what a wrong one can cost:
+//!
+//! 1. Once a kernel has answered pairs, what it was counted to cost replaces its guess.
+//! 2. A kernel that pays in advance may spend only what the next best would cost.
+//! 3. It starts only once the searches have given some evidence of the pairs.
+//! 4. A kernel that may be guessed too dear still gets a small share of all that is spent.
+
+use crate::solve::interface::{Cost, Offer, Outlook, Role};
+
+/// Rule 1: a search that has not been counted must promise this many times better to take over.
+const DOUBT: f64 = 1.25;
+/// Rule 2: but a kernel may always pass its own price by this much.
+const OVERRUN: f64 = 1.5;
+/// Rule 3: the evidence is this share of the price, or this many pairs.
+const EVIDENCE_SHARE: f64 = 1.0 / 32.0;
+const EVIDENCE_PAIRS: f64 = 16.0;
+/// Rule 4: the share of a kernel that is priced like the best. One that is dearer gets less in
+/// proportion, down to the least share.
+const TRIAL_SHARE: f64 = 1.0 / 16.0;
+const LEAST_TRIAL_SHARE: f64 = 1.0 / 128.0;
+/// A search runs for this share of what its slice has cost, before the next decision.
+const TURN_SHARE: f64 = 0.5;
+
+/// The work that one kernel has been counted to do on a board.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Account {
+    /// On answering, apart from preparing.
+    pub cost: Cost,
+    pub pairs: f64,
+    pub levels: f64,
+    /// On trials, preparing included.
+    pub trial_cost: Cost,
+    /// Whether it has turned out unable to take the board.
+    pub is_out: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub offer: Offer,
+    pub account: Account,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Situation {
+    pub outlook: Outlook,
+    /// By all the kernels, on the board and on the slice at hand.
+    pub spent: Cost,
+    pub spent_on_slice: Cost,
+    /// Less than this is not worth a turn.
+    pub least_turn: Cost,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(super) struct Decision {
+    /// An index into the candidates.
+    pub choice: usize,
+    pub allowance: Cost,
+    pub is_trial: bool,
+}
+
+impl Candidate {
+    fn is_search(&self) -> bool {
+        self.offer.role == Role::Search
+    }
+
+    /// What it would take for the pairs that it covers.
+    pub fn price(&self, outlook: &Outlook) -> Cost {
+        let (Offer { setup, per_pair, per_level, .. }, account) = (self.offer, self.account);
+        let levels = outlook.sample.levels_for(outlook.pairs);
+        setup
+            + if account.levels > 0.0 {
+                account.cost / account.levels * levels
+            } else if account.pairs > 0.0 {
+                account.cost / account.pairs * outlook.pairs
+            } else {
+                (per_pair * outlook.pairs + per_level * levels)
+                    * if self.is_search() { DOUBT } else { 1.0 }
+            }
+    }
+}
+
+/// One of `candidates` is a search.
+pub(super) fn decide<const N: usize>(
+    candidates: &[Option<Candidate>; N],
+    situation: &Situation,
+) -> Decision {
+    let Situation { outlook, spent, spent_on_slice, least_turn } = *situation;
+    let prices = prices(candidates, &outlook);
+    let cheapest = |is_wanted: &dyn Fn(usize, &Candidate) -> bool| {
+        let wanted =
+            (0..N).filter(|&index| candidates[index].is_some_and(|one| is_wanted(index, &one)));
+        wanted.min_by(|&one, &other| prices[one].total_cmp(&prices[other]))
+    };
+    let mut best = cheapest(&|_, _| true).expect("there is a search");
+    if spent < EVIDENCE_SHARE * prices[best]
+        && outlook.sample.pairs() < EVIDENCE_PAIRS
+        && candidates[best].is_some_and(|best| best.offer.setup > 0.0)
+    {
+        best = cheapest(&|_, candidate| candidate.is_search()).expect("there is a search");
+    }
+
+    for (choice, candidate) in candidates.iter().enumerate().filter(|&(index, _)| index != best) {
+        let Some(Candidate { offer, account }) = candidate else { continue };
+        let least = match offer.role {
+            Role::Search => offer.setup + least_turn,
+            Role::UncertainIndex(least) => least,
+            Role::Index => continue,
+        };
+        let share =
+            (TRIAL_SHARE * prices[best] / prices[choice]).clamp(LEAST_TRIAL_SHARE, TRIAL_SHARE);
+        let allowance = (share * spent - account.trial_cost).min(TRIAL_SHARE * prices[best]);
+        // Each trial is as long as all before it, so that there are few.
+        if allowance >= least.max(account.trial_cost) {
+            return Decision { choice, allowance, is_trial: true };
+        }
+    }
+
+    let Candidate { offer, account } = candidates[best].expect("it has a price");
+    let allowance = if offer.role == Role::Search {
+        let share = if account.cost > 0.0 { TURN_SHARE } else { TRIAL_SHARE };
+        offer.setup + least_turn.max(share * spent_on_slice)
+    } else {
+        let next_best = cheapest(&|index, _| index != best).expect("there is a search");
+        // Pairs that are not at hand are no part of this turn.
+        let later = (outlook.pairs - outlook.at_hand) * offer.per_pair;
+        let own = (prices[best] - later).max(least_turn);
+        own * OVERRUN.max(prices[next_best] / prices[best])
+    };
+    Decision { choice: best, allowance, is_trial: false }
+}
+
+/// What each would take for all the pairs, if the best of the others took those that it does not cover.
+fn prices<const N: usize>(candidates: &[Option<Candidate>; N], outlook: &Outlook) -> [Cost; N] {
+    let mut prices = [Cost::INFINITY; N];
+    let mut fallback = Cost::INFINITY;
+    for (price, candidate) in prices.iter_mut().zip(candidates) {
+        let Some(candidate) = candidate else { continue };
+        *price = candidate.price(outlook);
+        if candidate.offer.coverage.is_none() {
+            fallback = fallback.min(*price);
+        }
+    }
+    for (price, candidate) in prices.iter_mut().zip(candidates) {
+        *price += candidate
+            .and_then(|one| one.offer.coverage)
+            .map_or(0.0, |share| (1.0 - share) * fallback);
+    }
+    prices
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solve::interface::Sample;
+
+    /// With `sampled` pairs of ten levels each behind it, and `pairs` to come.
+    fn situation(sampled: u32, pairs: f64, spent: Cost) -> Situation {
+        let mut sample = Sample::default();
+        (0..sampled).for_each(|_| sample.add(10.0, true, true));
+        let outlook = Outlook { pairs, at_hand: pairs, sample };
+        Situation { outlook, spent, spent_on_slice: spent, least_turn: 1000.0 }
+    }
+
+    fn guessed(offer: Offer) -> Option<Candidate> {
+        Some(Candidate { offer, account: Account::default() })
+    }
+
+    /// A search that was guessed to cost 1 a level.
+    fn counted(per_level: Cost) -> Option<Candidate> {
+        let account = Account { cost: 50.0 * per_level, levels: 50.0, ..Account::default() };
+        Some(Candidate { offer: Offer::search(0.0, 0.0, 1.0), account })
+    }
+
+    #[test]
+    fn a_count_replaces_a_guess() {
+        let (rival, situation) = (guessed(Offer::search(0.0, 0.0, 20.0)), situation(5, 100.0, 0.0));
+        assert_eq!(decide(&[counted(10.0), rival], &situation).choice, 0);
+        assert_eq!(decide(&[counted(100.0), rival], &situation).choice, 1);
+    }
+
+    #[test]
+    fn an_index_is_built_for_enough_pairs_and_on_enough_evidence() {
+        let candidates = [counted(100.0), guessed(Offer::index(1e6, 10.0))];
+        let choice =
+            |sampled, pairs, spent| decide(&candidates, &situation(sampled, pairs, spent)).choice;
+        assert_eq!(choice(20, 900.0, 2e4), 0);
+        assert_eq!(choice(20, 1100.0, 2e4), 1);
+        assert_eq!(choice(2, 1e4, 2e3), 0);
+        assert_eq!(choice(2, 1e4, 1e5), 1);
+    }
+
+    #[test]
+    fn an_index_may_spend_what_the_next_best_would_cost() {
+        let candidates =
+            [counted(100.0), guessed(Offer::index(1e5, 0.0)), guessed(Offer::index(4e5, 0.0))];
+        let decision = decide(&candidates, &situation(20, 1e4, 2e4));
+        assert_eq!(decision, Decision { choice: 1, allowance: 4e5, is_trial: false });
+    }
+
+    #[test]
+    fn pairs_that_an_index_does_not_cover_count_against_it() {
+        let covering =
+            |coverage| [counted(100.0), guessed(Offer { coverage, ..Offer::index(2e6, 0.0) })];
+        assert_eq!(decide(&covering(Some(0.9)), &situation(20, 1e4, 2e4)).choice, 1);
+        assert_eq!(decide(&covering(Some(0.1)), &situation(20, 1e4, 2e4)).choice, 0);
+    }
+
+    /// An index is guessed a million times too dear, and is ready once `true_setup` is spent on it.
+    /// Returns what the search and the trials cost until then, or until the pairs run out.
+    fn play(true_setup: Cost, mut pairs: f64) -> (Cost, Cost) {
+        let role = Role::UncertainIndex(1000.0);
+        let mut candidates = [counted(100.0), guessed(Offer { role, ..Offer::index(1e12, 0.0) })];
+        let (mut searched, mut tried) = (0.0, 0.0);
+        while pairs > 0.0 && tried < true_setup {
+            let decision = decide(&candidates, &situation(20, pairs, searched + tried));
+            if decision.is_trial {
+                tried += decision.allowance;
+                candidates[1].as_mut().unwrap().account.trial_cost = tried;
+            } else {
+                (searched, pairs) =
+                    (searched + decision.allowance, pairs - decision.allowance / 1000.0);
+            }
+        }
+        (searched, tried)
+    }
+
+    #[test]
+    fn a_hopeless_guess_delays_an_index_by_a_bounded_factor_and_trials_cost_little() {
+        for true_setup in [1e3, 1e5, 1e7] {
+            let (searched, tried) = play(true_setup, 1e12);
+            assert!(tried >= true_setup && searched < 4.0 * true_setup / LEAST_TRIAL_SHARE);
+        }
+        let (searched, tried) = play(Cost::INFINITY, 1e6);
+        assert!(tried > 0.0 && tried < 1.1 * LEAST_TRIAL_SHARE * searched);
+    }
+}

@@ -1,0 +1,139 @@
+//! `auto`: answering a board in turns, each by the kernel that then looks cheapest for the rest.
+//!
+//! The first turn goes to a search, so a board with few pairs never pays for an index. After each
+//! turn the kernels make offers, and [`decision`] weighs those against what has been counted.
+
+mod decision;
+
+use std::sync::Mutex;
+
+use super::interface::{Budget, Cost, Operation, Outlook, Prepared, Progress, Sample, Work};
+use super::registry::{Kernel, Kernels};
+use super::search::{bitboard, lockstep};
+use crate::board::Grid;
+use decision::{Account, Candidate, Decision, Situation, decide};
+
+/// What the earlier slices of a board count for in the sample, in pairs.
+const REMEMBERED_PAIRS: f64 = 64.0;
+/// No index is built for less than about this many times the cost of numbering a board's runs.
+const LEAST_INDEX_PASSES: f64 = 4.0;
+/// A turn must be worth the decision before it, and the loading of a board.
+const LEAST_TURN: Cost = 1000.0;
+const LEAST_TURN_PER_CELL: Cost = 0.25;
+
+/// What has been counted on one board, by all the workers on its slices.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ledger {
+    accounts: [Account; Kernel::ALL.len()],
+    sample: Sample,
+    spent: Cost,
+    has_index: bool,
+    needs_full_coverage: bool,
+}
+
+impl Ledger {
+    /// Rules out the kernels that may decline pairs.
+    pub fn require_full_coverage(&mut self) {
+        self.needs_full_coverage = true;
+    }
+}
+
+/// Whether `lockstep` is the choice whatever the board's structure, which must be known at next to no cost.
+#[inline(always)]
+pub(super) fn is_for_lockstep(grid: Grid, pairs: u64) -> bool {
+    lockstep::fits(grid) && pairs <= 3 * lockstep::LANES as u64
+}
+
+/// The search to try first, when nothing has been counted.
+pub(super) fn first_search(board: Prepared) -> Kernel {
+    if lockstep::fits(board.grid) {
+        Kernel::Lockstep
+    } else if bitboard::is_likely_best(board) {
+        Kernel::Bitboard
+    } else {
+        Kernel::Tiles
+    }
+}
+
+/// Finishes `work`, after which the board is thought to have `later_pairs`.
+pub(super) fn run(
+    kernels: &mut Kernels,
+    work: &mut Work,
+    ledger: &Mutex<Ledger>,
+    later_pairs: f64,
+) {
+    let (board, lock) = (work.board, || ledger.lock().expect("never held in a panic"));
+    let least_turn = LEAST_TURN + LEAST_TURN_PER_CELL * board.grid.cells() as f64;
+    if !lockstep::fits(board.grid) {
+        work.scatter();
+    }
+    let (mut seen, mut spent_on_slice) = (*lock(), 0.0);
+    work.sample = seen.sample;
+    work.sample.fade_to(REMEMBERED_PAIRS);
+    while work.left() > 0 {
+        let at_hand = work.left() as f64;
+        let Decision { choice, allowance, is_trial } = if seen.spent == 0.0 {
+            Decision {
+                choice: first_search(board) as usize,
+                allowance: least_turn,
+                is_trial: false,
+            }
+        } else {
+            let outlook = Outlook { pairs: at_hand + later_pairs, at_hand, sample: work.sample };
+            let situation = Situation { outlook, spent: seen.spent, spent_on_slice, least_turn };
+            decide(&candidates(kernels, board, &seen, &outlook), &situation)
+        };
+        let (kernel, mut budget) = (Kernel::ALL[choice], Budget::of(allowance));
+        let turn = kernels.run(kernel, work, &mut budget);
+
+        let mut ledger = lock();
+        let (account, answering) = (&mut ledger.accounts[choice], budget.spent() - turn.setup);
+        account.cost += answering;
+        account.levels += budget.levels;
+        account.pairs += match at_hand - work.left() as f64 {
+            // A kernel that was stopped with nothing to show is taken to have been half way.
+            0.0 if answering > 0.0 => at_hand / 2.0,
+            _ if work.left() == 0 && !is_search(kernel) => work.pairs.len() as f64,
+            answered => answered,
+        };
+        account.trial_cost += if is_trial { budget.spent().max(allowance) } else { 0.0 };
+        account.is_out = matches!(turn.progress, Progress::Unable(_));
+        ledger.has_index |= !is_search(kernel);
+        ledger.spent += budget.spent();
+        ledger.sample = work.sample;
+        (seen, spent_on_slice) = (*ledger, spent_on_slice + budget.spent());
+    }
+}
+
+fn is_search(kernel: Kernel) -> bool {
+    SEARCHES.contains(&kernel)
+}
+
+const SEARCHES: [Kernel; 4] = [Kernel::Lockstep, Kernel::Bitboard, Kernel::Tiles, Kernel::Ray];
+
+/// The searches, and the indexes too unless none could pay, since their offers take a pass over the board.
+fn candidates(
+    kernels: &Kernels,
+    board: Prepared,
+    ledger: &Ledger,
+    outlook: &Outlook,
+) -> [Option<Candidate>; Kernel::ALL.len()] {
+    let candidate = |kernel: Kernel| {
+        let account = ledger.accounts[kernel as usize];
+        let offer = if account.is_out { None } else { kernels.offer(kernel, board, outlook) };
+        let offer =
+            offer.filter(|offer| offer.coverage.is_none() || !ledger.needs_full_coverage)?;
+        Some(Candidate { offer, account })
+    };
+    let mut candidates = [None; _];
+    SEARCHES.into_iter().for_each(|kernel| candidates[kernel as usize] = candidate(kernel));
+    let least_index =
+        LEAST_TURN + LEAST_INDEX_PASSES * Operation::GraphCell.times(board.grid.cells() as f64);
+    let is_dear = |search: &Candidate| search.price(outlook) > least_index;
+    if board.memory_limit > 0 && (ledger.has_index || candidates.iter().flatten().all(is_dear)) {
+        for kernel in Kernel::ALL.into_iter().filter(|&kernel| !is_search(kernel)) {
+            candidates[kernel as usize] = candidate(kernel);
+        }
+    }
+    candidates
+}

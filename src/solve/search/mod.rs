@@ -1,0 +1,25 @@
+//! The kernels that need no index.
+//!
+//! `reference` and `memo` go state by state. The others search from both ends, a *level* at a time:
+//! after k levels, an end has reached every cell that is within k segments of it.
+
+pub(super) mod bitboard;
+mod flood;
+pub(super) mod lockstep;
+mod meeting;
+mod memo;
+mod one_by_one;
+mod ray;
+mod reference;
+mod tiles;
+mod trail;
+
+pub(super) use bitboard::Bitboard;
+pub(super) use lockstep::Lockstep;
+pub(super) use memo::Memo;
+pub(super) use one_by_one::{OneByOne, Search};
+pub(super) use ray::Ray;
+pub(crate) use ray::Reach;
+pub(super) use reference::Reference;
+pub(super) use tiles::Tiles;
+pub(super) use trail::trace_path;

@@ -1,0 +1,109 @@
+//! The searches that take one pair at a time, and can be paused between any two levels.
+
+use super::lockstep;
+use super::meeting::touching;
+use super::trail::Trail;
+use crate::board::{Answer, Grid, Pair};
+use crate::simd::InstructionSet;
+use crate::solve::interface::{
+    Budget, Method, Offer, Operation, Outlook, Prepared, Progress, Work,
+};
+
+pub(in crate::solve) trait Search: Default + Trail {
+    /// What its work is counted in.
+    const OPERATION: Operation;
+
+    /// As [`Method::limit`].
+    fn limit(_grid: Grid) -> Option<&'static str> {
+        None
+    }
+    /// The operations that loading a board takes.
+    fn loading(grid: Grid) -> f64;
+    /// A guess at the operations of one level, if searches take `levels`.
+    fn level(grid: Grid, levels: f64) -> f64;
+
+    /// With `is_traced`, searches leave a [`Trail`].
+    fn load(&mut self, board: Prepared, is_traced: bool);
+    /// Starts on a pair whose ends do not touch, or with `resumes` goes on with it.
+    /// Returns `None` if `budget` is used up first.
+    fn meet(
+        &mut self,
+        instructions: InstructionSet,
+        pair: Pair,
+        resumes: bool,
+        budget: &mut Budget,
+    ) -> Option<Answer>;
+
+    /// [`Self::meet`] for any pair.
+    #[inline(always)]
+    fn search(
+        &mut self,
+        instructions: InstructionSet,
+        pair: Pair,
+        resumes: bool,
+        budget: &mut Budget,
+    ) -> Option<Answer> {
+        touching(pair).or_else(|| self.meet(instructions, pair, resumes, budget))
+    }
+}
+
+/// Roughly how many tiles of 16×16 cells one level reaches, if searches take `levels`.
+/// The more levels a search needs to cross the board, the less each of them covers.
+pub(super) fn frontier_tiles(grid: Grid, levels: f64) -> f64 {
+    1.0 + 2.0 * tile_count(grid) / levels.max(2.0)
+}
+
+pub(super) fn tile_count(grid: Grid) -> f64 {
+    ((grid.width() + 2).div_ceil(16) * (grid.height() + 2).div_ceil(16)) as f64
+}
+
+/// A [`Search`] as a kernel.
+#[derive(Default)]
+pub(in crate::solve) struct OneByOne<S> {
+    search: S,
+    /// The identity of the board that it has.
+    loaded: Option<u64>,
+    /// The pair that it is in the middle of, and its levels so far.
+    paused: Option<(Pair, f64)>,
+}
+
+impl<S: Search> Method for OneByOne<S> {
+    fn limit(board: Prepared) -> Option<&'static str> {
+        S::limit(board.grid)
+    }
+
+    fn offer(&self, board: Prepared, outlook: &Outlook) -> Option<Offer> {
+        let loading =
+            if self.loaded == Some(board.identity) { 0.0 } else { S::loading(board.grid) };
+        let level = S::level(board.grid, outlook.sample.typical_levels());
+        let offer = Offer::search(S::OPERATION.times(loading), 0.0, S::OPERATION.times(level));
+        (!lockstep::fits(board.grid)).then_some(offer)
+    }
+
+    fn prepare(&mut self, board: Prepared, budget: &mut Budget) -> Progress {
+        if self.loaded.replace(board.identity) != Some(board.identity) {
+            self.search.load(board, false);
+            self.paused = None;
+            budget.spend(S::OPERATION, S::loading(board.grid));
+        }
+        Progress::Ready
+    }
+
+    fn answer(&mut self, work: &mut Work, budget: &mut Budget) {
+        while let Some(pair) = work.next_pair() {
+            let earlier = self.paused.take().filter(|&(paused, _)| paused == pair);
+            let before = budget.levels - earlier.map_or(0.0, |(_, levels)| levels);
+            let found =
+                self.search.search(work.board.instructions, pair, earlier.is_some(), budget);
+            let levels = budget.levels - before;
+            let Some(answer) = found else {
+                self.paused = Some((pair, levels));
+                return work.sample.note_unfinished(levels);
+            };
+            work.answer_next(answer, levels as u32);
+            if budget.is_used_up() {
+                return;
+            }
+        }
+    }
+}
