@@ -4,20 +4,25 @@ import argparse
 import sys
 from pathlib import Path
 
-import grid
+import cliffs
 import kit
+import refit
 import workloads
 
 parser = argparse.ArgumentParser(prog="python3 scripts/compare", description=__doc__)
-parser.add_argument("--grid", action="store_true", help="sweep the grid for cliffs, in place of the six workloads")
-parser.add_argument(
-    "--only", default="", metavar="REGEX", help="only the matching workloads, or 'SIZE KIND PAIRS' cells"
-)
+mode = parser.add_mutually_exclusive_group()
+mode.add_argument("--cliffs", action="store_true", help="search random inputs for cliffs, in place of the workloads")
+mode.add_argument("--refit", action="store_true", help="measure the planner's prices on such inputs, and rewrite them")
+parser.add_argument("--boards", type=int, default=300, help="how many random inputs")
+parser.add_argument("--only", default="", metavar="REGEX", help="only the matching workloads, or inputs by number")
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--rounds", type=int, default=7, help="runs of each workload")
 parser.add_argument("--binary", type=Path, help="the minlink to measure, in place of a fresh release build")
 args = parser.parse_args()
 minlink = args.binary or kit.build_minlink()
-if args.grid:
-    sys.exit(not grid.run(minlink, args.seed, args.only))
-workloads.run(minlink, args.seed, args.rounds, args.only)
+if args.cliffs:
+    sys.exit(not cliffs.run(minlink, args.seed, args.boards, args.only))
+elif args.refit:
+    refit.run(minlink, args.seed, args.boards)
+else:
+    workloads.run(minlink, args.seed, args.rounds, args.only)

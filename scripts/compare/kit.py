@@ -27,6 +27,12 @@ def build_cpp(name: str) -> Path:
     return binary
 
 
+def fast_solvers(minlink: Path) -> list[str]:
+    """Those that `auto` chooses among."""
+    listing = subprocess.run([minlink, "solvers"], capture_output=True, text=True, check=True).stdout
+    return [name for name, *_ in map(str.split, listing.splitlines()) if name not in ("auto", "reference", "memo")]
+
+
 def seconds(
     command: Command, stdin: Path | str = os.devnull, stdout: Path | str = os.devnull, limit: float | None = None
 ) -> float:

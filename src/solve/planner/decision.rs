@@ -5,7 +5,7 @@
 //! 1. Once a kernel has answered pairs, what it was counted to cost replaces its guess.
 //! 2. A kernel that pays in advance may spend only what the next best would cost.
 //! 3. It starts only once the searches have given some evidence of the pairs.
-//! 4. A kernel that may be guessed too dear still gets a small share of all that is spent.
+//! 4. A kernel that may be guessed too dear still gets a small share of what the others spend.
 
 use crate::solve::interface::{Cost, Offer, Outlook, Role};
 
@@ -32,6 +32,8 @@ pub(super) struct Account {
     pub levels: f64,
     /// On trials, preparing included.
     pub trial_cost: Cost,
+    /// What all the kernels had spent when its last turn ended.
+    pub idle_since: Cost,
     /// Whether it has turned out unable to take the board.
     pub is_out: bool,
 }
@@ -110,7 +112,7 @@ pub(super) fn decide<const N: usize>(
         };
         let share =
             (TRIAL_SHARE * prices[best] / prices[choice]).clamp(LEAST_TRIAL_SHARE, TRIAL_SHARE);
-        let allowance = (share * spent - account.trial_cost).min(TRIAL_SHARE * prices[best]);
+        let allowance = (share * (spent - account.idle_since)).min(TRIAL_SHARE * prices[best]);
         // Each trial is as long as all before it, so that there are few.
         if allowance >= least.max(account.trial_cost) {
             return Decision { choice, allowance, is_trial: true };
@@ -167,9 +169,14 @@ mod tests {
         Some(Candidate { offer, account: Account::default() })
     }
 
-    /// A search that was guessed to cost 1 a level.
+    /// A search that was guessed to cost 1 a level, and is due no trial.
     fn counted(per_level: Cost) -> Option<Candidate> {
-        let account = Account { cost: 50.0 * per_level, levels: 50.0, ..Account::default() };
+        let account = Account {
+            cost: 50.0 * per_level,
+            levels: 50.0,
+            idle_since: Cost::MAX,
+            ..Account::default()
+        };
         Some(Candidate { offer: Offer::search(0.0, 0.0, 1.0), account })
     }
 
@@ -207,17 +214,22 @@ mod tests {
         assert_eq!(decide(&covering(Some(0.1)), &situation(20, 1e4, 2e4)).choice, 0);
     }
 
-    /// An index is guessed a million times too dear, and is ready once `true_setup` is spent on it.
+    /// An index is guessed far too dear, and is ready once `true_setup` is spent on it.
     /// Returns what the search and the trials cost until then, or until the pairs run out.
     fn play(true_setup: Cost, mut pairs: f64) -> (Cost, Cost) {
         let role = Role::UncertainIndex(1000.0);
-        let mut candidates = [counted(100.0), guessed(Offer { role, ..Offer::index(1e12, 0.0) })];
+        let mut candidates = [counted(100.0), guessed(Offer { role, ..Offer::index(1e30, 0.0) })];
         let (mut searched, mut tried) = (0.0, 0.0);
         while pairs > 0.0 && tried < true_setup {
             let decision = decide(&candidates, &situation(20, pairs, searched + tried));
             if decision.is_trial {
                 tried += decision.allowance;
-                candidates[1].as_mut().unwrap().account.trial_cost = tried;
+                let account = Account {
+                    trial_cost: tried,
+                    idle_since: searched + tried,
+                    ..Account::default()
+                };
+                candidates[1].as_mut().unwrap().account = account;
             } else {
                 (searched, pairs) =
                     (searched + decision.allowance, pairs - decision.allowance / 1000.0);

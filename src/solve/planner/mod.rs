@@ -100,6 +100,7 @@ pub(super) fn run(
         account.is_out = matches!(turn.progress, Progress::Unable(_));
         ledger.has_index |= !is_search(kernel);
         ledger.spent += budget.spent();
+        ledger.accounts[choice].idle_since = ledger.spent;
         ledger.sample = work.sample;
         (seen, spent_on_slice) = (*ledger, spent_on_slice + budget.spent());
     }
