@@ -40,7 +40,8 @@ impl Input {
             }
         };
         if options.map.as_ref().is_some_and(|map| !maps.contains(map)) {
-            let diagnosis = Diagnosis::new("this is not a scenario, so it takes no --map", None);
+            let diagnosis = Diagnosis::new("this is not a scenario, so it takes no --map", None)
+                .because(Some("a scenario's first line is `version 1`"));
             return Err(Fault { file: name, line: 1, diagnosis }.into());
         }
         let mut conventions = format.map_or(Conventions::JUDGE, |format| format.conventions);

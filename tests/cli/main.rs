@@ -7,6 +7,7 @@ mod files;
 mod folders;
 mod generate;
 mod manual;
+mod maps;
 mod report;
 mod run;
 mod shard;

@@ -27,6 +27,8 @@ pub(crate) fn other_format(
             .map(<[u8]>::trim_ascii_end)
             .filter(|line| tolerant::numbers(line) != Some(Numbers::Blank));
         if let Some(first) = lines.next() {
+            // A file whose lines end in CR alone is refused by its own format, which says why.
+            let first = first.split(|&byte| byte == b'\r').next().unwrap_or(first);
             let format = FORMATS.iter().find(|format| (format.is_first_line)(first.trim_ascii()));
             let Some(format) = format else { return Ok(None) };
             match lines.find(|line| !tolerant::is_title(line)).map(tolerant::numbers) {
