@@ -21,6 +21,7 @@ mod format;
 mod formats;
 pub(crate) mod judge;
 mod line_reader;
+#[cfg_attr(not(test), expect(dead_code, reason = "only the engine's tests start from memory"))]
 pub(crate) mod memory;
 mod moving_ai;
 mod open;

@@ -44,6 +44,8 @@ pub(in crate::solve) struct Outlook {
     pub at_hand: f64,
     /// What the searches so far have shown of them.
     pub sample: Sample,
+    /// What `tiles` has been counted to cost for a level, which shows how wide the frontiers are.
+    pub tiles_level: Option<Cost>,
 }
 
 /// A guess at a kernel's costs.

@@ -38,6 +38,12 @@ pub(super) struct Account {
     pub is_out: bool,
 }
 
+impl Account {
+    pub fn per_level(&self) -> Option<Cost> {
+        (self.levels > 0.0).then(|| self.cost / self.levels)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
     pub offer: Offer,
@@ -72,8 +78,8 @@ impl Candidate {
         let (Offer { setup, per_pair, per_level, .. }, account) = (self.offer, self.account);
         let levels = outlook.sample.levels_for(outlook.pairs);
         setup
-            + if account.levels > 0.0 {
-                account.cost / account.levels * levels
+            + if let Some(counted) = account.per_level() {
+                counted * levels
             } else if account.pairs > 0.0 {
                 account.cost / account.pairs * outlook.pairs
             } else {
@@ -161,7 +167,7 @@ mod tests {
     fn situation(sampled: u32, pairs: f64, spent: Cost) -> Situation {
         let mut sample = Sample::default();
         (0..sampled).for_each(|_| sample.add(10.0, true, true));
-        let outlook = Outlook { pairs, at_hand: pairs, sample };
+        let outlook = Outlook { pairs, at_hand: pairs, sample, tiles_level: None };
         Situation { outlook, spent, spent_on_slice: spent, least_turn: 1000.0 }
     }
 

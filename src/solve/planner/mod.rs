@@ -79,7 +79,9 @@ pub(super) fn run(
                 is_trial: false,
             }
         } else {
-            let outlook = Outlook { pairs: at_hand + later_pairs, at_hand, sample: work.sample };
+            let tiles_level = seen.accounts[Kernel::Tiles as usize].per_level();
+            let outlook =
+                Outlook { pairs: at_hand + later_pairs, at_hand, sample: work.sample, tiles_level };
             let situation = Situation { outlook, spent: seen.spent, spent_on_slice, least_turn };
             decide(&candidates(kernels, board, &seen, &outlook), &situation)
         };

@@ -19,8 +19,8 @@ pub(in crate::solve) trait Search: Default + Trail {
     }
     /// The operations that loading a board takes.
     fn loading(grid: Grid) -> f64;
-    /// A guess at the operations of one level, if searches take `levels`.
-    fn level(grid: Grid, levels: f64) -> f64;
+    /// A guess at the operations of one level, if it reaches so many tiles.
+    fn level(grid: Grid, frontier_tiles: f64) -> f64;
 
     /// With `is_traced`, searches leave a [`Trail`].
     fn load(&mut self, board: Prepared, is_traced: bool);
@@ -47,10 +47,16 @@ pub(in crate::solve) trait Search: Default + Trail {
     }
 }
 
-/// Roughly how many tiles of 16×16 cells one level reaches, if searches take `levels`.
-/// The more levels a search needs to cross the board, the less each of them covers.
-pub(super) fn frontier_tiles(grid: Grid, levels: f64) -> f64 {
-    1.0 + 2.0 * tile_count(grid) / levels.max(2.0)
+/// What a level of `tiles` costs however little it reaches, in tiles.
+pub(super) const LEVEL_TILES: f64 = 2.5;
+
+/// Roughly how many tiles of 16×16 cells one level reaches.
+fn frontier_tiles(grid: Grid, outlook: &Outlook) -> f64 {
+    match outlook.tiles_level {
+        Some(cost) => cost / Operation::Tile.times(1.0) - LEVEL_TILES,
+        // The more levels a search needs to cross the board, the less each of them covers.
+        None => 1.0 + 2.0 * tile_count(grid) / outlook.sample.typical_levels().max(2.0),
+    }
 }
 
 pub(super) fn tile_count(grid: Grid) -> f64 {
@@ -75,7 +81,7 @@ impl<S: Search> Method for OneByOne<S> {
     fn offer(&self, board: Prepared, outlook: &Outlook) -> Option<Offer> {
         let loading =
             if self.loaded == Some(board.identity) { 0.0 } else { S::loading(board.grid) };
-        let level = S::level(board.grid, outlook.sample.typical_levels());
+        let level = S::level(board.grid, frontier_tiles(board.grid, outlook));
         let offer = Offer::search(S::OPERATION.times(loading), 0.0, S::OPERATION.times(level));
         (!lockstep::fits(board.grid)).then_some(offer)
     }

@@ -5,7 +5,7 @@
 //! small constant per segment, so it wins on a few pairs in a long corridor.
 
 use super::meeting::met;
-use super::one_by_one::{Search, frontier_tiles};
+use super::one_by_one::Search;
 use super::trail::Trail;
 use crate::board::{Answer, Cells, Grid, Pair, Point, Position, Ringed};
 use crate::simd::InstructionSet;
@@ -45,9 +45,9 @@ impl Search for Ray {
         2.0 * grid.cells() as f64 / CELLS_PER_OPERATION + 2.0 * grid.height() as f64
     }
 
-    fn level(grid: Grid, levels: f64) -> f64 {
+    fn level(_: Grid, frontier_tiles: f64) -> f64 {
         // The wider a frontier is, the longer its rays are too.
-        LEVEL_OPERATIONS + 2.0 * frontier_tiles(grid, levels).powi(2)
+        LEVEL_OPERATIONS + 2.0 * frontier_tiles.powi(2)
     }
 
     fn load(&mut self, board: Prepared, _is_traced: bool) {

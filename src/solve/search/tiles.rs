@@ -6,14 +6,12 @@
 
 use super::flood::{Heading, first_cell, single_cell, sixteen_columns};
 use super::meeting::met;
-use super::one_by_one::{Search, frontier_tiles, tile_count};
+use super::one_by_one::{LEVEL_TILES, Search, tile_count};
 use super::trail::Trail;
 use crate::board::{Answer, Grid, Pair, Point, Position, Ringed};
 use crate::simd::{InstructionSet, Lanes, Simd, Vector, vectorized};
 use crate::solve::interface::{Budget, Operation, Prepared};
 
-/// What a level costs however little it reaches, in tiles.
-const LEVEL_TILES: f64 = 2.5;
 const HEADINGS: [Heading; 4] = [Heading::Right, Heading::Left, Heading::Down, Heading::Up];
 
 #[derive(Default)]
@@ -99,8 +97,8 @@ impl Search for Tiles {
         tile_count(grid)
     }
 
-    fn level(grid: Grid, levels: f64) -> f64 {
-        LEVEL_TILES + frontier_tiles(grid, levels)
+    fn level(_: Grid, frontier_tiles: f64) -> f64 {
+        LEVEL_TILES + frontier_tiles
     }
 
     fn load(&mut self, board: Prepared, is_traced: bool) {

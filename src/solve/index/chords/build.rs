@@ -49,7 +49,7 @@ struct State {
 }
 
 enum Task {
-    /// Number the runs, and split the board into its components.
+    /// Number the runs, and make the graph of the whole board.
     Begin,
     Cut {
         part: usize,
@@ -91,7 +91,6 @@ impl Builder {
         let mut state = build.lock();
         if !std::mem::replace(&mut state.is_begun, true) {
             (state.tasks, state.cost_left) = (vec![(Task::Begin, first_guess)], first_guess);
-            state.parts.push(Part::default());
         }
         let promised = state.cost_left.max(budget.left());
         loop {
@@ -201,15 +200,11 @@ fn begin(
         board.reserve(Nodes::bytes(ringed, board.shape().all_runs as usize))?;
         Some(vectorized!(board.instructions, |_simd| Nodes::new(ringed)))
     })?;
-    let mut freed_bytes = 0;
-    let reserve_whole = |bytes| reserve(bytes).map(|()| freed_bytes = bytes);
-    let graph = vectorized!(board.instructions, |_simd| Subgraph::whole(nodes, reserve_whole))?;
-    budget
-        .spend(Operation::ChordEdge, numbering_edges(board) + CUT_SEARCHES * search_edges(&graph));
-    let mut made = Made { freed_bytes, ..Made::default() };
-    let share = |child: &Subgraph| guess * (search_edges(child) / search_edges(&graph)).powf(1.25);
-    made.split(&graph, &mut Components::without(&graph, std::iter::empty()), share, reserve)?;
-    Some(made)
+    let graph = vectorized!(board.instructions, |_simd| Subgraph::whole(nodes, reserve))?;
+    budget.spend(Operation::ChordEdge, numbering_edges(board) + search_edges(&graph));
+    // The guess counted this work too.
+    let guess = (guess - Operation::ChordEdge.times(numbering_edges(board))).max(0.0);
+    Some(Made { children: vec![(graph, guess)], ..Made::default() })
 }
 
 impl Made {

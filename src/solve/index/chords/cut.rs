@@ -13,7 +13,7 @@ const LEVEL_LANES: f64 = 10.0;
 /// A chord is left uncut if no component then has more than this share of the part.
 const BALANCE: f64 = 0.6;
 
-/// The chords to cut a connected `graph` by, and the components that are left.
+/// The chords to cut `graph` by, and the components that are left.
 pub(super) fn cut(nodes: &Nodes, graph: &Subgraph) -> (Vec<Chord>, Option<Components>) {
     let sides = [0..graph.horizontal_count, graph.horizontal_count..graph.len()];
     if let Some(side) = sides.iter().filter(|side| side.len() <= LANE).min_by_key(|side| side.len())

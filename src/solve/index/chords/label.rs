@@ -50,7 +50,7 @@ pub(super) struct Labeller {
 }
 
 impl Labeller {
-    /// The block for `chords` of a connected `graph`, unless a distance is too long for a lane.
+    /// The block for `chords` of `graph`, unless a distance is too long for a lane.
     #[inline(always)]
     pub fn block(&mut self, simd: impl Simd, graph: &Subgraph, chords: &[Chord]) -> Option<Block> {
         let mut rows = vec![Row { distances: Lanes::FULL, nearest: Lanes::ZERO }; graph.len()];
@@ -93,7 +93,10 @@ impl Labeller {
         for (bit, &crosser) in chord.iter().enumerate() {
             labels[crosser as usize] = 1 << bit;
         }
-        for next in 0..graph.len() {
+        for next in 0.. {
+            if next == queued {
+                break;
+            }
             let node = queue[next] as usize;
             let onward = labels[node] + (1 << 16);
             if onward >> 16 > MAX_DISTANCE.into() {
@@ -134,7 +137,10 @@ impl Labeller {
             distances[crosser as usize] = 0;
             nearest[crosser as usize].set_bit(bit as u8);
         }
-        for next in 0..graph.len() {
+        for next in 0.. {
+            if next == queued {
+                break;
+            }
             let node = queue[next] as usize;
             let (onward, mut gathered) = (distances[node] + 1, simd.load(&nearest[node]));
             if onward > MAX_DISTANCE {

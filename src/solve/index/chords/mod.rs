@@ -43,7 +43,7 @@ impl Method for Chords {
         let forecast = build::forecast(board)?;
         let look_ups = 1.0 + (LOOK_UPS_FOR_PIECES - 1.0) * outlook.sample.share_of_pieces();
         // Half of the pairs are parted by the first cut, and later cuts are shorter.
-        let rows = query::PAIR_ROWS + look_ups * (1.0 + 2.0 * forecast.first_blocks);
+        let rows = query::PAIR_ROWS + look_ups * 2.0 * (1.0 + forecast.first_blocks);
         let per_pair = Operation::ChordRow.times(rows * cache_slowdown(forecast.first_bytes));
         let role = if forecast.cost > 0.0 {
             Role::UncertainIndex(forecast.least_trial)

@@ -13,10 +13,12 @@ use crate::simd::{InstructionSet, Simd, Vector, vectorized};
 
 /// The pairs that go down together.
 const BATCH: usize = 128;
+/// Labels whose first cut is no larger than this stay in the cache.
+const CACHED_BYTES: usize = 256 << 10;
 /// What finding a pair's nodes costs, in rows.
 pub(super) const PAIR_ROWS: f64 = 1.5;
 
-/// One part of the board. Part 0 is the whole, which is only split into its components.
+/// One part of the board. Part 0 is the whole, and every other is connected.
 #[derive(Default)]
 pub(super) struct Part {
     pub blocks: Vec<Block>,
@@ -48,7 +50,8 @@ impl Query {
         pairs: &[Pair],
         answers: &mut [Answer],
     ) -> f64 {
-        let mut rows = 0;
+        let first_rows: usize = parts[0].blocks.iter().map(|block| block.len()).sum();
+        let (is_large, mut rows) = (first_rows * size_of::<Row>() > CACHED_BYTES, 0);
         vectorized!(instructions, |simd| {
             for (pairs, answers) in pairs.chunks(BATCH).zip(answers.chunks_mut(BATCH)) {
                 // Per pair, the fewest segments so far.
@@ -57,6 +60,9 @@ impl Query {
                     *best = self.start(nodes, pair, index);
                 }
                 while !self.look_ups.is_empty() {
+                    if is_large {
+                        self.prefetch(simd, parts);
+                    }
                     rows += self.descend(simd, parts, &mut best);
                 }
                 for (answer, best) in answers.iter_mut().zip(best) {
@@ -106,17 +112,25 @@ impl Query {
         best
     }
 
-    /// Takes every look-up through the chords of its part, and keeps those whose ends stay together.
     #[inline(always)]
-    fn descend<S: Simd>(&mut self, simd: S, parts: &[Part], best: &mut [u16; BATCH]) -> usize {
-        let (look_ups, mut kept, mut rows) = (&mut self.look_ups[..], 0, 0);
-        for &LookUp { part, ends: [[a, b], [c, d]], .. } in &*look_ups {
-            for block in &parts[part as usize].blocks {
+    fn prefetch(&self, simd: impl Simd, parts: &[Part]) {
+        for &LookUp { part, ends: [[a, b], [c, d]], .. } in &self.look_ups {
+            let Part { blocks, places } = &parts[part as usize];
+            for node in [a, b, c, d] {
+                simd.prefetch(places.as_ptr().wrapping_add(node as usize).cast());
+            }
+            for block in blocks {
                 for node in [a, b, c, d] {
                     simd.prefetch(block.as_ptr().wrapping_add(node as usize).cast());
                 }
             }
         }
+    }
+
+    /// Takes every look-up through the chords of its part, and keeps those whose ends stay together.
+    #[inline(always)]
+    fn descend<S: Simd>(&mut self, simd: S, parts: &[Part], best: &mut [u16; BATCH]) -> usize {
+        let (look_ups, mut kept, mut rows) = (&mut self.look_ups[..], 0, 0);
         for index in 0..look_ups.len() {
             let LookUp { part, ends: [[a, b], [c, d]], pair } = look_ups[index];
             let Part { blocks, places } = &parts[part as usize];

@@ -23,6 +23,8 @@ pub(super) struct Subgraph {
     /// Per node, where its neighbours end.
     ends: Vec<u32>,
     neighbours: Vec<u32>,
+    /// How many neighbours there is room for.
+    most_edges: usize,
 }
 
 impl Subgraph {
@@ -35,7 +37,13 @@ impl Subgraph {
             (rectangle.high[axis] - rectangle.low[axis]) as usize + 1
         });
         let (count, most_edges) = (nodes.rectangles.len(), lengths.sum::<usize>());
-        reserve(4 * (2 * count + most_edges))?;
+        let mut graph = Self {
+            members: Vec::from_iter(0..count as u32),
+            horizontal_count: nodes.horizontal_count,
+            most_edges,
+            ..Self::default()
+        };
+        reserve(graph.bytes())?;
         let (mut ends, mut neighbours, mut length) =
             (Vec::with_capacity(count), vec![0; most_edges + 1], 0);
         for axis in 0..2 {
@@ -54,8 +62,8 @@ impl Subgraph {
             );
         }
         neighbours.truncate(length);
-        let members = Vec::from_iter(0..count as u32);
-        Some(Self { members, horizontal_count: nodes.horizontal_count, ends, neighbours })
+        (graph.ends, graph.neighbours) = (ends, neighbours);
+        Some(graph)
     }
 
     #[inline(always)]
@@ -69,7 +77,7 @@ impl Subgraph {
     }
 
     pub fn bytes(&self) -> usize {
-        4 * (2 * self.len() + self.edge_count())
+        4 * (2 * self.len() + self.most_edges)
     }
 
     #[inline(always)]
@@ -101,12 +109,10 @@ impl Subgraph {
             places[node] = Place { part: places[root].part, node: part.len() as u32 };
             part.members.push(self.members[node]);
             part.horizontal_count += usize::from(node < self.horizontal_count);
-            // For now the first end counts the part's neighbours, those that are out included.
-            part.ends.resize(1, 0);
-            part.ends[0] += self.neighbours(node).len() as u32;
+            part.most_edges += self.neighbours(node).len();
         }
         for part in &mut parts {
-            part.neighbours = vec![0; part.ends.pop().unwrap_or(0) as usize + 1];
+            part.neighbours = vec![0; part.most_edges + 1];
         }
         for (node, place) in places.iter().enumerate() {
             let Some(Self { ends, neighbours, .. }) = parts.get_mut(place.part as usize) else {

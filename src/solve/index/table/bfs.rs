@@ -41,14 +41,16 @@ impl Method for TableByBfs {
             .depth_as_a_tree(board.grid)
             .unwrap_or(0.0)
             .max(FARTHEST * outlook.sample.typical_levels());
-        let depth = board.find::<Depth>().map_or(0, |depth| depth.0.load(Relaxed));
-        let depth = if depth > 0 { depth.into() } else { guess };
+        let depth_seen = board.find::<Depth>().map_or(0, |depth| depth.0.load(Relaxed));
+        let depth = if depth_seen > 0 { depth_seen.into() } else { guess };
         let level =
             bfs_cost::level(shape.runs as f64, shape.crossings as f64, rows / blocks.max(1.0));
         let adjacency = board.built::<Adjacency>().map_or(bfs_cost::adjacency(shape), |_| 0.0);
         let searches = Operation::GraphEdge.times(adjacency)
             + Operation::BfsEdge.times(blocks * depth * level);
+        // A table that is full goes by the name of the kernel that filled it.
         answers::offer(board, outlook, board.graph_cost() + searches)
+            .filter(|_| blocks > 0.0 || depth_seen > 0)
     }
 
     fn prepare(&mut self, board: Prepared, budget: &mut Budget) -> Progress {

@@ -40,6 +40,7 @@ impl Method for Sweep {
         let bytes = if outlook.sample.typical_levels() < 40.0 { 1 } else { 2 };
         let sweeps = blocks * block_edges(size, rows / blocks.max(1.0), bytes);
         answers::offer(board, outlook, cost + Operation::SweepEdge.times(sweeps))
+            .filter(|_| blocks > 0.0 || cost == 0.0)
     }
 
     fn prepare(&mut self, board: Prepared, budget: &mut Budget) -> Progress {

@@ -90,7 +90,7 @@ impl Search for Bitboard {
         4.0 * Self::level(grid, 0.0)
     }
 
-    fn level(grid: Grid, _levels: f64) -> f64 {
+    fn level(grid: Grid, _frontier_tiles: f64) -> f64 {
         LEVEL_VECTORS + tile_count(grid)
     }
 
