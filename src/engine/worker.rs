@@ -7,19 +7,21 @@ use crate::board::{Answer, Error};
 use crate::input::{Boards, Span};
 use crate::solve::{Meter, Replies, Solver, Task};
 
-/// A worker gives back scratch above this size, so that few hold that much at once.
+/// A worker gives back scratch above this size when a board ends, so that few hold that much at once.
 const KEPT_SCRATCH_BYTES: usize = 32 << 20;
 
 pub(super) struct Worker<'a> {
     settings: &'a Settings,
     solver: Solver,
     meter: Meter,
+    /// The largest board that the solver has had.
+    most_cells: usize,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(settings: &'a Settings) -> Self {
         let solver = Solver::of(settings.kernel).with_rules(settings.rules);
-        Self { settings, solver, meter: Meter::new(settings.detail) }
+        Self { settings, solver, meter: Meter::new(settings.detail), most_cells: 0 }
     }
 
     /// If the solver cannot take a board, `span` is ended before it, and the error has its number.
@@ -34,7 +36,7 @@ impl<'a> Worker<'a> {
         answers.resize(span.pairs.len(), Answer::Impossible);
         points.clear();
         groups.clear();
-        let (mut rest, mut outcome, mut most_cells) = (span.clone(), Ok(()), 0);
+        let (mut rest, mut outcome) = (span.clone(), Ok(()));
         while !rest.parts.is_empty() {
             let replies = Replies {
                 answers: &mut answers[rest.pairs.start - span.pairs.start..],
@@ -43,7 +45,8 @@ impl<'a> Worker<'a> {
             self.meter.start(self.settings.kernel.name());
             match self.solve_group(boards, &rest, slice, replies) {
                 Ok(solved) => {
-                    most_cells = most_cells.max(boards.part(solved.parts.start).grid.cells());
+                    self.most_cells =
+                        self.most_cells.max(boards.part(solved.parts.start).grid.cells());
                     (rest.parts.start, rest.pairs.start) = (solved.parts.end, solved.pairs.end);
                     groups.push(Group { span: solved, lap: self.meter.stop() });
                 }
@@ -56,7 +59,8 @@ impl<'a> Worker<'a> {
             }
         }
         self.meter.move_pair_times_to(pair_times);
-        if self.settings.kernel.scratch_bytes(most_cells) > KEPT_SCRATCH_BYTES {
+        let goes_on = slice.is_some_and(|slice| slice.pairs_to_come > span.pairs.len() as u64);
+        if !goes_on && self.settings.kernel.scratch_bytes(self.most_cells) > KEPT_SCRATCH_BYTES {
             *self = Self::new(self.settings);
         }
         outcome

@@ -25,6 +25,10 @@ macro_rules! kernels {
                 ["the fastest of the others for each board (the default)", $($summary,)*][self as usize]
             }
 
+            pub(super) fn is_index(self) -> bool {
+                [false, $(<$method>::IS_INDEX,)*][self as usize]
+            }
+
             /// The limit that `board` is past, if any.
             pub(super) fn limit(self, board: Prepared) -> Option<&'static str> {
                 match self {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::interface::{Budget, Meter, Prepared, Progress, Store, Work};
+use super::interface::{Budget, Detail, Meter, Prepared, Progress, Store, Work};
 use super::paths::Tracer;
 use super::planner::{self, Ledger};
 use super::registry::{Kernel, Kernels};
@@ -232,12 +232,15 @@ impl Solver {
 
     /// Plans the pairs that a kernel did not cover as a board of their own, with the same indexes.
     fn answer_declined(&mut self, work: Work, ledger: &Mutex<Ledger>, later_pairs: f64) {
-        let Work { board, pairs: all_pairs, answers: all_answers, declined, .. } = work;
+        let Work { board, pairs: all_pairs, answers: all_answers, meter, declined, .. } = work;
         if declined.is_empty() {
             return;
         }
         let pairs = Vec::from_iter(declined.iter().map(|&index| all_pairs[index]));
-        let (mut answers, mut meter) = (vec![Answer::Impossible; pairs.len()], Meter::default());
+        let mut answers = vec![Answer::Impossible; pairs.len()];
+        // Their time goes to the kernel that declined them. This meter only has their work counted.
+        let mut meter = Meter::new(if meter.is_running() { Detail::Boards } else { Detail::None });
+        meter.start(self.kernel.name());
         let later_pairs = later_pairs * pairs.len() as f64 / all_pairs.len() as f64;
         ledger.lock().expect("never held in a panic").require_full_coverage();
         let mut work = Work::new(board, &pairs, &mut answers, &mut meter);

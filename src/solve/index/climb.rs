@@ -23,6 +23,8 @@ pub(in crate::solve) struct Climb {
 }
 
 impl Method for Climb {
+    const IS_INDEX: bool = true;
+
     fn offer(&self, board: Prepared, _: &Outlook) -> Option<Offer> {
         let Forecast { cost, least_trial, size } = forecast(board)?;
         let edges = PAIR_EDGES + RANK_EDGES * size.climbed_ranks + size.climbed_shortcuts;

@@ -38,6 +38,8 @@ struct Ancestors {
 const NO_ANCESTORS: Ancestors = Ancestors { ranks: Lanes::ZERO, distances: Lanes::FULL };
 
 impl Method for Labels {
+    const IS_INDEX: bool = true;
+
     fn limit(board: Prepared) -> Option<&'static str> {
         (board.shape().runs > MAX_RUNS).then_some("takes up to 65,000 runs")
     }

@@ -8,6 +8,9 @@ use super::work::Work;
 
 /// One kernel, with the buffers that one worker keeps for it.
 pub(in crate::solve) trait Method: Default {
+    /// Whether it prepares a board for many pairs, and then answers all that are at hand at once.
+    const IS_INDEX: bool = false;
+
     /// The limit that `board` is past, if any, in words that follow "it".
     fn limit(_board: Prepared) -> Option<&'static str> {
         None

@@ -39,6 +39,21 @@ pub(super) struct Account {
 }
 
 impl Account {
+    pub fn per_pair(&self) -> Option<Cost> {
+        (self.pairs > 0.0).then(|| self.cost / self.pairs)
+    }
+
+    /// Adds a turn that cost so much on answering, and answered `pairs` of those `at_hand`.
+    pub fn add(&mut self, cost: Cost, levels: f64, pairs: f64, at_hand: f64) {
+        if pairs == 0.0 && levels == 0.0 && cost > 0.0 {
+            // It gave up with nothing to show, and is taken to have been half way.
+            (self.cost, self.pairs) = (2.0 * cost, at_hand);
+        } else {
+            (self.cost, self.levels, self.pairs) =
+                (self.cost + cost, self.levels + levels, self.pairs + pairs);
+        }
+    }
+
     pub fn per_level(&self) -> Option<Cost> {
         (self.levels > 0.0).then(|| self.cost / self.levels)
     }
@@ -80,8 +95,8 @@ impl Candidate {
         setup
             + if let Some(counted) = account.per_level() {
                 counted * levels
-            } else if account.pairs > 0.0 {
-                account.cost / account.pairs * outlook.pairs
+            } else if let Some(counted) = account.per_pair() {
+                counted * outlook.pairs
             } else {
                 (per_pair * outlook.pairs + per_level * levels)
                     * if self.is_search() { DOUBT } else { 1.0 }
@@ -131,10 +146,12 @@ pub(super) fn decide<const N: usize>(
         offer.setup + least_turn.max(share * spent_on_slice)
     } else {
         let next_best = cheapest(&|index, _| index != best).expect("there is a search");
-        // Pairs that are not at hand are no part of this turn.
-        let later = (outlook.pairs - outlook.at_hand) * offer.per_pair;
-        let own = (prices[best] - later).max(least_turn);
-        own * OVERRUN.max(prices[next_best] / prices[best])
+        // Only the pairs at hand are part of this turn.
+        let per_pair = offer.per_pair.max(account.per_pair().unwrap_or(0.0));
+        let own = offer.setup + per_pair * outlook.at_hand;
+        // Allowances grow with what is spent, so that kernels cannot give up in turn for ever.
+        let least = least_turn.max(TURN_SHARE * spent_on_slice);
+        least.max(own * OVERRUN.max(prices[next_best] / prices[best]))
     };
     Decision { choice: best, allowance, is_trial: false }
 }
@@ -210,6 +227,22 @@ mod tests {
             [counted(100.0), guessed(Offer::index(1e5, 0.0)), guessed(Offer::index(4e5, 0.0))];
         let decision = decide(&candidates, &situation(20, 1e4, 2e4));
         assert_eq!(decision, Decision { choice: 1, allowance: 4e5, is_trial: false });
+    }
+
+    #[test]
+    fn an_index_that_keeps_giving_up_gets_ever_more_or_is_left() {
+        let mut candidates = [counted(1e6), guessed(Offer::index(0.0, 500.0))];
+        // Earlier slices were cheap, most pairs are still to come, and this slice needs 1e9.
+        candidates[1].as_mut().unwrap().account.add(1e3, 0.0, 1e3, 1e3);
+        let mut situation = situation(20, 1e6, 1e3);
+        situation.outlook.at_hand = 1e3;
+        let is_over = (0..40).any(|_| {
+            let Decision { choice, allowance, .. } = decide(&candidates, &situation);
+            candidates[1].as_mut().unwrap().account.add(allowance, 0.0, 0.0, 1e3);
+            situation.spent_on_slice += allowance;
+            choice == 0 || allowance > 1e9
+        });
+        assert!(is_over && situation.spent_on_slice < 1e11);
     }
 
     #[test]

@@ -89,30 +89,20 @@ pub(super) fn run(
         let turn = kernels.run(kernel, work, &mut budget);
 
         let mut ledger = lock();
-        let (account, answering) = (&mut ledger.accounts[choice], budget.spent() - turn.setup);
-        account.cost += answering;
-        account.levels += budget.levels;
-        account.pairs += match at_hand - work.left() as f64 {
-            // A kernel that was stopped with nothing to show is taken to have been half way.
-            0.0 if answering > 0.0 => at_hand / 2.0,
-            _ if work.left() == 0 && !is_search(kernel) => work.pairs.len() as f64,
-            answered => answered,
-        };
+        let account = &mut ledger.accounts[choice];
+        let answers_all = work.left() == 0 && kernel.is_index();
+        let answered =
+            if answers_all { work.pairs.len() as f64 } else { at_hand - work.left() as f64 };
+        account.add(budget.spent() - turn.setup, budget.levels, answered, at_hand);
         account.trial_cost += if is_trial { budget.spent().max(allowance) } else { 0.0 };
         account.is_out = matches!(turn.progress, Progress::Unable(_));
-        ledger.has_index |= !is_search(kernel);
+        ledger.has_index |= kernel.is_index();
         ledger.spent += budget.spent();
         ledger.accounts[choice].idle_since = ledger.spent;
         ledger.sample = work.sample;
         (seen, spent_on_slice) = (*ledger, spent_on_slice + budget.spent());
     }
 }
-
-fn is_search(kernel: Kernel) -> bool {
-    SEARCHES.contains(&kernel)
-}
-
-const SEARCHES: [Kernel; 4] = [Kernel::Lockstep, Kernel::Bitboard, Kernel::Tiles, Kernel::Ray];
 
 /// The searches, and the indexes too unless none could pay, since their offers take a pass over the board.
 fn candidates(
@@ -129,12 +119,14 @@ fn candidates(
         Some(Candidate { offer, account })
     };
     let mut candidates = [None; _];
-    SEARCHES.into_iter().for_each(|kernel| candidates[kernel as usize] = candidate(kernel));
+    for kernel in Kernel::ALL.into_iter().filter(|kernel| !kernel.is_index()) {
+        candidates[kernel as usize] = candidate(kernel);
+    }
     let least_index =
         LEAST_TURN + LEAST_INDEX_PASSES * Operation::GraphCell.times(board.grid.cells() as f64);
     let is_dear = |search: &Candidate| search.price(outlook) > least_index;
     if board.memory_limit > 0 && (ledger.has_index || candidates.iter().flatten().all(is_dear)) {
-        for kernel in Kernel::ALL.into_iter().filter(|&kernel| !is_search(kernel)) {
+        for kernel in Kernel::ALL.into_iter().filter(|kernel| kernel.is_index()) {
             candidates[kernel as usize] = candidate(kernel);
         }
     }

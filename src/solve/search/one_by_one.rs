@@ -12,6 +12,8 @@ use crate::solve::interface::{
 pub(in crate::solve) trait Search: Default + Trail {
     /// What its work is counted in.
     const OPERATION: Operation;
+    /// A guess at the operations that a pair takes besides its levels.
+    const STARTING: f64 = 0.0;
 
     /// As [`Method::limit`].
     fn limit(_grid: Grid) -> Option<&'static str> {
@@ -82,7 +84,9 @@ impl<S: Search> Method for OneByOne<S> {
         let loading =
             if self.loaded == Some(board.identity) { 0.0 } else { S::loading(board.grid) };
         let level = S::level(board.grid, frontier_tiles(board.grid, outlook));
-        let offer = Offer::search(S::OPERATION.times(loading), 0.0, S::OPERATION.times(level));
+        let [setup, per_pair, per_level] =
+            [loading, S::STARTING, level].map(|count| S::OPERATION.times(count));
+        let offer = Offer::search(setup, per_pair, per_level);
         (!lockstep::fits(board.grid)).then_some(offer)
     }
 

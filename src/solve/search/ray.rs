@@ -26,8 +26,8 @@ const LEVEL_OPERATIONS: f64 = 3.0;
 #[derive(Default)]
 pub(in crate::solve) struct Ray {
     cells: Cells,
-    /// The first and the last cell that may have marks.
-    marked: (usize, usize),
+    /// Per end, the first and the last cell that may have its marks.
+    marked: [(usize, usize); 2],
     /// The cells of the ends, which are made free for a search, and what they were.
     ends: [(usize, u8); 2],
     /// Per end and axis, the cells to cast along that axis from.
@@ -40,6 +40,8 @@ pub(in crate::solve) struct Ray {
 
 impl Search for Ray {
     const OPERATION: Operation = Operation::RayCell;
+    /// The first rays of a search are often long, and all its cells are cleared afterwards.
+    const STARTING: f64 = 60.0;
 
     fn loading(grid: Grid) -> f64 {
         2.0 * grid.cells() as f64 / CELLS_PER_OPERATION + 2.0 * grid.height() as f64
@@ -47,7 +49,7 @@ impl Search for Ray {
 
     fn level(_: Grid, frontier_tiles: f64) -> f64 {
         // The wider a frontier is, the longer its rays are too.
-        LEVEL_OPERATIONS + 2.0 * frontier_tiles.powi(2)
+        LEVEL_OPERATIONS + frontier_tiles + frontier_tiles.powi(2) / 2.0
     }
 
     fn load(&mut self, board: Prepared, _is_traced: bool) {
@@ -104,15 +106,18 @@ impl Search for Ray {
 impl Ray {
     fn lay(&mut self, board: Ringed) {
         self.cells.load(board);
-        (self.marked, self.ends) = ((0, 0), [(0, Cells::BLOCKED); 2]);
+        (self.marked, self.ends) = ([(0, 0); 2], [(0, Cells::BLOCKED); 2]);
     }
 
     /// Clears the last search away, and returns how many cells that took.
     fn start(&mut self, ends: [Position; 2]) -> usize {
         let ends = ends.map(|end| self.cells.index(end));
-        let (bytes, (first, last)) = (&mut self.cells.bytes, self.marked);
-        // Only a blocked cell has the top bit, which the signed shift copies to all eight.
-        bytes[first..=last].iter_mut().for_each(|byte| *byte = (*byte as i8 >> 7) as u8);
+        let (bytes, mut cleared) = (&mut self.cells.bytes, 0);
+        for (first, last) in self.marked {
+            // Only a blocked cell has the top bit, which the signed shift copies to all eight.
+            bytes[first..=last].iter_mut().for_each(|byte| *byte = (*byte as i8 >> 7) as u8);
+            cleared += last - first;
+        }
         self.ends.into_iter().for_each(|(cell, was)| bytes[cell] = was);
         self.ends = ends.map(|cell| (cell, bytes[cell]));
         for (cell, frontier) in ends.into_iter().zip(&mut self.frontiers) {
@@ -122,8 +127,8 @@ impl Ray {
                 starts.push(cell as u32);
             });
         }
-        (self.marked, self.levels) = ((ends[0].min(ends[1]), ends[0].max(ends[1])), [0; 2]);
-        last - first
+        (self.marked, self.levels) = (ends.map(|cell| (cell, cell)), [0; 2]);
+        cleared
     }
 
     /// Takes `END` one level further, and says whether it has met the other. `stop` gets the cell
@@ -156,7 +161,7 @@ impl Ray {
                     }
                     stop(*at);
                 }
-                *marked = (marked.0.min(stops[0]), marked.1.max(stops[1]));
+                marked[END] = (marked[END].0.min(stops[0]), marked[END].1.max(stops[1]));
             }
         }
         std::mem::swap(&mut frontiers[END], next);

@@ -203,6 +203,22 @@ fn an_answer_above_65535() {
 }
 
 #[test]
+fn strips_whose_long_runs_cross_hundreds_of_others() {
+    let (random, mut panel) = (&mut Random::seed_from_u64(8), Panel::on(|set| set == 0));
+    for (width, height, percent) in [(1500, 4, 25), (5, 900, 10), (700, 40, 0), (2000, 1, 30)] {
+        let board = scattered(width, height, percent, random);
+        let refused = panel.check(
+            &board,
+            &some_pairs(&board, 40, random)
+                .into_iter()
+                .chain([Pair::new((1, 1), (4, 1))])
+                .collect::<Vec<_>>(),
+        );
+        assert_eq!(refused, [Kernel::Lockstep, Kernel::Bitboard]);
+    }
+}
+
+#[test]
 fn the_longest_sides() {
     let random = &mut Random::seed_from_u64(2);
     let mut solver = Solver::new();

@@ -16,7 +16,7 @@ fn main_kernel(board: &Board, pairs: &[Pair]) -> &'static str {
     Solver::new()
         .answer(task, Replies { answers: &mut answers, points: None }, &mut meter)
         .unwrap();
-    assert!(answers == Solver::of(Kernel::Climb).solve_all(board, pairs).unwrap());
+    assert!(answers == Solver::of(Kernel::Tiles).solve_all(board, pairs).unwrap());
     meter.stop().unwrap().kernel
 }
 
@@ -53,7 +53,7 @@ fn a_few_ends_on_empty_cells_do_not_cost_a_board_its_table() {
 #[test]
 fn an_open_map_gets_chords_for_many_pairs_and_no_index_for_few() {
     let random = &mut Random::seed_from_u64(5);
-    let board = magnified(&open_map(60, 60, 30, random), 2);
+    let board = magnified(&open_map(60, 60, 30, random), 3);
     let free = Vec::from_iter(cells(&board).into_iter().filter(|&cell| !board.is_piece(cell)));
     assert_eq!(main_kernel(&board, &pairs_among(&free, 20_000, random)), "chords");
     assert!(["bitboard", "tiles"].contains(&main_kernel(&board, &pairs_among(&free, 5, random))));

@@ -10,9 +10,19 @@ const MAX_DEGREE: u32 = 250;
 /// What it costs to start on a run's list, in shortcuts.
 const LIST_SHORTCUTS: usize = 15;
 
+/// A *hub* is a run with far more neighbours than most, as the ring's are beside a long strip. Looking
+/// through its list for each neighbour that goes would take quadratic time. So hubs have no lists, and
+/// wait until they alone are left.
+const LEAST_HUB_DEGREE: u32 = 128;
+const MAX_HUBS: usize = 32;
+
 /// The graph of the runs that are left.
 pub(super) struct RemainingGraph {
+    /// All but the hubs.
     runs: Vec<u32>,
+    hubs: Vec<u32>,
+    /// Per two hubs, the length of the shortcut between them, or `u32::MAX`.
+    hub_lengths: Vec<u32>,
     round: u32,
     lists: Vec<List>,
     shortcuts: Vec<Shortcut>,
@@ -28,6 +38,8 @@ struct List {
     capacity: u32,
     /// The last round in which a neighbour went.
     touched_in: u32,
+    /// Its place among the hubs, if it is one.
+    hub: Option<u8>,
 }
 
 impl List {
@@ -38,29 +50,42 @@ impl List {
 }
 
 impl RemainingGraph {
-    pub fn new(run_count: usize, runs: Vec<u32>, edges: &[Edge], budget: &mut Budget) -> Self {
+    pub fn new(run_count: usize, mut runs: Vec<u32>, edges: &[Edge], budget: &mut Budget) -> Self {
         budget.spend(Operation::Shortcut, (LIST_SHORTCUTS * (runs.len() + edges.len())) as f64);
         let mut lists = vec![List::default(); run_count];
         for end in edges.iter().flat_map(|edge| edge.ends) {
             lists[end as usize].capacity += 1;
         }
-        let mut total = 0;
+        let degree = |run: u32| lists[run as usize].capacity;
+        let mut hubs =
+            Vec::from_iter(runs.iter().copied().filter(|&run| degree(run) >= LEAST_HUB_DEGREE));
+        hubs.sort_by_key(|&hub| std::cmp::Reverse(degree(hub)));
+        hubs.truncate(if runs.len() > MAX_HUBS { MAX_HUBS } else { 0 });
+        for (&hub, place) in hubs.iter().zip(0..) {
+            lists[hub as usize].hub = Some(place);
+        }
+        runs.retain(|&run| lists[run as usize].hub.is_none());
+        let (mut total, hub_lengths) = (0, vec![u32::MAX; hubs.len().pow(2)]);
         for &run in &runs {
             let list = &mut lists[run as usize];
             (list.start, list.capacity) = (total, list.capacity + 2);
             total += list.capacity;
         }
-        let mut shortcuts = vec![Shortcut::default(); total as usize];
+        let (shortcuts, places) = (vec![Shortcut::default(); total as usize], vec![0; run_count]);
+        let mut graph =
+            Self { runs: Vec::new(), hubs, hub_lengths, round: 0, lists, shortcuts, places };
         for &Edge { ends: [one, other], length } in edges {
             for (from, to) in [(one, other), (other, one)] {
-                let list = &mut lists[from as usize];
-                shortcuts[list.range().end] = Shortcut { to, length };
-                list.length += 1;
+                let list = &mut graph.lists[from as usize];
+                if let Some(hub) = list.hub {
+                    graph.add_to_hub(hub, Shortcut { to, length });
+                } else {
+                    graph.shortcuts[list.range().end] = Shortcut { to, length };
+                    list.length += 1;
+                }
             }
         }
         // Two corridors may have joined the same runs, so each list is added again to itself.
-        let mut graph =
-            Self { runs: Vec::new(), round: 0, lists, shortcuts, places: vec![0; run_count] };
         for &run in &runs {
             let mut list = graph.lists[run as usize];
             let all = list.range();
@@ -86,7 +111,7 @@ impl RemainingGraph {
         )
     }
 
-    /// Eliminates runs of low degree, no two of them neighbours. `reserve` is told of the bytes in use.
+    /// Eliminates runs of low degree, no two of them neighbours, while the budget lasts. `reserve` is told of the bytes in use.
     pub fn eliminate_round(
         &mut self,
         log: &mut Log,
@@ -101,11 +126,15 @@ impl RemainingGraph {
             return Err("needs narrow passages, as a maze has");
         }
         self.round += 1;
+        let slowdown = cache_slowdown(4.0 * self.lists.len() as f64);
+        // However little is left, going through the runs is to be a small part of the round.
+        let most_steps = ((budget.left() / Operation::Shortcut.times(slowdown)) as usize)
+            .max(4 * LIST_SHORTCUTS * self.runs.len());
         let (mut kept, mut steps, mut reserved) = (0, LIST_SHORTCUTS / 2 * self.runs.len(), 0);
         for index in 0..self.runs.len() {
             let run = self.runs[index];
             let list = self.lists[run as usize];
-            if list.length > limit || list.touched_in == self.round {
+            if list.length > limit || list.touched_in == self.round || steps > most_steps {
                 self.runs[kept] = run;
                 kept += 1;
                 continue;
@@ -123,11 +152,26 @@ impl RemainingGraph {
             }
         }
         self.runs.truncate(kept);
-        budget.spend(
-            Operation::Shortcut,
-            steps as f64 * cache_slowdown(4.0 * self.lists.len() as f64),
-        );
+        budget.spend(Operation::Shortcut, steps as f64 * slowdown);
+        if self.runs.is_empty() && !self.hubs.is_empty() {
+            let (hubs, lengths) = (&self.hubs, &self.hub_lengths);
+            let between = lengths.iter().enumerate().map(|(index, &length)| Edge {
+                ends: [hubs[index / hubs.len()], hubs[index % hubs.len()]],
+                length,
+            });
+            let edges = Vec::from_iter(between.filter(|edge| edge.length < u32::MAX));
+            *self = Self::new(self.lists.len(), hubs.clone(), &edges, budget);
+        }
         Ok(())
+    }
+
+    /// Keeps only a shortcut to another hub. Any other run has it in its own list.
+    fn add_to_hub(&mut self, hub: u8, Shortcut { to, length }: Shortcut) {
+        if let Some(other) = self.lists[to as usize].hub {
+            let known =
+                &mut self.hub_lengths[usize::from(hub) * self.hubs.len() + usize::from(other)];
+            *known = length.min(*known);
+        }
     }
 
     #[inline(always)]
@@ -137,6 +181,14 @@ impl RemainingGraph {
         for index in own.clone() {
             let neighbour = self.shortcuts[index];
             let mut list = self.lists[neighbour.to as usize];
+            if let Some(hub) = list.hub {
+                for other in own.clone().filter(|&other| other != index) {
+                    let Shortcut { to, length } = self.shortcuts[other];
+                    self.add_to_hub(hub, Shortcut { to, length: length + neighbour.length });
+                }
+                steps += 2 * own.len();
+                continue;
+            }
             for (shortcut, place) in self.shortcuts[list.range()].iter().zip(0..) {
                 self.places[shortcut.to as usize] = place;
             }

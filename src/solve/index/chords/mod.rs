@@ -27,6 +27,8 @@ use crate::solve::interface::{
     Budget, Method, Offer, Operation, Outlook, Prepared, Progress, Role, Work, cache_slowdown,
 };
 use build::{Builder, Index};
+use cut::LANE;
+use label::Row;
 use query::Query;
 
 /// A pair of pieces is looked up port by port.
@@ -39,11 +41,14 @@ pub(in crate::solve) struct Chords {
 }
 
 impl Method for Chords {
+    const IS_INDEX: bool = true;
+
     fn offer(&self, board: Prepared, outlook: &Outlook) -> Option<Offer> {
         let forecast = build::forecast(board)?;
         let look_ups = 1.0 + (LOOK_UPS_FOR_PIECES - 1.0) * outlook.sample.share_of_pieces();
-        // Half of the pairs are parted by the first cut, and later cuts are shorter.
-        let rows = query::PAIR_ROWS + look_ups * 2.0 * (1.0 + forecast.first_blocks);
+        // Each cut parts half of the pairs, so they pass two, unless the first leaves nothing.
+        let cuts = (forecast.first_bytes / (4 * LANE * size_of::<Row>()) as f64).clamp(1.0, 2.0);
+        let rows = query::PAIR_ROWS + look_ups * cuts * (1.0 + forecast.first_blocks);
         let per_pair = Operation::ChordRow.times(rows * cache_slowdown(forecast.first_bytes));
         let role = if forecast.cost > 0.0 {
             Role::UncertainIndex(forecast.least_trial)

@@ -46,6 +46,8 @@ struct Waiting {
 }
 
 impl Method for ManySource {
+    const IS_INDEX: bool = true;
+
     fn limit(board: Prepared) -> Option<&'static str> {
         bfs_cost::limit(board)
     }

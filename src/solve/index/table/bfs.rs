@@ -31,6 +31,8 @@ pub(in crate::solve) struct TableByBfs {
 }
 
 impl Method for TableByBfs {
+    const IS_INDEX: bool = true;
+
     fn limit(board: Prepared) -> Option<&'static str> {
         answers::limit(board)
     }

@@ -30,6 +30,8 @@ pub(in crate::solve) struct Sweep {
 }
 
 impl Method for Sweep {
+    const IS_INDEX: bool = true;
+
     fn limit(board: Prepared) -> Option<&'static str> {
         answers::limit(board)
     }
