@@ -1,6 +1,7 @@
 //! The library's one error type.
 
-use super::{MAX_CELLS, MAX_SIDE, Position};
+use super::limits::{MAX_CELLS, MAX_SIDE};
+use super::pair::Position;
 
 /// Why a board could not be built or solved.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

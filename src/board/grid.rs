@@ -1,6 +1,7 @@
 //! A borrowed board, so that a million small ones can share one allocation.
 
-use super::{Board, Error, Pair, Position};
+use super::error::Error;
+use super::pair::{Pair, Position};
 
 /// A board's pieces as packed bits. Each row starts a new word; bit 0 is
 /// column 1, and the bits past the last column are zero.
@@ -94,10 +95,6 @@ impl<'a> Grid<'a> {
                 })
             })
         })
-    }
-
-    pub fn to_board(self) -> Board {
-        Board { width: self.width as u16, height: self.height as u16, words: self.words.to_vec() }
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Position;
+use super::pair::Position;
 
 /// A cell of a board or of the free ring around it.
 ///

@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Lanes, Simd, Vector};
+use super::interface::{Lanes, Simd, Vector};
 
 /// Made only by [`Simd::detect`].
 #[derive(Clone, Copy)]

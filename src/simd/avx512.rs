@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::avx2::{Avx2, Register};
-use super::{Lanes, Simd};
+use super::interface::{Lanes, Simd};
 
 /// Made only by [`Simd::detect`].
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x16, i8x32, i16x8, u8x16, u8x32, u8x64, u16x8, u64x2};
 
-use super::{Lanes, NO_DIGIT, Simd, Vector};
+use super::interface::{Lanes, NO_DIGIT, Simd, Vector};
 
 #[cfg(target_feature = "sse2")]
 type Baseline = fearless_simd::Sse2;

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Lanes, NO_DIGIT, Simd, Vector};
+use super::interface::{Lanes, NO_DIGIT, Simd, Vector};
 
 #[derive(Clone, Copy)]
 pub(super) struct Scalar;

@@ -4,22 +4,22 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::cut::{Chord, cut};
 use super::forecast::{
-    ALL_LEVELS, CUT_SEARCHES, Forecast, cost_of_part, guess, numbering_edges, search_edges,
+    ALL_CUTS, CUT_SEARCHES, Forecast, cost_of_region, guess, numbering_edges, search_edges,
 };
 use super::label::{Block, Labeller, Row, into_blocks};
 use super::nodes::Nodes;
-use super::query::Part;
+use super::query::Region;
 use super::subgraph::{Components, Place, Subgraph};
 use crate::simd::vectorized;
 use crate::solve::interface::{Budget, Cost, Operation, PAST_MEMORY, Prepared, Progress};
 
 const TOO_LONG: &str = "takes paths of up to 32,000 segments";
 
-/// A part with fewer nodes is labelled by the task that cuts it.
+/// A region with fewer nodes is labelled by the task that cuts it.
 const LEAST_SHARED_NODES: usize = 1024;
 
 pub(super) struct Index {
-    pub parts: Vec<Part>,
+    pub regions: Vec<Region>,
     /// The size of the labels of the first cut, which every pair reads.
     pub first_bytes: f64,
     first_blocks: f64,
@@ -41,8 +41,8 @@ struct State {
     cost_left: Cost,
     running: usize,
     waiting: usize,
-    parts: Vec<Part>,
-    /// The blocks and the nodes of the part with the largest labels.
+    regions: Vec<Region>,
+    /// The blocks and the nodes of the region with the largest labels.
     largest: (usize, usize),
     reserved_bytes: usize,
     failure: Option<&'static str>,
@@ -52,25 +52,25 @@ enum Task {
     /// Number the runs, and make the graph of the whole board.
     Begin,
     Cut {
-        part: usize,
+        region: usize,
         graph: Subgraph,
     },
     Label {
-        part: usize,
+        region: usize,
         graph: Arc<Subgraph>,
         chords: Vec<Chord>,
     },
 }
 
-/// What a task has made. The parts in `places` count from the first of `children`.
+/// What a task has made. The regions in `places` count from the first of `children`.
 #[derive(Default)]
 struct Made {
-    part: usize,
+    region: usize,
     blocks: Vec<Block>,
     places: Option<Vec<Place>>,
     children: Vec<(Subgraph, Cost)>,
     label_tasks: Vec<(Task, Cost)>,
-    /// The blocks and nodes of the part, if it was cut.
+    /// The blocks and nodes of the region, if it was cut.
     size: (usize, usize),
     freed_bytes: usize,
 }
@@ -136,17 +136,18 @@ impl Builder {
     ) -> Result<Made, &'static str> {
         match task {
             Task::Begin => begin(board, guess, budget, reserve).ok_or(PAST_MEMORY),
-            Task::Label { part, graph, chords } => {
+            Task::Label { region, graph, chords } => {
                 let blocks = vec![self.label(board, &graph, &chords, budget)?];
                 let freed_bytes = Arc::into_inner(graph).map_or(0, |graph| graph.bytes());
-                Ok(Made { part, blocks, freed_bytes, ..Made::default() })
+                Ok(Made { region, blocks, freed_bytes, ..Made::default() })
             }
-            Task::Cut { part, graph } => {
+            Task::Cut { region, graph } => {
                 let (chords, components) = cut(board.built().expect("it has begun"), &graph);
                 let (searches, blocks) = (chords.len() as f64, into_blocks(chords));
-                let mut made = Made { part, size: (blocks.len(), graph.len()), ..Made::default() };
+                let mut made =
+                    Made { region, size: (blocks.len(), graph.len()), ..Made::default() };
                 let bytes = blocks.len() * graph.len() * size_of::<Row>();
-                if blocks.len() > 2 && !board.has_room_for((ALL_LEVELS * bytes as f64) as usize) {
+                if blocks.len() > 2 && !board.has_room_for((ALL_CUTS * bytes as f64) as usize) {
                     return Err(PAST_MEMORY);
                 }
                 reserve(bytes).ok_or(PAST_MEMORY)?;
@@ -154,7 +155,11 @@ impl Builder {
                     budget.spend(Operation::ChordEdge, CUT_SEARCHES * search_edges(&graph));
                     let guess = |child: &Subgraph| {
                         let shrinkage = (child.len() as f64 / graph.len() as f64).sqrt();
-                        cost_of_part(search_edges(child), child.len() as f64, searches * shrinkage)
+                        cost_of_region(
+                            search_edges(child),
+                            child.len() as f64,
+                            searches * shrinkage,
+                        )
                     };
                     made.split(&graph, &mut components, guess, reserve).ok_or(PAST_MEMORY)?;
                 }
@@ -168,7 +173,7 @@ impl Builder {
                         (Operation::ChordEdge.times(search_edges(&graph)), Arc::new(graph));
                     made.label_tasks.extend(blocks.into_iter().map(|chords| {
                         let cost = search * chords.len() as f64;
-                        (Task::Label { part, graph: graph.clone(), chords }, cost)
+                        (Task::Label { region, graph: graph.clone(), chords }, cost)
                     }));
                 }
                 Ok(made)
@@ -218,7 +223,7 @@ impl Made {
         let (children, places) = graph.split(components);
         reserve(
             size_of_val(&*places)
-                + children.iter().map(|child| child.bytes() + PART_BYTES).sum::<usize>(),
+                + children.iter().map(|child| child.bytes() + REGION_BYTES).sum::<usize>(),
         )?;
         self.places = Some(places);
         self.children.extend(children.into_iter().map(|child| {
@@ -229,8 +234,8 @@ impl Made {
     }
 }
 
-/// A part, and the allocator's headers and padding for its lists.
-const PART_BYTES: usize = size_of::<Part>() + 128;
+/// A region, and the allocator's headers and padding for its lists.
+const REGION_BYTES: usize = size_of::<Region>() + 128;
 
 impl State {
     fn record(&mut self, made: Result<Made, &'static str>, board: Prepared) {
@@ -253,19 +258,19 @@ impl State {
         self.reserved_bytes -= made.freed_bytes;
         self.largest =
             std::cmp::max_by_key(self.largest, made.size, |(blocks, nodes)| blocks * nodes);
-        let first_child = self.parts.len();
-        self.parts.resize_with(first_child + made.children.len(), Part::default);
-        self.parts[made.part].blocks.extend(made.blocks);
+        let first_child = self.regions.len();
+        self.regions.resize_with(first_child + made.children.len(), Region::default);
+        self.regions[made.region].blocks.extend(made.blocks);
         if let Some(mut places) = made.places {
             places
                 .iter_mut()
-                .for_each(|place| place.part = place.part.saturating_add(first_child as u32));
-            self.parts[made.part].places = places;
+                .for_each(|place| place.region = place.region.saturating_add(first_child as u32));
+            self.regions[made.region].places = places;
         }
         // Labelling comes next, while the graph is in the cache, and frees it.
         let cuts = (first_child..)
             .zip(made.children)
-            .map(|(part, (graph, cost))| (Task::Cut { part, graph }, cost));
+            .map(|(region, (graph, cost))| (Task::Cut { region, graph }, cost));
         for (task, cost) in cuts.chain(made.label_tasks) {
             self.tasks.push((task, cost));
             self.cost_left += cost;
@@ -275,7 +280,7 @@ impl State {
     fn take_index(&mut self) -> Index {
         let (first_blocks, nodes) = (self.largest.0 as f64, self.largest.1 as f64);
         let first_bytes = first_blocks * nodes * size_of::<Row>() as f64;
-        Index { parts: std::mem::take(&mut self.parts), first_bytes, first_blocks }
+        Index { regions: std::mem::take(&mut self.regions), first_bytes, first_blocks }
     }
 }
 

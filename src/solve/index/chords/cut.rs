@@ -1,16 +1,16 @@
-//! Choosing where to cut a part.
+//! Choosing where to cut a region.
 
 use super::nodes::{Axis, Nodes, Rectangle};
 use super::subgraph::{Components, Subgraph};
 
-/// The crossers of one chord that are in the part.
+/// The crossers of one chord that are in the region.
 pub(super) type Chord = Vec<u32>;
 
 /// The crossers that one lane of a label has bits for, and the lanes of a vector.
 pub(super) const LANE: usize = 16;
-/// Every cut costs a level of the labels, which is worth about so many lanes.
-const LEVEL_LANES: f64 = 10.0;
-/// A chord is left uncut if no component then has more than this share of the part.
+/// Every cut takes a vector of every label, and so is worth about so many lanes.
+const CUT_LANES: f64 = 10.0;
+/// A chord is left uncut if no component then has more than this share of the region.
 const BALANCE: f64 = 0.6;
 
 /// The chords to cut `graph` by, and the components that are left.
@@ -64,7 +64,7 @@ fn best_line(rectangles: &[Rectangle], horizontal_count: usize, axis: Axis) -> (
         before += left[0] + left[1];
         let [chords, crossers] = touched;
         let after = rectangles.len() as u32 - before - chords - crossers;
-        let lanes = LEVEL_LANES + f64::from(chords) + f64::from(crossers) / LANE as f64;
+        let lanes = CUT_LANES + f64::from(chords) + f64::from(crossers) / LANE as f64;
         let ratio = lanes / f64::from(rectangles.len() as u32 - before.max(after));
         if crossers > 0 && ratio < best.0 {
             best = (ratio, first + (line << shift));

@@ -10,9 +10,9 @@ const NODE_EDGES: f64 = 6.0;
 const RUN_EDGES: f64 = 20.0;
 /// The searches that choosing and making a cut is worth.
 pub(super) const CUT_SEARCHES: f64 = 4.0;
-/// A cut halves the parts and shortens the next cuts by about √2. So the labels of a part and
+/// A cut halves the regions and shortens the next cuts by about √2. So the labels of a region and
 /// of all below it take about this many times what its own do.
-pub(super) const ALL_LEVELS: f64 = 3.0;
+pub(super) const ALL_CUTS: f64 = 3.0;
 
 pub(super) struct Forecast {
     /// What is left to pay for the index.
@@ -41,19 +41,19 @@ pub(super) fn guess(board: Prepared) -> Forecast {
     let first_blocks = (chords / LANE as f64).ceil();
     let first_bytes = first_blocks * nodes * size_of::<Row>() as f64;
     Forecast {
-        cost: least_trial + cost_of_part(search, nodes, chords),
+        cost: least_trial + cost_of_region(search, nodes, chords),
         least_trial,
         first_blocks,
         first_bytes,
     }
 }
 
-/// Of a part and all below it, if a search of it takes `search` edges and its cut has so many `chords`.
-pub(super) fn cost_of_part(search: f64, nodes: f64, chords: f64) -> Cost {
-    let levels = (nodes / (2 * LANE) as f64).log2().max(0.0) / 2.0;
-    let in_the_last_part = (nodes / 2.0).min(LANE as f64) / 2.0;
+/// Of a region and all below it, if a search of it takes `search` edges and its cut has so many `chords`.
+pub(super) fn cost_of_region(search: f64, nodes: f64, chords: f64) -> Cost {
+    let cuts = (nodes / (2 * LANE) as f64).log2().max(0.0) / 2.0;
+    let in_the_last_region = (nodes / 2.0).min(LANE as f64) / 2.0;
     Operation::ChordEdge
-        .times(search * (ALL_LEVELS * chords + CUT_SEARCHES * levels + in_the_last_part))
+        .times(search * (ALL_CUTS * chords + CUT_SEARCHES * cuts + in_the_last_region))
 }
 
 pub(super) fn numbering_edges(board: Prepared) -> f64 {

@@ -1,4 +1,4 @@
-//! Labelling the nodes of a part with their distances to its chords.
+//! Labelling the nodes of a region with their distances to its chords.
 
 use super::cut::{Chord, LANE};
 use super::subgraph::Subgraph;
@@ -18,7 +18,7 @@ pub(super) struct Row {
     pub nearest: Lanes,
 }
 
-/// Per node of a part, the same sixteen lanes of its label.
+/// Per node of a region, the same sixteen lanes of its label.
 pub(super) type Block = Box<[Row]>;
 
 /// Shares `chords` out among as few blocks as hold their lanes. A chord may be split between two.

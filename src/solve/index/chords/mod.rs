@@ -1,10 +1,10 @@
 //! Distance labels whose hubs are whole chords, for large open boards such as real maps.
 //!
 //! A *chord* is a run, seen as a cut: every path from one side of it to the other uses one of the
-//! runs that cross it. The chords on one line cut the board into *parts*, and each part is cut
+//! runs that cross it. The chords on one line cut the board into *regions*, and each region is cut
 //! again until nothing is left. A shortest path between two runs passes a crosser of some chord,
-//! in the last part that holds the whole path. So it is enough for each run to know its way to the
-//! chords of the parts that it is in.
+//! in the last region that holds the whole path. So it is enough for each run to know its way to the
+//! chords of the regions that it is in.
 //!
 //! The crossers of one chord are at most two turns apart, through the chord itself, and all of one
 //! direction. So a run's distance to each of them is its distance to the nearest, or two more, and
@@ -12,7 +12,7 @@
 //! Two runs are joined through the chord in the sum of their numbers, or in two more if they have
 //! no nearest crosser in common.
 //!
-//! Costs one breadth-first search of its part for each chord, and a few vectors for each pair.
+//! Costs one breadth-first search of its region for each chord, and a few vectors for each pair.
 //! It wins where a line meets few chords for the size of the board.
 
 mod build;
@@ -46,7 +46,7 @@ impl Method for Chords {
     fn offer(&self, board: Prepared, outlook: &Outlook) -> Option<Offer> {
         let forecast = build::forecast(board)?;
         let look_ups = 1.0 + (LOOK_UPS_FOR_PIECES - 1.0) * outlook.sample.share_of_pieces();
-        // Each cut parts half of the pairs, so they pass two, unless the first leaves nothing.
+        // Each cut separates half of the pairs, so they pass two, unless the first leaves nothing.
         let cuts = (forecast.first_bytes / (4 * LANE * size_of::<Row>()) as f64).clamp(1.0, 2.0);
         let rows = query::PAIR_ROWS + look_ups * cuts * (1.0 + forecast.first_blocks);
         let per_pair = Operation::ChordRow.times(rows * cache_slowdown(forecast.first_bytes));
@@ -66,7 +66,7 @@ impl Method for Chords {
         let (board, index) = (work.board, work.board.built::<Index>().expect("it is prepared"));
         let nodes = board.built().expect("the index is built on them");
         let rows =
-            self.query.answer(board.instructions, nodes, &index.parts, work.pairs, work.answers);
+            self.query.answer(board.instructions, nodes, &index.regions, work.pairs, work.answers);
         budget.spend(Operation::ChordRow, rows * cache_slowdown(index.first_bytes));
         work.finish();
     }

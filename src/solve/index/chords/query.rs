@@ -1,6 +1,6 @@
 //! Answering pairs from the labels.
 //!
-//! Both ends go down through the parts that they share. Many pairs go down together, a level
+//! Both ends go down through the regions that they share. Many pairs go down together, a cut
 //! at a time, so that their reads from memory overlap and no branch depends on one pair.
 
 use std::hint::select_unpredictable as pick;
@@ -18,9 +18,9 @@ const CACHED_BYTES: usize = 256 << 10;
 /// What finding a pair's nodes costs, in rows.
 pub(super) const PAIR_ROWS: f64 = 1.5;
 
-/// One part of the board. Part 0 is the whole, and every other is connected.
+/// One region of the board. Region 0 is the whole, and every other is connected.
 #[derive(Default)]
-pub(super) struct Part {
+pub(super) struct Region {
     pub blocks: Vec<Block>,
     /// Per node, where it is after the cut. Empty if nothing is left.
     pub places: Vec<Place>,
@@ -29,7 +29,7 @@ pub(super) struct Part {
 /// The way between two ends, of which each is two nodes that cross, or one node twice.
 #[derive(Clone, Copy, Default)]
 struct LookUp {
-    part: u32,
+    region: u32,
     ends: [[u32; 2]; 2],
     /// Its pair's place in the batch.
     pair: u32,
@@ -46,11 +46,11 @@ impl Query {
         &mut self,
         instructions: InstructionSet,
         nodes: &Nodes,
-        parts: &[Part],
+        regions: &[Region],
         pairs: &[Pair],
         answers: &mut [Answer],
     ) -> f64 {
-        let first_rows: usize = parts[0].blocks.iter().map(|block| block.len()).sum();
+        let first_rows: usize = regions[0].blocks.iter().map(|block| block.len()).sum();
         let (is_large, mut rows) = (first_rows * size_of::<Row>() > CACHED_BYTES, 0);
         vectorized!(instructions, |simd| {
             for (pairs, answers) in pairs.chunks(BATCH).zip(answers.chunks_mut(BATCH)) {
@@ -61,9 +61,9 @@ impl Query {
                 }
                 while !self.look_ups.is_empty() {
                     if is_large {
-                        self.prefetch(simd, parts);
+                        self.prefetch(simd, regions);
                     }
-                    rows += self.descend(simd, parts, &mut best);
+                    rows += self.descend(simd, regions, &mut best);
                 }
                 for (answer, best) in answers.iter_mut().zip(best) {
                     *answer = Answer::unless_impossible(best != UNREACHED, best.into());
@@ -85,11 +85,11 @@ impl Query {
             // Both are in one rectangle of free cells.
             return u16::from(from[0] != to[0]) + u16::from(from[1] != to[1]);
         }
-        self.look_ups.push(LookUp { part: 0, ends, pair });
+        self.look_ups.push(LookUp { region: 0, ends, pair });
         UNREACHED
     }
 
-    /// The ports of a piece do not cross, so they may be in different parts.
+    /// The ports of a piece do not cross, so they may be in different regions.
     #[inline(always)]
     fn start_by_ports(&mut self, nodes: &Nodes, from: [u32; 2], to: [u32; 2], pair: u32) -> u16 {
         let apart = from[0].abs_diff(to[0]) + from[1].abs_diff(to[1]);
@@ -105,7 +105,7 @@ impl Query {
                     // One run, or else twins, which a third segment joins.
                     best = best.min(if from[1 - axis] == to[1 - axis] { 1 } else { 3 });
                 } else {
-                    self.look_ups.push(LookUp { part: 0, ends: [[one; 2], [other; 2]], pair });
+                    self.look_ups.push(LookUp { region: 0, ends: [[one; 2], [other; 2]], pair });
                 }
             }
         }
@@ -113,9 +113,9 @@ impl Query {
     }
 
     #[inline(always)]
-    fn prefetch(&self, simd: impl Simd, parts: &[Part]) {
-        for &LookUp { part, ends: [[a, b], [c, d]], .. } in &self.look_ups {
-            let Part { blocks, places } = &parts[part as usize];
+    fn prefetch(&self, simd: impl Simd, regions: &[Region]) {
+        for &LookUp { region, ends: [[a, b], [c, d]], .. } in &self.look_ups {
+            let Region { blocks, places } = &regions[region as usize];
             for node in [a, b, c, d] {
                 simd.prefetch(places.as_ptr().wrapping_add(node as usize).cast());
             }
@@ -127,13 +127,13 @@ impl Query {
         }
     }
 
-    /// Takes every look-up through the chords of its part, and keeps those whose ends stay together.
+    /// Takes every look-up through the chords of its region, and keeps those whose ends stay together.
     #[inline(always)]
-    fn descend<S: Simd>(&mut self, simd: S, parts: &[Part], best: &mut [u16; BATCH]) -> usize {
+    fn descend<S: Simd>(&mut self, simd: S, regions: &[Region], best: &mut [u16; BATCH]) -> usize {
         let (look_ups, mut kept, mut rows) = (&mut self.look_ups[..], 0, 0);
         for index in 0..look_ups.len() {
-            let LookUp { part, ends: [[a, b], [c, d]], pair } = look_ups[index];
-            let Part { blocks, places } = &parts[part as usize];
+            let LookUp { region, ends: [[a, b], [c, d]], pair } = look_ups[index];
+            let Region { blocks, places } = &regions[region as usize];
             let mut least = simd.splat(UNREACHED);
             for block in blocks {
                 let (a, b, c, d) = (
@@ -157,18 +157,18 @@ impl Query {
                 let place =
                     |node: u32| places.get(node as usize).copied().unwrap_or(Place::NOWHERE);
                 let (one, other) = (place(one), place(other));
-                let part = one.part.min(other.part);
+                let region = one.region.min(other.region);
                 (
-                    part,
+                    region,
                     [
-                        pick(one.part == part, one.node, other.node),
-                        pick(other.part == part, other.node, one.node),
+                        pick(one.region == region, one.node, other.node),
+                        pick(other.region == region, other.node, one.node),
                     ],
                 )
             };
-            let ((part, from), (their_part, to)) = (onward(a, b), onward(c, d));
-            look_ups[kept] = LookUp { part, ends: [from, to], pair };
-            kept += usize::from((part == their_part) & (part != Place::NOWHERE.part));
+            let ((region, from), (their_region, to)) = (onward(a, b), onward(c, d));
+            look_ups[kept] = LookUp { region, ends: [from, to], pair };
+            kept += usize::from((region == their_region) & (region != Place::NOWHERE.region));
         }
         self.look_ups.truncate(kept);
         rows

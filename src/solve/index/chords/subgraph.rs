@@ -1,17 +1,17 @@
-//! The graph of one part, with its nodes numbered afresh so that work on it stays in the cache.
+//! The graph of one region, with its nodes numbered afresh so that work on it stays in the cache.
 
 use super::nodes::Nodes;
 
-/// Where a node is, one level down: in which part, and its number there.
+/// Where a node is, after a cut: in which region, and its number there.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Place {
-    pub part: u32,
+    pub region: u32,
     pub node: u32,
 }
 
 impl Place {
     /// For a node that the cut has taken out, or has left alone.
-    pub const NOWHERE: Self = Self { part: u32::MAX, node: 0 };
+    pub const NOWHERE: Self = Self { region: u32::MAX, node: 0 };
 }
 
 /// The horizontal nodes come first.
@@ -87,9 +87,9 @@ impl Subgraph {
     }
 
     /// The graphs of the components that have more than one node, and where each node is in them.
-    /// Parts are numbered from 0.
+    /// Regions are numbered from 0.
     pub fn split(&self, components: &mut Components) -> (Vec<Self>, Vec<Place>) {
-        let (mut parts, mut places) = (Vec::<Self>::new(), vec![Place::NOWHERE; self.len()]);
+        let (mut regions, mut places) = (Vec::<Self>::new(), vec![Place::NOWHERE; self.len()]);
         // A component's root is its first node, so it has its place before the others.
         for node in 0..self.len() {
             let root = components.root(node as u32) as usize;
@@ -98,38 +98,38 @@ impl Subgraph {
                 continue;
             }
             if root == node {
-                places[root].part = parts.len() as u32;
-                parts.push(Self {
+                places[root].region = regions.len() as u32;
+                regions.push(Self {
                     members: Vec::with_capacity(size),
                     ends: Vec::with_capacity(size),
                     ..Self::default()
                 });
             }
-            let part = &mut parts[places[root].part as usize];
-            places[node] = Place { part: places[root].part, node: part.len() as u32 };
-            part.members.push(self.members[node]);
-            part.horizontal_count += usize::from(node < self.horizontal_count);
-            part.most_edges += self.neighbours(node).len();
+            let region = &mut regions[places[root].region as usize];
+            places[node] = Place { region: places[root].region, node: region.len() as u32 };
+            region.members.push(self.members[node]);
+            region.horizontal_count += usize::from(node < self.horizontal_count);
+            region.most_edges += self.neighbours(node).len();
         }
-        for part in &mut parts {
-            part.neighbours = vec![0; part.most_edges + 1];
+        for region in &mut regions {
+            region.neighbours = vec![0; region.most_edges + 1];
         }
         for (node, place) in places.iter().enumerate() {
-            let Some(Self { ends, neighbours, .. }) = parts.get_mut(place.part as usize) else {
+            let Some(Self { ends, neighbours, .. }) = regions.get_mut(place.region as usize) else {
                 continue;
             };
             let mut length = ends.last().map_or(0, |&end| end as usize);
             for &neighbour in self.neighbours(node) {
                 let theirs = places[neighbour as usize];
                 neighbours[length] = theirs.node;
-                length += usize::from(theirs.part == place.part);
+                length += usize::from(theirs.region == place.region);
             }
             ends.push(length as u32);
         }
-        for part in &mut parts {
-            part.neighbours.truncate(part.ends[part.len() - 1] as usize);
+        for region in &mut regions {
+            region.neighbours.truncate(region.ends[region.len() - 1] as usize);
         }
-        (parts, places)
+        (regions, places)
     }
 }
 
