@@ -45,6 +45,8 @@ pub(in crate::solve) struct Outlook {
     pub pairs: f64,
     /// How many of those are in the slice at hand.
     pub at_hand: f64,
+    /// The pairs of that slice that searches have answered, and that an index would answer again.
+    pub searched: f64,
     /// What the searches so far have shown of them.
     pub sample: Sample,
     /// What `tiles` has been counted to cost for a level, which shows how wide the frontiers are.

@@ -92,14 +92,14 @@ impl Candidate {
     pub fn price(&self, outlook: &Outlook) -> Cost {
         let (Offer { setup, per_pair, per_level, .. }, account) = (self.offer, self.account);
         let levels = outlook.sample.levels_for(outlook.pairs);
+        let pairs = outlook.pairs + if self.is_search() { 0.0 } else { outlook.searched };
         setup
             + if let Some(counted) = account.per_level() {
                 counted * levels
             } else if let Some(counted) = account.per_pair() {
-                counted * outlook.pairs
+                counted * pairs
             } else {
-                (per_pair * outlook.pairs + per_level * levels)
-                    * if self.is_search() { DOUBT } else { 1.0 }
+                (per_pair * pairs + per_level * levels) * if self.is_search() { DOUBT } else { 1.0 }
             }
     }
 }
@@ -148,7 +148,7 @@ pub(super) fn decide<const N: usize>(
         let next_best = cheapest(&|index, _| index != best).expect("there is a search");
         // Only the pairs at hand are part of this turn.
         let per_pair = offer.per_pair.max(account.per_pair().unwrap_or(0.0));
-        let own = offer.setup + per_pair * outlook.at_hand;
+        let own = offer.setup + per_pair * (outlook.at_hand + outlook.searched);
         // Allowances grow with what is spent, so that kernels cannot give up in turn for ever.
         let least = least_turn.max(TURN_SHARE * spent_on_slice);
         least.max(own * OVERRUN.max(prices[next_best] / prices[best]))
@@ -184,7 +184,7 @@ mod tests {
     fn situation(sampled: u32, pairs: f64, spent: Cost) -> Situation {
         let mut sample = Sample::default();
         (0..sampled).for_each(|_| sample.add(10.0, true, true));
-        let outlook = Outlook { pairs, at_hand: pairs, sample, tiles_level: None };
+        let outlook = Outlook { pairs, at_hand: pairs, searched: 0.0, sample, tiles_level: None };
         Situation { outlook, spent, spent_on_slice: spent, least_turn: 1000.0 }
     }
 

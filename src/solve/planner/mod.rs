@@ -79,9 +79,15 @@ pub(super) fn run(
                 is_trial: false,
             }
         } else {
+            let searched = work.pairs.len() as f64 - at_hand;
             let tiles_level = seen.accounts[Kernel::Tiles as usize].per_level();
-            let outlook =
-                Outlook { pairs: at_hand + later_pairs, at_hand, sample: work.sample, tiles_level };
+            let outlook = Outlook {
+                pairs: at_hand + later_pairs,
+                at_hand,
+                searched,
+                sample: work.sample,
+                tiles_level,
+            };
             let situation = Situation { outlook, spent: seen.spent, spent_on_slice, least_turn };
             decide(&candidates(kernels, board, &seen, &outlook), &situation)
         };

@@ -52,7 +52,8 @@ impl Method for ManySource {
         bfs_cost::limit(board)
     }
 
-    fn offer(&self, board: Prepared, Outlook { at_hand, sample, .. }: &Outlook) -> Option<Offer> {
+    fn offer(&self, board: Prepared, outlook: &Outlook) -> Option<Offer> {
+        let (sample, at_hand) = (outlook.sample, outlook.at_hand + outlook.searched);
         let (shape, possible) = (board.shape(), sample.possible_share());
         let components = board.built::<Components>().map_or(shape.crossings as f64, |_| 0.0);
         // A few short searches prove nothing in a maze, which unlike a crowded board of the same
