@@ -11,8 +11,8 @@ use crate::solve::Shared;
 const SLICES_PER_THREAD: usize = 16;
 /// Up to this many pairs, other threads can read past a board while one solves it.
 const MAX_GROUP_PAIRS: u64 = 200_000;
-/// The points and the text of the longest path.
-const PATH_BYTES_PER_CELL: usize = 24;
+/// The search for a path, and the points and text of the longest.
+const PATH_BYTES_PER_CELL: usize = 48;
 
 pub(super) struct Job<B> {
     pub batch: Arc<B>,

@@ -21,6 +21,8 @@ pub(super) struct Word {
     first_down: u64,
     /// The cells at whose top left a wall turns.
     corners: u64,
+    /// Those with free cells to their left, above them, and between those two.
+    squares: u64,
 }
 
 /// The size of a board's run graph, known without building it.
@@ -34,6 +36,8 @@ pub(in crate::solve) struct Shape {
     pub all_runs: u64,
     /// The points where a wall turns.
     pub corners: u64,
+    /// The squares of 2×2 free cells.
+    squares: u64,
     pub pieces: u64,
 }
 
@@ -59,8 +63,14 @@ impl Shape {
         self.pieces.min(2 * (self.runs + self.crossings))
     }
 
+    /// Whether it is made of corridors one cell wide, as a maze is: about half free, with hardly a free square.
+    pub fn is_corridors(self, grid: Grid) -> bool {
+        let free = self.free_cells(grid);
+        5 * free > 2 * grid.cells() as u64 && 16 * self.squares < free
+    }
+
     /// Whether there is a run for most free cells, as in a staircase.
-    pub fn turns_at_most_cells(self, grid: Grid) -> bool {
+    fn turns_at_most_cells(self, grid: Grid) -> bool {
         5 * self.runs > 3 * self.free_cells(grid)
             && self.crossings < self.runs * 21 / 20 + 4 * (grid.width() + grid.height()) as u64
     }
@@ -102,10 +112,11 @@ impl FreeCells {
         let (free, above) = (self.at(base), self.at(base - self.stride));
         // Shifting a word puts each cell's neighbour at its own bit, with one bit from the next word.
         let left = free << 1 | u64::from(self.bytes[base / 8 - 1] >> 7);
-        let above_left = self
-            .bytes
-            .get(((base - self.stride) / 8).wrapping_sub(1))
-            .map_or(0, |&byte| u64::from(byte >> 7));
+        let above_left = above << 1
+            | self
+                .bytes
+                .get(((base - self.stride) / 8).wrapping_sub(1))
+                .map_or(0, |&byte| u64::from(byte >> 7));
         let in_across = free & (left | free >> 1 | self.at(base + 8) >> 56 << 63);
         let in_down = free & (above | self.at(base + self.stride));
         Word {
@@ -116,7 +127,8 @@ impl FreeCells {
             first_across: free & !left,
             first_down: free & !above,
             // Of the four cells round a corner, an odd number are free.
-            corners: free ^ left ^ above ^ (above << 1 | above_left),
+            corners: free ^ left ^ above ^ above_left,
+            squares: free & left & above & above_left,
         }
     }
 
@@ -128,6 +140,7 @@ impl FreeCells {
             crossings: 0,
             all_runs: 0,
             corners: 0,
+            squares: 0,
             pieces: grid.piece_count() as u64,
         };
         for base in self.word_starts() {
@@ -136,6 +149,7 @@ impl FreeCells {
                 u64::from(word.starts_across.count_ones() + word.starts_down.count_ones());
             shape.all_runs +=
                 u64::from(word.first_across.count_ones() + word.first_down.count_ones());
+            shape.squares += u64::from(word.squares.count_ones());
             shape.corners += u64::from(word.corners.count_ones());
             shape.runs_across += u64::from(word.starts_across.count_ones());
             shape.crossings += u64::from((word.in_across & word.in_down).count_ones());

@@ -15,10 +15,12 @@ pub(super) mod elimination;
 mod free_cells;
 mod multi_source_bfs;
 mod on_demand;
+mod routes;
 mod run_graph;
 
 pub(super) use adjacency::{Adjacency, BfsPort};
 pub(super) use components::Components;
 pub(super) use free_cells::Shape;
 pub(super) use multi_source_bfs::{MultiSourceBfs, SOURCES};
+pub(super) use routes::Routes;
 pub(super) use run_graph::{Port, RunGraph, close_answer};

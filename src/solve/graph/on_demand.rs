@@ -28,8 +28,14 @@ impl<'a> Prepared<'a> {
             let (free, shape) = self.free_cells();
             self.reserve(RunGraph::bytes(free, *shape))?;
             budget.spend(Operation::GraphCell, self.graph_operations());
-            Some(vectorized!(self.instructions, |_simd| RunGraph::new(free, *shape)))
+            Some(self.new_graph())
         })
+    }
+
+    /// A run graph that is the caller's own scratch.
+    pub fn new_graph(self) -> RunGraph {
+        let (free, shape) = self.free_cells();
+        vectorized!(self.instructions, |_simd| RunGraph::new(free, *shape))
     }
 
     /// The run graph, once it is built.

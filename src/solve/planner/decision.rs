@@ -151,7 +151,8 @@ pub(super) fn decide<const N: usize>(
         let own = offer.setup + per_pair * (outlook.at_hand + outlook.searched);
         // Allowances grow with what is spent, so that kernels cannot give up in turn for ever.
         let least = least_turn.max(TURN_SHARE * spent_on_slice);
-        least.max(own * OVERRUN.max(prices[next_best] / prices[best]))
+        let in_all = prices[best].max(offer.setup + per_pair * outlook.pairs);
+        least.max(own * OVERRUN.max(prices[next_best] / in_all))
     };
     Decision { choice: best, allowance, is_trial: false }
 }
@@ -231,7 +232,7 @@ mod tests {
 
     #[test]
     fn an_index_that_keeps_giving_up_gets_ever_more_or_is_left() {
-        let mut candidates = [counted(1e6), guessed(Offer::index(0.0, 500.0))];
+        let mut candidates = [counted(1e4), guessed(Offer::index(0.0, 500.0))];
         // Earlier slices were cheap, most pairs are still to come, and this slice needs 1e9.
         candidates[1].as_mut().unwrap().account.add(1e3, 0.0, 1e3, 1e3);
         let mut situation = situation(20, 1e6, 1e3);

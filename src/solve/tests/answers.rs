@@ -75,7 +75,10 @@ fn chords_on_large_boards_of_every_kind() {
 fn random_boards_mazes_and_staircases_around_every_boundary() {
     let sides =
         [13, 14, 15, 16, 17, 30, 31, 47, 62, 63, 64, 65, 75, 79, 95, 111, 126, 127, 128, 129];
-    sides.into_par_iter().for_each_init(Panel::new, |panel, side| {
+    sides.into_par_iter().for_each(|side| {
+        // The sides lie next to each other, so the instruction sets can take turns on the large ones.
+        let mut panel =
+            Panel::on(|set| side < 60 || set == side % InstructionSet::available().count());
         let random = &mut Random::seed_from_u64(side as u64);
         let other = sides[below(random, sides.len())];
         let mut boards = vec![

@@ -8,6 +8,7 @@ use super::boards::*;
 use super::panel::{BOTH_RULES, solver};
 use crate::board::{Answer, Board, Pair, Point, Position, Ringed, Rules};
 use crate::simd::InstructionSet;
+use crate::solve::graph::Routes;
 use crate::solve::interface::{Budget, Prepared, Store};
 use crate::solve::search::{Bitboard, Ray, Search, Tiles, trace_path};
 use crate::solve::{Kernel, Meter, Reach, Replies, Solver, Task};
@@ -63,6 +64,10 @@ fn check(board: &Board, pairs: &[Pair], kernels: &[Kernel]) {
             Solver::of(Kernel::Reference).with_rules(rules).solve_all(board, pairs).unwrap();
         let chosen = paths_of(&mut Solver::new().with_rules(rules), board, pairs).unwrap();
         verify(board, rules, pairs, &expected, &chosen);
+        for &kernel in kernels {
+            let points = paths_of(&mut Solver::of(kernel).with_rules(rules), board, pairs);
+            assert!(points.is_none_or(|points| points == chosen), "{kernel:?}");
+        }
         for instructions in InstructionSet::available() {
             let store = &Store::default();
             let prepared = Prepared {
@@ -73,14 +78,16 @@ fn check(board: &Board, pairs: &[Pair], kernels: &[Kernel]) {
                 store,
                 memory_limit: 0,
             };
+            let (mut routes, mut points) = (Routes::new(prepared.new_graph()), Vec::new());
+            let answers = pairs.iter().map(|&pair| routes.trace(board.grid(), pair, &mut points));
+            assert!(answers.eq(expected.iter().copied()));
+            verify(board, rules, pairs, &expected, &points);
             for trace in [traced_by::<Bitboard>, traced_by::<Tiles>, traced_by::<Ray>] {
                 trace(prepared, pairs)
                     .inspect(|points| verify(board, rules, pairs, &expected, points));
             }
-            for &kernel in kernels {
-                let points = paths_of(&mut solver(kernel, instructions, rules), board, pairs);
-                assert!(points.is_none_or(|points| points == chosen), "{kernel:?}");
-            }
+            let points = paths_of(&mut solver(Kernel::Auto, instructions, rules), board, pairs);
+            assert_eq!(points.as_ref(), Some(&chosen));
         }
     }
 }
@@ -90,7 +97,7 @@ fn every_pair_of_cells_on_every_tiny_board() {
     for (width, height) in [(1, 1), (1, 4), (4, 2), (3, 3)] {
         (0..1 << (width * height)).into_par_iter().for_each(|bits| {
             let board = numbered(width, height, bits);
-            check(&board, &all_pairs_among(&cells(&board)), &[Kernel::Auto]);
+            check(&board, &all_pairs_among(&cells(&board)), &[]);
         });
     }
 }
