@@ -28,13 +28,19 @@ mod bench;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
+mod compile;
+#[cfg(feature = "cli")]
 mod draw;
 #[cfg(feature = "cli")]
 mod generate;
 #[cfg(feature = "cli")]
+mod grade;
+#[cfg(feature = "cli")]
 mod judge;
 #[cfg(feature = "cli")]
 mod process;
+#[cfg(feature = "cli")]
+mod report;
 #[cfg(feature = "cli")]
 mod shard;
 #[cfg(feature = "cli")]

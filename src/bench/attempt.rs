@@ -5,7 +5,6 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::contender::Contender;
-use super::figures::{self, shortened};
 use super::input::Input;
 use super::store::manifest::Method;
 use super::store::runs::Run;
@@ -13,6 +12,7 @@ use crate::judge::hint::Hint;
 use crate::judge::submission::{Judgement, Submission, Test};
 use crate::judge::verdict::Verdict;
 use crate::process::{Content, Ending, LaunchError, Limit, Limits, Usage};
+use crate::report::figures::{self, shortened};
 
 /// What one of our solvers says of a board that it is not made for.
 const UNSUITED: &str = "cannot take this board";
@@ -43,7 +43,24 @@ impl Attempt<'_> {
         if skip_after.is_some() {
             (limits.cpu, limits.clock) = (None, skip_after);
         }
-        let program = self.contender.command(self.threads);
+        let program = match &self.contender.built {
+            None => self.contender.command(self.threads),
+            Some(Ok(built)) => {
+                let program = built.program(limits.memory, limits.stack);
+                limits.memory = limits.memory.map(|limit| built.memory_limit(limit));
+                program
+            }
+            Some(Err(error)) => {
+                let (missing, detail) =
+                    (self.input.record.pairs, shortened(error.cause(), LONGEST_DETAIL));
+                return Ok(Outcome::Judged(self.row(
+                    Verdict::CompileError,
+                    missing,
+                    Usage::default(),
+                    detail,
+                )));
+            }
+        };
         let submission =
             Submission { program, limits, is_lenient: method.lenient, is_measured: true };
         let test = Test {

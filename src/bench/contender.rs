@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::store::manifest;
+use crate::compile::{Builder, Built, CompileError, SourceCode};
+use crate::pipeline::ordered_map;
 use crate::process::Program;
 use crate::process::executable::{is_variable_name, own_executable, start_hint};
 use crate::solve::Kernel;
@@ -21,6 +23,8 @@ pub(crate) struct Contender {
     pub(super) kernel: Option<Kernel>,
     executable: PathBuf,
     arguments: Vec<String>,
+    /// Present if `executable` is source code, once that has been through [`Self::build_all`].
+    pub(super) built: Option<Result<Built, CompileError>>,
 }
 
 impl Contender {
@@ -33,6 +37,7 @@ impl Contender {
             kernel: Some(kernel),
             executable,
             arguments: arguments.into(),
+            built: None,
         })
     }
 
@@ -53,7 +58,8 @@ impl Contender {
         }
         let (executable, arguments) =
             words.split_first().context("expected NAME=COMMAND, but the command is empty")?;
-        if which::which(executable).is_err() {
+        let is_source = arguments.is_empty() && SourceCode::is_file(executable.as_ref());
+        if !is_source && which::which(executable).is_err() {
             // `LANG=C ./a.out` has been read as a name and the command `C ./a.out`.
             let is_setting =
                 is_variable_name(name) && name == name.to_uppercase() && !arguments.is_empty();
@@ -64,27 +70,57 @@ impl Contender {
         }
         let (executable, arguments) = (executable.into(), arguments.to_vec());
         Ok((
-            Self { name: name.into(), kernel: None, executable, arguments },
+            Self { name: name.into(), kernel: None, executable, arguments, built: None },
             operator.map(no_shell),
         ))
     }
 
-    /// The executables below `folder`, each named by its path there, and then the files that are not executable.
+    /// The executables and source files below `folder`, each named by its path there, and then the other files.
     pub fn all_in(folder: &Path) -> Result<(Vec<Self>, Vec<PathBuf>)> {
         ensure!(folder.is_dir(), "cannot read the folder {}", folder.display());
         let mut files = crate::walk::files_below(folder)?;
         files.retain(|path| path.is_file());
         let name = |path: &Path| path.strip_prefix(folder).unwrap_or(path).display().to_string();
+        let is_executable = |path: &Path| which::which(path).is_ok();
+        // A source file beside its own binary would be measured twice.
+        let is_unbuilt =
+            |path: &Path| SourceCode::is_file(path) && !is_executable(&path.with_extension(""));
         let (executables, others): (Vec<_>, _) =
-            files.into_iter().partition(|path| which::which(path).is_ok());
-        ensure!(!executables.is_empty(), "{} holds no executable file", folder.display());
+            files.into_iter().partition(|path| is_executable(path) || is_unbuilt(path));
+        ensure!(
+            !executables.is_empty(),
+            "{} holds no executable file and no source file",
+            folder.display()
+        );
         let contender = |executable: PathBuf| Self {
             name: name(&executable),
             kernel: None,
             executable,
             arguments: Vec::new(),
+            built: None,
         };
         Ok((executables.into_iter().map(contender).collect(), others))
+    }
+
+    /// Builds those of `contenders` that are source code. Their programs last as long as the builder.
+    pub fn build_all(contenders: &mut [Self], threads: usize) -> Result<Builder> {
+        let is_source =
+            |it: &&mut Self| it.arguments.is_empty() && SourceCode::is_file(&it.executable);
+        let unbuilt = Vec::from_iter(contenders.iter_mut().filter(is_source));
+        let sources = unbuilt.iter().map(|contender| SourceCode::read(&contender.executable));
+        let sources = sources.collect::<Result<Vec<_>>>()?;
+        let builder = Builder::new(&sources, None)?;
+        let mut unbuilt = unbuilt.into_iter();
+        ordered_map(
+            threads,
+            sources.iter(),
+            || (),
+            |(), source| builder.build(source),
+            |built| {
+                built.map(|built| unbuilt.next().expect("one for each source").built = Some(built))
+            },
+        )?;
+        Ok(builder)
     }
 
     /// Those of `counts` that it can be told to use; a program that cannot be told counts as one thread.

@@ -22,17 +22,14 @@ mod baseline;
 mod chart;
 #[cfg(test)]
 mod example;
-mod figures;
 mod presentation;
 pub(crate) mod report;
 mod spread;
 mod standing;
 mod summary;
-mod table;
 
 pub(crate) use baseline::BaselineComparison;
 pub(crate) use contender::Contender;
-pub(crate) use figures::printable;
 pub(crate) use input::given_inputs;
 
 pub(crate) use measure::{PLAIN_SOLVERS, Plan, Progress, measure};

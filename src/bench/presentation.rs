@@ -5,22 +5,21 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::baseline::{BaselineComparison, Change, ChangeKind};
-use super::figures::{self, printable};
 use super::standing::{Standing, standings};
-use super::store::manifest::{Input, Manifest};
+use super::store::manifest::Input;
 use super::store::runs::Run;
 use super::summary::{self, Row, Summary, Timing, TimingWarning};
-use super::table::Column::{Number, Text};
-use super::table::Table;
 use crate::judge::verdict::Verdict;
 use crate::output::wording::counted;
+use crate::report::figures::{self, printable};
+use crate::report::table::Column::{Number, Text};
+use crate::report::table::Table;
 
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let manifest = &self.results.manifest;
         for (input, rows) in self.by_input() {
             write!(f, "{}: {}\n{}", printable(&input.name), size(input), timings(rows))?;
-            for line in failures_and_skips(manifest, input, rows) {
+            for line in failures_and_skips(self, input, rows) {
                 writeln!(f, "  {}", printable(&line))?;
             }
             writeln!(f)?;
@@ -93,7 +92,8 @@ pub(super) fn size(Input { boards, pairs, bytes, .. }: &Input) -> String {
 }
 
 /// What went wrong on `input`, and who was left out for what reason.
-pub(super) fn failures_and_skips(manifest: &Manifest, input: &Input, rows: &[Row]) -> Vec<String> {
+pub(super) fn failures_and_skips(summary: &Summary, input: &Input, rows: &[Row]) -> Vec<String> {
+    let manifest = &summary.results.manifest;
     let mut skipped = BTreeMap::<_, Vec<&str>>::new();
     for skip in manifest.skips.iter().filter(|skip| skip.input == input.name) {
         skipped.entry(&skip.reason).or_default().push(&skip.contender);
@@ -101,7 +101,23 @@ pub(super) fn failures_and_skips(manifest: &Manifest, input: &Input, rows: &[Row
     let skips =
         skipped.iter().map(|(reason, names)| format!("skipped {}: {reason}", names.join(", ")));
     let failures = rows.iter().filter_map(|row| row.outcome.err());
-    failures.map(|run| format!("{}: {}", run.contender, run.detail)).chain(skips).collect()
+    // A failure that is the same on every input is told once, with the first.
+    let line = |run: &Run| {
+        let is_same = |row: &Row| {
+            row.contender == run.contender && row.outcome.is_err_and(|it| it.detail == run.detail)
+        };
+        let line = format!("{}: {}", run.contender, run.detail);
+        match &manifest.inputs[..] {
+            [first, _, ..]
+                if summary.by_input().filter(|(_, rows)| rows.iter().any(is_same)).count()
+                    == manifest.inputs.len() =>
+            {
+                (first.name == input.name).then(|| line + " (the same on every input)")
+            }
+            _ => Some(line),
+        }
+    };
+    failures.filter_map(line).chain(skips).collect()
 }
 
 /// The rows of one input: the ranked ones, fastest first, and then the others.

@@ -16,10 +16,11 @@ use super::threads::MAX_THREADS;
 use super::{inputs, report, units};
 use crate::bench::store::manifest::Method;
 use crate::bench::store::{self, Results};
-use crate::bench::{self, Contender, PLAIN_SOLVERS, Plan, Progress, Summary, printable};
+use crate::bench::{self, Contender, PLAIN_SOLVERS, Plan, Progress, Summary};
 use crate::output::file::{FolderLock, refuse_clashes};
 use crate::pipeline::all_cores;
 use crate::process::Scratch;
+use crate::report::figures::printable;
 use crate::solve::Kernel;
 
 /// More would take days.
@@ -49,11 +50,11 @@ pub(super) struct Args {
     /// generated set also reference, ray and memo]
     #[arg(long = "solver", value_name = "A,B", value_delimiter = ',', value_parser = kernels_parser())]
     solvers: Vec<Vec<Kernel>>,
-    /// A program to measure. The command is split into words as a shell would, but no shell runs
+    /// A program or a source file to measure. The command is split into words as a shell would, but no shell runs
     /// it; {threads} in it stands for each thread count
     #[arg(long = "program", value_name = "NAME=COMMAND", allow_hyphen_values = true)]
     programs: Vec<String>,
-    /// Measure every executable file in and below this folder
+    /// Measure every executable and source file in and below this folder
     #[arg(long = "programs", value_name = "DIR")]
     program_folders: Vec<PathBuf>,
     /// Thread counts [default: 1, 2, 4 and so on, up to all cores]
@@ -100,12 +101,14 @@ fn factor(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let contenders = contenders(&args)?;
+    let mut contenders = contenders(&args)?;
     let paths = inputs::expand(&args.inputs)?;
     let _lock = claim_folder(&args.dir, &paths, args.force)?;
 
     let scratch = Scratch::new("bench")?;
     let bar = progress_bar(args.quiet);
+    bar.set_message("compiling");
+    let _builder = Contender::build_all(&mut contenders, all_cores())?;
     bar.set_message("preparing the inputs");
     let inputs = if paths.is_empty() {
         bench::standard_inputs(args.scale, all_cores(), &scratch)?

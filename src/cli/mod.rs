@@ -7,6 +7,7 @@ mod completions;
 mod console;
 mod flaw;
 mod generate;
+mod grade;
 mod inputs;
 mod judging;
 mod man;
@@ -56,6 +57,7 @@ enum Command {
     Stress(stress::Args),
     Flaw(flaw::Args),
     Suite(suite::Args),
+    Grade(grade::Args),
     Bench(bench::Args),
     Report(report::Args),
     Shard(shard::Args),
@@ -107,6 +109,7 @@ fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
         Command::Stress(args) => stress::run(args),
         Command::Flaw(args) => flaw::run(args),
         Command::Suite(args) => suite::run(args),
+        Command::Grade(args) => grade::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Report(args) => report::run(args),
         Command::Shard(args) => shard::run(args),

@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 
 use super::console::{note, print};
 use crate::bench::store::{self, Results};
-use crate::bench::{BaselineComparison, Summary, printable, report};
+use crate::bench::{BaselineComparison, Summary, report};
 use crate::output::file::{self, OutputFile};
+use crate::report::figures::printable;
 
 /// Rebuild a benchmark's summary and report, or compare it with an earlier one
 ///

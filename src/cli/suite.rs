@@ -1,10 +1,13 @@
 //! `minlink suite`
 
+use std::io::{Cursor, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::HumanBytes;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 use super::console::{note, print};
 use crate::output::file::{self, FolderLock, OutputFile};
@@ -15,15 +18,22 @@ The tests catch every flaw of `minlink flaw list`, in all eight orientations, wh
 
 Examples:
   minlink suite --dir tests
-  minlink suite --dir thegame --format kattis --seed 2718";
+  minlink suite --dir thegame --format kattis --seed 2718
+  minlink suite --zip tests.zip --answer-suffix .out";
 
 /// Write a judge-ready test set, with answers
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// The folder to write to; files of the same names are replaced
-    #[arg(long, value_name = "DIR")]
-    dir: PathBuf,
+    #[arg(long, value_name = "DIR", required_unless_present = "zip")]
+    dir: Option<PathBuf>,
+    /// Write the files as one archive, as many judges take them
+    #[arg(long, value_name = "FILE")]
+    zip: Option<PathBuf>,
+    /// How the names of the answers end
+    #[arg(long, value_name = "SUFFIX", default_value = ".ans", value_parser = answer_suffix)]
+    answer_suffix: String,
     /// Decides the boards of most files; choose your own to keep them secret
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
@@ -40,23 +50,51 @@ enum Format {
     Kattis,
 }
 
+/// The dot may be left out.
+fn answer_suffix(text: &str) -> Result<String, &'static str> {
+    let extension = text.strip_prefix('.').unwrap_or(text);
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "._-".contains(letter);
+    if !extension.ends_with(char::is_alphanumeric) || !extension.chars().all(is_plain) {
+        Err("expected an extension, such as .out")
+    } else if extension.rsplit('.').next().is_some_and(|last| last.eq_ignore_ascii_case("in")) {
+        Err("that is how the names of the inputs end")
+    } else {
+        Ok(format!(".{extension}"))
+    }
+}
+
 pub(super) fn run(args: Args) -> Result<ExitCode> {
+    ensure!(
+        args.format == Format::Plain || args.answer_suffix == ".ans",
+        "the answers of a Kattis package must end in .ans"
+    );
     let tests = suite::tests(args.seed);
     let contents = match args.format {
-        Format::Plain => suite::plain_files(&tests),
+        Format::Plain => suite::plain_files(&tests, &args.answer_suffix),
         Format::Kattis => kattis::files(&tests),
     };
     // Two suites at once could leave one's inputs with the other's answers.
-    let _lock = FolderLock::take(&args.dir)?;
-    let mut files = Vec::new();
-    for (name, bytes) in &contents {
-        let path = args.dir.join(name);
-        file::prepare_derived_path(&path)?;
-        files.push(OutputFile::holding(&path, bytes)?);
+    let _lock = args.dir.as_deref().map(FolderLock::take).transpose()?;
+    let (mut files, mut paths) = (Vec::new(), Vec::new());
+    if let Some(dir) = &args.dir {
+        for (name, bytes) in &contents {
+            let path = dir.join(name);
+            file::prepare_derived_path(&path)?;
+            files.push(OutputFile::holding(&path, bytes)?);
+            paths.push(path);
+        }
+    }
+    if let Some(path) = &args.zip {
+        let outputs = Vec::from_iter(paths.iter().chain([path]).map(PathBuf::as_path));
+        file::refuse_clashes(&[], &outputs)?;
+        files.push(OutputFile::holding(path, &archive(&contents)?)?);
     }
     file::commit(files)?;
 
-    if args.format == Format::Kattis && !kattis::is_short_name(&args.dir.canonicalize()?) {
+    if args.format == Format::Kattis
+        && let Some(dir) = &args.dir
+        && !kattis::is_short_name(&dir.canonicalize()?)
+    {
         note(
             "warning: Kattis names a problem after its folder, and allows only lower-case letters and digits",
         );
@@ -68,11 +106,22 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         text += &format!("{number:4}  {name:18} {boards:6} {pairs:6} {longest:15}\n");
     }
     let size = HumanBytes(contents.iter().map(|(_, bytes)| bytes.len() as u64).sum());
+    let places = args.dir.iter().chain(&args.zip).map(|path| path.display().to_string());
     print(format_args!(
         "{text}\nWrote {} tests ({size}) with seed {} to {}.\n",
         tests.len(),
         args.seed,
-        args.dir.display()
+        Vec::from_iter(places).join(" and ")
     ))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Its entries carry a fixed date, so the same suite gives the same bytes.
+fn archive(contents: &[suite::File]) -> Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in contents {
+        zip.start_file_from_path(name, SimpleFileOptions::default())?;
+        zip.write_all(bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
 }

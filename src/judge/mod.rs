@@ -4,7 +4,7 @@ pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod comparison;
 pub(crate) mod hint;
-mod printed;
+pub(crate) mod printed;
 pub(crate) mod submission;
 pub(crate) mod validate;
 pub(crate) mod verdict;

@@ -18,6 +18,19 @@ pub(crate) struct Line {
     normalized: Vec<u8>,
 }
 
+/// The answers in a program's output, in order.
+pub(crate) fn answers(mut output: impl BufRead) -> io::Result<Vec<Answer>> {
+    let (mut line, mut answers) = (Line::default(), Vec::new());
+    loop {
+        line.read(&mut output)?;
+        match line.kind() {
+            LineKind::End => return Ok(answers),
+            LineKind::Pair(_, answer) => answers.push(answer),
+            _ => {}
+        }
+    }
+}
+
 /// What a line says, if spacing and letter case are set aside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum LineKind {

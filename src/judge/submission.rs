@@ -52,7 +52,9 @@ impl Submission {
         let verdict = match (run.ending, comparison.verdict()) {
             (Ending::Exited(0), Verdict::PresentationError) if self.is_lenient => Verdict::Accepted,
             (Ending::Exited(0), verdict) => verdict,
-            (Ending::Exited(_) | Ending::Signalled(_), _) => Verdict::RuntimeError,
+            (Ending::Exited(_) | Ending::Signalled(_) | Ending::Exceeded(Limit::Processes), _) => {
+                Verdict::RuntimeError
+            }
             (Ending::Exceeded(Limit::Cpu | Limit::Clock), _) => Verdict::TimeLimit,
             (Ending::Exceeded(Limit::Memory), _) => Verdict::MemoryLimit,
             (Ending::Exceeded(Limit::Output), _) => Verdict::OutputLimit,

@@ -21,6 +21,8 @@ pub(crate) enum Verdict {
     OutputLimit,
     #[serde(rename = "RTE")]
     RuntimeError,
+    #[serde(rename = "CE")]
+    CompileError,
 }
 
 impl Verdict {
@@ -52,6 +54,7 @@ impl Verdict {
             Self::MemoryLimit => ("MLE", "memory limit exceeded"),
             Self::OutputLimit => ("OLE", "output limit exceeded"),
             Self::RuntimeError => ("RTE", "runtime error"),
+            Self::CompileError => ("CE", "compile error"),
         }
     }
 }

@@ -14,19 +14,24 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::clean_up;
-use super::executable::own_executable;
 use super::launcher::{LAUNCHER_FLAG, Report};
 use super::run::{LaunchError, Limits};
 
 /// How long an interrupt waits for a launcher to confirm its kill.
 const KILL_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub(super) fn launch(words: &[OsString], stdin: File, stdout: File, limits: &Limits) -> Report {
+/// `ours` is a command that starts our own binary.
+pub(super) fn launch(
+    mut ours: Command,
+    words: &[OsString],
+    stdin: File,
+    stdout: File,
+    limits: &Limits,
+) -> Report {
     let (mut socket, far_end) = UnixStream::pair()?;
     let our_end = socket.try_clone()?;
     let _kill = clean_up::registry().add(move || hang_up(our_end));
-    let mut launcher = Command::new(own_executable()?)
-        .arg0("minlink")
+    let mut launcher = ours
         .args([LAUNCHER_FLAG, &serde_json::to_string(limits).expect("plain data")])
         .args(words)
         .stdin(stdin)
@@ -35,6 +40,8 @@ pub(super) fn launch(words: &[OsString], stdin: File, stdout: File, limits: &Lim
         // Out of reach of the terminal's Ctrl-C and Ctrl-Z, so that it goes on enforcing the limits.
         .process_group(0)
         .spawn()?;
+    // It holds the far end of the socket, which would never close.
+    drop(ours);
     let mut report = String::new();
     let read = socket.read_to_string(&mut report);
     let status = launcher.wait()?;

@@ -16,9 +16,9 @@ use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
 use super::interrupt::ending_signals;
 use super::run::{Ending, LargestProcess, LaunchError, Limit, Limits, Run, Usage};
-use super::snapshot;
 use super::spawn::spawn;
 use super::stderr::Collector;
+use super::{sandbox, snapshot};
 
 /// The first argument of a launcher. The limits and the program's words follow.
 pub(super) const LAUNCHER_FLAG: &str = "--internal-launcher";
@@ -51,7 +51,14 @@ fn supervise(words: &[OsString], limits: Limits) -> Report {
     socket.set_read_timeout(Some(TICK))?;
     let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
     let is_interrupted = Arc::<AtomicBool>::default();
-    for signal in ending_signals() {
+    // A sandbox's first process gets only the signals that it handles, and the program must not
+    // be able to end it, trace it or read its memory.
+    #[cfg(target_os = "linux")]
+    if sandbox::is_inside() {
+        process::set_dumpable_behavior(process::DumpableBehavior::NotDumpable)
+            .map_err(io::Error::from)?;
+    }
+    for signal in ending_signals().filter(|_| !sandbox::is_inside()) {
         signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
     }
 
@@ -153,7 +160,10 @@ impl Supervisor {
         }
         samples.usage = Usage { wall, asleep, output_bytes, ..now.usage };
         samples.largest_process = now.largest_process.or(samples.largest_process.take());
-        samples.stopped_for = self.limits.exceeded_by(&samples.usage);
+        // The kernel's own limit on processes does not bind root.
+        let has_too_many = sandbox::is_inside() && now.tasks > sandbox::MOST_TASKS;
+        samples.stopped_for =
+            self.limits.exceeded_by(&samples.usage).or(has_too_many.then_some(Limit::Processes));
         samples.stopped_for
     }
 

@@ -20,6 +20,8 @@ mod launch;
 mod launcher;
 mod program;
 mod run;
+#[cfg_attr(not(unix), allow(dead_code))]
+mod sandbox;
 mod scratch;
 #[cfg(unix)]
 mod snapshot;
@@ -32,6 +34,7 @@ mod streams;
 pub(crate) use launcher::serve_if_launcher;
 pub(crate) use program::Program;
 pub(crate) use run::{Ending, LaunchError, Limit, Limits, Run, Usage};
+pub(crate) use sandbox::{Access, Sandbox};
 pub(crate) use scratch::Scratch;
 pub(crate) use stderr::Stderr;
 pub(crate) use streams::{Capture, Content};
@@ -43,11 +46,17 @@ pub(crate) fn serve_if_launcher() -> Option<std::process::ExitCode> {
 
 #[cfg(not(unix))]
 mod launch {
-    use std::{ffi::OsString, fs::File};
+    use std::{ffi::OsString, fs::File, process::Command};
 
     use super::run::{LaunchError, Limits, Run};
 
-    pub(super) fn launch(_: &[OsString], _: File, _: File, _: &Limits) -> Result<Run, LaunchError> {
+    pub(super) fn launch(
+        _: Command,
+        _: &[OsString],
+        _: File,
+        _: File,
+        _: &Limits,
+    ) -> Result<Run, LaunchError> {
         Err(LaunchError::Internal("running programs under limits needs Linux, macOS or WSL".into()))
     }
 }

@@ -3,23 +3,45 @@
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::executable::start_hint;
+use super::executable::{own_executable, start_hint};
 use super::launch::launch;
 use super::run::{LaunchError, Limits, Run};
+use super::sandbox::Sandbox;
 
 /// An executable and its arguments. No shell reads them.
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
     words: Vec<OsString>,
+    folder: Option<PathBuf>,
+    variables: Vec<(&'static str, OsString)>,
+    sandbox: Option<Sandbox>,
 }
 
 impl Program {
     /// The executable, looked up in `PATH` unless it has a slash, and then its arguments.
     pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        Self { words: words.into_iter().map(Into::into).collect() }
+        let words = words.into_iter().map(Into::into).collect();
+        Self { words, folder: None, variables: Vec::new(), sandbox: None }
+    }
+
+    /// Sets the folder that it starts in.
+    pub fn in_folder(self, folder: &Path) -> Self {
+        Self { folder: Some(folder.into()), ..self }
+    }
+
+    pub fn in_sandbox(self, sandbox: Option<Sandbox>) -> Self {
+        Self { sandbox, ..self }
+    }
+
+    /// Adds to its environment.
+    pub fn with_variable(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
+        self.variables.push((name, value.into()));
+        self
     }
 
     pub fn words(&self) -> &[OsString] {
@@ -38,8 +60,23 @@ impl Program {
             }
             internal => internal,
         };
-        let run = launch(&self.words, stdin, stdout, limits).map_err(with_hint);
+        let run = launch(self.launcher()?, &self.words, stdin, stdout, limits).map_err(with_hint);
         run.with_context(|| format!("cannot run {self}"))
+    }
+
+    /// Our own binary, in the surroundings that the program is to inherit.
+    fn launcher(&self) -> Result<Command> {
+        if let Some(sandbox) = &self.sandbox {
+            return Ok(sandbox.command(self.folder.as_deref(), &self.variables));
+        }
+        let mut command = Command::new(own_executable()?);
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::arg0(&mut command, "minlink");
+        command.envs(self.variables.iter().cloned());
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        Ok(command)
     }
 }
 

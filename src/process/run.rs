@@ -30,6 +30,8 @@ pub(crate) enum Limit {
     Clock,
     Memory,
     Output,
+    /// The fixed limit of a sandbox.
+    Processes,
 }
 
 impl Limits {
@@ -97,6 +99,9 @@ impl fmt::Display for Ending {
             Self::Exceeded(Limit::Clock) => f.write_str("passed the limit on wall-clock time"),
             Self::Exceeded(Limit::Memory) => f.write_str("passed the limit on memory"),
             Self::Exceeded(Limit::Output) => f.write_str("passed the limit on output"),
+            Self::Exceeded(Limit::Processes) => {
+                f.write_str("passed the limit on processes and threads")
+            }
         }
     }
 }

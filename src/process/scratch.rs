@@ -1,7 +1,7 @@
-//! A temporary folder for inputs and their answers, which an interrupt removes too.
+//! A temporary folder for inputs, answers and built programs, which an interrupt removes too.
 
-use std::cell::Cell;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
@@ -10,7 +10,7 @@ use super::clean_up::{self, CleanUp};
 
 pub(crate) struct Scratch {
     folder: PathBuf,
-    files: Cell<u64>,
+    files: AtomicU64,
     _removal: CleanUp,
 }
 
@@ -21,12 +21,11 @@ impl Scratch {
         let folder = TempDir::with_prefix(format!("minlink-{command}-"))
             .context("cannot make a temporary folder")?;
         let path = folder.path().into();
-        Ok(Self { folder: path, files: Cell::new(0), _removal: registry.add(|| drop(folder)) })
+        Ok(Self { folder: path, files: AtomicU64::new(1), _removal: registry.add(|| drop(folder)) })
     }
 
     /// A path that no file has yet.
     pub fn file(&self) -> PathBuf {
-        self.files.update(|files| files + 1);
-        self.folder.join(self.files.get().to_string())
+        self.folder.join(self.files.fetch_add(1, Ordering::Relaxed).to_string())
     }
 }

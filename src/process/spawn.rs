@@ -9,6 +9,7 @@ use rustix::io::Errno;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::run::{LaunchError, Limits};
+use super::sandbox::{self, MOST_TASKS, SCRATCH_BYTES};
 
 /// The least stack of a program that has no limit on memory or stack. It is not unlimited,
 /// because an endless recursion would then take all the machine's memory.
@@ -38,7 +39,14 @@ pub(super) fn spawn(words: &[OsString], limits: &Limits) -> Result<Spawned, Laun
         words.split_first().ok_or(LaunchError::Internal("the command is empty".into()))?;
     let stack = stack_limit(limits)?;
     let (reader, writer) = io::pipe()?;
+    // A run is stopped only once its output is past the limit, so the file must be able to get there.
+    let largest_file = limits.output.unwrap_or(0).saturating_add(1).max(SCRATCH_BYTES);
+    let is_confined = sandbox::is_inside();
     let prepare = move || {
+        if is_confined {
+            lower(Resource::Nproc, MOST_TASKS)?;
+            lower(Resource::Fsize, largest_file)?;
+        }
         // Shrinking a crash repeats it hundreds of times.
         setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
         setrlimit(Resource::Stack, stack)?;
@@ -55,6 +63,12 @@ pub(super) fn spawn(words: &[OsString], limits: &Limits) -> Result<Spawned, Laun
         _ => error.into(),
     })?;
     Ok(Spawned { child, stack_limit: stack.current, _pipe: writer })
+}
+
+/// Sets a limit for good, unless it is lower already.
+fn lower(resource: Resource, limit: u64) -> rustix::io::Result<()> {
+    let limit = Some(getrlimit(resource).current.map_or(limit, |present| present.min(limit)));
+    setrlimit(resource, Rlimit { current: limit, maximum: limit })
 }
 
 /// The stack that was asked for, or else a judge's, as far as the system allows.

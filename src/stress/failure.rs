@@ -24,7 +24,7 @@ impl Failure {
         Self::of(test_file, judgement, &output)
     }
 
-    pub(super) fn of(
+    pub fn of(
         test_file: &TestFile,
         judgement: Judgement,
         capture: &Capture,

@@ -9,7 +9,7 @@ pub(crate) mod failure;
 pub(crate) mod flaw;
 mod judge_size;
 pub(crate) mod kattis;
-mod orientation;
+pub(crate) mod orientation;
 mod schedule;
 pub(crate) mod shrink;
 pub(crate) mod stored_test;

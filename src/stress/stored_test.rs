@@ -72,7 +72,7 @@ impl StoredTest {
     }
 
     /// The test in memory, with the file's own bytes.
-    pub(super) fn load(&self) -> Result<TestFile> {
+    pub fn load(&self) -> Result<TestFile> {
         let name = self.input.display().to_string();
         let input = fs::read(&self.input).with_context(|| format!("cannot read {name}"))?;
         let mut cases = Vec::<Case>::new();

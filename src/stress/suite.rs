@@ -65,10 +65,10 @@ pub(crate) struct Test {
 pub(crate) type File = (PathBuf, Vec<u8>);
 
 impl Test {
-    /// `STEM.in` and `STEM.ans`.
-    pub(super) fn files(&self, stem: &str) -> [File; 2] {
-        [("in", &self.test_file.input), ("ans", &self.test_file.right)]
-            .map(|(extension, bytes)| (format!("{stem}.{extension}").into(), bytes.clone()))
+    /// `STEM.in`, and its answers under `answer_suffix`.
+    pub(super) fn files(&self, stem: &str, answer_suffix: &str) -> [File; 2] {
+        [(".in", &self.test_file.input), (answer_suffix, &self.test_file.right)]
+            .map(|(suffix, bytes)| (format!("{stem}{suffix}").into(), bytes.clone()))
     }
 }
 
@@ -95,11 +95,11 @@ pub(crate) fn tests(seed: u64) -> Vec<Test> {
 }
 
 /// `1.in`, `1.ans`, `2.in` and so on.
-pub(crate) fn plain_files(tests: &[Test]) -> Vec<File> {
+pub(crate) fn plain_files(tests: &[Test], answer_suffix: &str) -> Vec<File> {
     tests
         .iter()
         .zip(1..)
-        .flat_map(|(test, number): (_, u32)| test.files(&number.to_string()))
+        .flat_map(|(test, number): (_, u32)| test.files(&number.to_string(), answer_suffix))
         .collect()
 }
 

@@ -6,6 +6,8 @@ mod faults;
 mod files;
 mod folders;
 mod generate;
+#[cfg(unix)]
+mod grade;
 mod manual;
 mod maps;
 mod report;

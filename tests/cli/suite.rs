@@ -77,3 +77,23 @@ fn a_flaw_is_no_solver_and_a_solver_no_flaw() {
     assert_eq!(minlink(".", &["solve", "--solver", "memo-dfs"]).code, Some(2));
     assert_eq!(minlink(".", &["flaw", "run", "reference"]).code, Some(2));
 }
+
+#[test]
+fn an_archive_holds_the_same_files_as_the_folder() {
+    let dir = tempfile::tempdir().unwrap();
+    let suite = |flags: &str| crate::run::shell(&dir, &format!("minlink suite {flags}")).code;
+    assert_eq!(suite("--dir plain --zip tests.zip --answer-suffix out"), Some(0));
+    let mut zip =
+        zip::ZipArchive::new(std::fs::File::open(dir.path().join("tests.zip")).unwrap()).unwrap();
+    let names = crate::run::listing(dir.path().join("plain"));
+    assert!(names.contains(&"24.out".into()) && names.len() == 48 && zip.len() == 48);
+    for name in names {
+        let unpacked = std::io::read_to_string(zip.by_name(&name).unwrap()).unwrap();
+        assert_eq!(unpacked, std::fs::read_to_string(dir.path().join("plain").join(name)).unwrap());
+    }
+    for refused in
+        ["--answer-suffix .in", "--answer-suffix /x", "--answer-suffix .out --format kattis"]
+    {
+        assert_eq!(suite(&format!("--zip other.zip {refused}")), Some(2), "{refused}");
+    }
+}

@@ -88,7 +88,7 @@ impl Axis {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bench::figures::amount;
+    use crate::report::figures::amount;
 
     #[test]
     fn a_log_axis_gives_each_decade_equal_room() {

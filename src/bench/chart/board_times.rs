@@ -4,9 +4,9 @@ use maud::html;
 
 use super::axis::Axis;
 use super::{AXIS_HEIGHT, Panel, TOP, WIDTH, Workload, colour};
-use crate::bench::figures::{amount, nanoseconds, seconds};
 use crate::bench::store::profile::Distribution;
 use crate::output::wording::counted;
+use crate::report::figures::{amount, nanoseconds, seconds};
 
 const LEFT: i32 = 58;
 const RIGHT: i32 = WIDTH - 24;

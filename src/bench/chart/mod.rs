@@ -9,7 +9,7 @@ mod workload;
 
 use maud::{Markup, PreEscaped, Render, html};
 
-use super::figures::{printable, shortened};
+use crate::report::figures::{printable, shortened};
 pub(super) use workload::{Workload, workloads};
 
 pub(super) const STYLE: &str = include_str!("style.css");

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use super::axis::Axis;
 use super::{AXIS_HEIGHT, Panel, ROW_HEIGHT, TOP, WIDTH, Workload, colour, row_label, row_middle};
-use crate::bench::figures::{nanoseconds, percent};
 use crate::bench::store::profile::Phases;
+use crate::report::figures::{nanoseconds, percent};
 
 pub(crate) const NAMES: [&str; 4] = ["parse", "prepare", "solve", "format"];
 

@@ -7,8 +7,8 @@ use maud::{Markup, html};
 use super::axis::Axis;
 use super::workload::Series;
 use super::{AXIS_HEIGHT, Panel, TOP, WIDTH, Workload, colour};
-use crate::bench::figures::{ratio, shortened};
 use crate::output::wording::counted;
+use crate::report::figures::{ratio, shortened};
 
 const LEFT: i32 = 46;
 const RIGHT: i32 = WIDTH - 128;

@@ -4,8 +4,8 @@ use maud::html;
 
 use super::axis::Axis;
 use super::{AXIS_HEIGHT, Panel, ROW_HEIGHT, TOP, WIDTH, Workload, colour, row_label, row_middle};
-use crate::bench::figures::amount;
 use crate::output::wording::counted;
+use crate::report::figures::amount;
 
 const LEFT: i32 = 138;
 const RIGHT: i32 = WIDTH - 52;

@@ -1,24 +1,22 @@
-//! `report.html`: one page that needs no other file, no network and no script.
+//! A benchmark's `report.html`.
 
 mod charts;
 mod profiles;
 mod verdicts;
 
 use anyhow::{Result, ensure};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::baseline::BaselineComparison;
 use super::chart::{self, Workload};
-use super::figures;
 use super::presentation;
 use super::standing::standings;
 use super::store::manifest::Manifest;
 use super::summary::Summary;
 use crate::output::wording::counted;
+use crate::report::figures;
+use crate::report::page::{self, Section, warnings};
 use charts::{SAMPLE_NOTE, charts};
-
-/// A heading, and what goes below it if there is anything to show.
-type Section = (&'static str, Option<Markup>);
 
 pub(crate) fn page(summary: &Summary, comparison: Option<&BaselineComparison>) -> String {
     let manifest = &summary.results.manifest;
@@ -34,28 +32,13 @@ pub(crate) fn page(summary: &Summary, comparison: Option<&BaselineComparison>) -
         ("Timings", Some(timings(summary))),
         ("Setup", Some(setup(manifest))),
     ];
-    let sections = sections.into_iter().filter_map(|(title, body)| Some((title, body?)));
-    let sections = Vec::from_iter(sections);
-    let anchor = |title: &str| title.to_lowercase().replace(' ', "-");
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "minlink benchmark, " (manifest.started) }
-                style { (PreEscaped(include_str!("style.css"))) (PreEscaped(chart::STYLE)) }
-            }
-            body {
-                h1 { "minlink benchmark" }
-                p.faint { (manifest.started) " · " (version_and_machine(manifest)) }
-                nav { @for (title, _) in &sections { a href={ "#" (anchor(title)) } { (title) } } }
-                (warnings(&summary.warnings()))
-                @for (title, body) in &sections { h2 id=(anchor(title)) { (title) } (body) }
-            }
-        }
+    let top = html! {
+        h1 { "minlink benchmark" }
+        p.faint { (manifest.started) " · " (version_and_machine(manifest)) }
+        (page::contents(&sections))
+        (warnings(&summary.warnings()))
     };
-    page.into_string() + "\n"
+    page::page(&format!("minlink benchmark, {}", manifest.started), chart::STYLE, top, &sections)
 }
 
 /// The throughput chart as an SVG file.
@@ -75,10 +58,6 @@ pub(crate) fn throughput_svg(summary: &Summary) -> Result<String> {
 
 fn version_and_machine(manifest: &Manifest) -> String {
     format!("minlink {} on {}", manifest.version, manifest.machine)
-}
-
-fn warnings(warnings: &[String]) -> Markup {
-    html! { @for warning in warnings { p.warning { "Warning: " (warning) "." } } }
 }
 
 fn baseline(comparison: &BaselineComparison) -> Markup {
@@ -122,7 +101,6 @@ fn speed_up(workloads: &[Workload]) -> Option<Markup> {
 }
 
 fn timings(summary: &Summary) -> Markup {
-    let manifest = &summary.results.manifest;
     html! {
         p {
             "Wall-clock time of the whole process. MAD is the median absolute deviation, CPU is "
@@ -131,7 +109,7 @@ fn timings(summary: &Summary) -> Markup {
         @for (input, rows) in summary.by_input() {
             h3 { (input.name) " " small { (presentation::size(input)) } }
             (presentation::timings(rows))
-            @for line in presentation::failures_and_skips(manifest, input, rows) { div.faint { (line) } }
+            @for line in presentation::failures_and_skips(summary, input, rows) { div.faint { (line) } }
         }
     }
 }

@@ -4,13 +4,13 @@ use maud::{Markup, PreEscaped, html};
 
 use super::charts::charts;
 use crate::bench::chart::{self, Workload, board_times, phases};
-use crate::bench::figures::nanoseconds;
 use crate::bench::store::profile::{Distribution, Profile, SlowBoard};
-use crate::bench::table::Column::{Number, Text};
-use crate::bench::table::Table;
 use crate::board::Board;
 use crate::draw::{Scene, svg};
 use crate::output::wording::counted;
+use crate::report::figures::nanoseconds;
+use crate::report::table::Column::{Number, Text};
+use crate::report::table::Table;
 
 pub(super) fn phases(workloads: &[Workload]) -> Option<Markup> {
     let introduction = html! {

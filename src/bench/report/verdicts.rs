@@ -2,37 +2,37 @@
 
 use maud::{Markup, html};
 
-use crate::bench::figures::{count, seconds};
 use crate::bench::standing::Standing;
 use crate::bench::store::manifest::{Input, Manifest};
+use crate::report::figures::{count, seconds};
+use crate::report::grid::{self, Cell};
 
 pub(super) fn grid(manifest: &Manifest, standings: &[Standing]) -> Markup {
-    html! {
-        div.scrolls { table.verdicts {
-            thead { tr { th { "contender" } @for input in &manifest.inputs { th { (input.name) } } } }
-            tbody { @for standing in standings { tr {
-                th scope="row" title=(standing.contender) { (standing.contender) }
-                @for input in &manifest.inputs { (cell(manifest, standing, input)) }
-            } } }
-        } }
-    }
+    grid::grid(standings.iter().map(|standing| {
+        let cells = manifest.inputs.iter().map(|input| cell(manifest, standing, input));
+        (html! { b { (standing.contender) } }, cells.collect())
+    }))
 }
 
-fn cell(manifest: &Manifest, standing: &Standing, input: &Input) -> Markup {
+fn cell(manifest: &Manifest, standing: &Standing, input: &Input) -> Cell {
+    let cell = |verdict, figure, detail: &str| Cell {
+        test: input.name.clone(),
+        verdict,
+        figure,
+        detail: detail.into(),
+    };
     let Some(row) = standing.rows.iter().find(|row| row.input.name == input.name) else {
         let mut skips = manifest.skips.iter();
         return match skips.find(|it| it.input == input.name && it.contender == standing.contender) {
-            Some(skip) => html! { td.faint title=(skip.reason) { "skipped" } },
-            None => html! { td.faint { "not run" } },
+            Some(skip) => cell(Err("skipped"), String::new(), &skip.reason),
+            None => cell(Err("not run"), String::new(), ""),
         };
     };
     match row.outcome {
-        Ok(timing) => html! { td.good { (row.verdict()) small { (seconds(timing.wall.median)) } } },
-        Err(run) => html! {
-            td.bad title=(run.detail) {
-                b { (run.verdict) }
-                @if run.wrong_pairs > 0 { small { (count(run.wrong_pairs)) " wrong" } }
-            }
-        },
+        Ok(timing) => cell(Ok(row.verdict()), seconds(timing.wall.median), ""),
+        Err(run) => {
+            let wrong = (run.wrong_pairs > 0).then(|| format!("{} wrong", count(run.wrong_pairs)));
+            cell(Ok(run.verdict), wrong.unwrap_or_default(), &run.detail)
+        }
     }
 }

@@ -6,7 +6,6 @@
 pub(crate) mod manifest;
 pub(crate) mod profile;
 pub(crate) mod runs;
-pub(super) mod spreadsheet;
 
 use std::collections::HashSet;
 use std::fs;

@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::spreadsheet;
 use crate::judge::verdict::Verdict;
 use crate::output::file::{cannot_write, confirm_writes};
+use crate::report::spreadsheet;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Run {

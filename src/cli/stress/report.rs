@@ -1,6 +1,6 @@
 //! What `stress` prints: a failure, or what a clean run covered.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{HumanBytes, HumanCount};
@@ -170,9 +170,14 @@ fn standard_error(stderr: &Stderr) -> String {
     }
 }
 
-pub(super) fn directions(program: &Program, saved: &[PathBuf; 3]) -> String {
+/// A program that was built from `source` is gone by the time that these are read.
+pub(super) fn directions(program: &Program, source: Option<&Path>, saved: &[PathBuf; 3]) -> String {
     let [input, right, output] = saved.each_ref().map(|path| Program::new([path]));
+    let command = match source {
+        Some(source) => format!("minlink stress --input {input} {}", Program::new([source])),
+        None => format!("{program} < {input}"),
+    };
     format!(
-        "\nSaved {input}, {right} (right) and {output} (the program's).\nReproduce it with: {program} < {input}\n"
+        "\nSaved {input}, {right} (right) and {output} (the program's).\nReproduce it with: {command}\n"
     )
 }

@@ -13,6 +13,7 @@ use crate::stress::shrink::Smallest;
 /// `given` is the user's own input, which is never replaced.
 pub(super) fn save(failure: &Smallest, dir: &Path, given: Option<&Path>) -> Result<[PathBuf; 3]> {
     let paths = ["failure.in", "failure.ans", "failure.out"].map(|name| dir.join(name));
+    paths.iter().try_for_each(|path| file::prepare_derived_path(path))?;
     let test = failure.test();
     let contents = [test.input.reader()?, test.answers.reader()?, failure.output()?];
     let mut outputs = Vec::from_iter(paths.iter().map(PathBuf::as_path).zip(contents));
@@ -24,7 +25,6 @@ pub(super) fn save(failure: &Smallest, dir: &Path, given: Option<&Path>) -> Resu
         .context("cannot save the failure; choose another --dir")?;
     let mut files = Vec::new();
     for (path, mut content) in outputs {
-        file::prepare_derived_path(path)?;
         let mut file = OutputFile::create(path)?;
         io::copy(&mut content, &mut file)?;
         files.push(file);

@@ -4,17 +4,26 @@ use super::field::Heading::{Down, Left, Right, Up};
 use super::method::{Flaw, Method};
 use super::ray_bfs::TargetCheck;
 use super::state_bfs::Bug;
-use super::{cell_bfs, memo_dfs, misreading, ray_bfs};
+use super::{cell_bfs, fifo, memo_dfs, misreading, ray_bfs};
 use crate::board::Answer::{Impossible, Segments};
 
-const fn flaw(name: &'static str, summary: &'static str, method: Method) -> Flaw {
-    Flaw { name, summary, method }
+const fn flaw(
+    name: &'static str,
+    summary: &'static str,
+    advice: &'static str,
+    method: Method,
+) -> Flaw {
+    Flaw { name, summary, advice, method }
 }
+
+const CELL_BFS: &str = "Your search keeps only the first path to reach each cell, which has the fewest steps but not always the fewest segments. Search over (cell, direction) in order of segments, so that going straight is free and a turn costs one.";
+const RAY_BFS: &str = "Your straight runs stop at a cell that is already visited, so the cells behind it are reached late or never. Let a run pass through visited cells without queueing them again, and stop it only at a piece or the edge.";
 
 pub(crate) static CATALOGUE: &[Flaw] = &[
     flaw(
         "cell-bfs",
         "BFS by cells, counting the turns of each first visit; tries left, up, right, down",
+        CELL_BFS,
         Method::Search(|field, from, to| {
             cell_bfs::counting_turns(field, from, to, [Left, Up, Right, Down])
         }),
@@ -22,6 +31,7 @@ pub(crate) static CATALOGUE: &[Flaw] = &[
     flaw(
         "cell-bfs-reordered",
         "the same, trying left, down, right, up",
+        CELL_BFS,
         Method::Search(|field, from, to| {
             cell_bfs::counting_turns(field, from, to, [Left, Down, Right, Up])
         }),
@@ -29,11 +39,13 @@ pub(crate) static CATALOGUE: &[Flaw] = &[
     flaw(
         "memo-dfs",
         "DFS that memoises (cell, heading) while a cycle is still open",
+        "Your depth-first search stores a result while the search that it depends on is still open, so a value that is too high becomes final. Paths here have cycles, so use a breadth-first search in order of segments instead.",
         Method::Search(memo_dfs::search),
     ),
     flaw(
         "ray-bfs-openjudge",
         "BFS by rays that stop at a visited cell; tries up, down, left, right",
+        RAY_BFS,
         Method::Search(|field, from, to| {
             ray_bfs::search(field, from, to, [Up, Down, Left, Right], TargetCheck::AtEveryStep)
         }),
@@ -41,6 +53,7 @@ pub(crate) static CATALOGUE: &[Flaw] = &[
     flaw(
         "ray-bfs-poj",
         "the same, trying left, down, right, up",
+        RAY_BFS,
         Method::Search(|field, from, to| {
             ray_bfs::search(field, from, to, [Left, Down, Right, Up], TargetCheck::WhereItStops)
         }),
@@ -48,63 +61,85 @@ pub(crate) static CATALOGUE: &[Flaw] = &[
     flaw(
         "cost-per-cell",
         "keeps one cost per cell, with the heading dropped",
+        "You keep one best cost for each cell, but two paths of equal cost differ if only one of them can go straight on. Keep a cost for each cell and direction.",
         Method::Bug(Bug::CostPerCell),
     ),
-    flaw("mark-per-cell", "0-1 BFS with one visited mark per cell", Method::Bug(Bug::MarkPerCell)),
+    flaw(
+        "mark-per-cell",
+        "0-1 BFS with one visited mark per cell",
+        "You visit each cell once, but a later arrival from another direction may save a turn further on. Keep a visited mark for each cell and direction.",
+        Method::Bug(Bug::MarkPerCell),
+    ),
     flaw(
         "closed-on-push",
         "0-1 BFS that closes a state when it is first queued",
+        "You mark a state as done when you first queue it, though a cheaper way to it may still turn up. Mark it when it leaves the queue, or queue it again whenever its cost improves.",
         Method::Bug(Bug::ClosedOnPush),
     ),
     flaw(
         "stops-on-push",
         "0-1 BFS that answers when the target is first queued",
+        "You answer as soon as the target is queued, though a cheaper way to it may still be waiting. Answer when the target leaves the queue.",
         Method::Bug(Bug::StopsOnPush),
     ),
     flaw(
         "plain-queue",
         "BFS over (cell, heading) in order of steps, not of segments",
+        "Your queue hands out states in order of steps, so the first arrival is the shortest path and not the one with the fewest segments. Put straight moves at the front of a deque and turns at the back, or use a priority queue.",
         Method::Bug(Bug::PlainQueue),
     ),
     flaw(
         "small-queue",
         "has room for one state per cell of a 77x77 array, not four",
+        "Your search runs out of room on large open boards, where each cell is met in four directions. Make the queue hold at least four states for each cell, or let it grow.",
         Method::Bug(Bug::Capacity(77 * 77)),
     ),
     flaw(
         "misses-adjacent",
         "needs an empty cell between the two pieces",
+        "You miss the direct link between two pieces that touch. Check for the target on the very first step too, before you test that the cell is empty.",
         Method::Bug(Bug::FirstStepEmpty),
     ),
     flaw(
         "counts-cells",
         "counts the cells of the shortest path, not segments",
+        "You print the number of steps in the shortest path, but the task asks for straight segments. Add one only when the direction changes, and minimise that count.",
         Method::Search(cell_bfs::counting_cells),
     ),
     flaw(
         "counts-turns",
         "counts turns, one fewer than the segments",
+        "You print the number of turns, which is one fewer than the number of segments. Count the first segment too.",
         Method::Count(|count| Segments(count.saturating_sub(1))),
     ),
     flaw(
         "two-turns",
         "allows at most two turns, as the tile-matching game does",
+        "You give up on paths with more than two turns, as the tile-matching game does. This task allows any number of turns, so remove that limit.",
         Method::Count(|count| if count <= 3 { Segments(count) } else { Impossible }),
     ),
-    flaw("byte-counter", "counts segments in 8 bits", Method::Count(|count| Segments(count % 256))),
+    flaw(
+        "byte-counter",
+        "counts segments in 8 bits",
+        "Your count of segments wraps round at 256, and answers reach the thousands. Store it in an int.",
+        Method::Count(|count| Segments(count % 256)),
+    ),
     flaw(
         "infinity-100",
         "takes 100 segments for infinity",
+        "You treat 100 segments as unreachable, and answers reach the thousands. Use a far larger value for infinity.",
         Method::Count(|count| if count < 100 { Segments(count) } else { Impossible }),
     ),
     flaw(
         "infinity-1000",
         "takes 1000 segments for infinity",
+        "You treat 1000 segments as unreachable, and a winding path can have several thousand. Use a far larger value for infinity.",
         Method::Count(|count| if count < 1000 { Segments(count) } else { Impossible }),
     ),
     flaw(
         "no-ring",
         "never leaves the board",
+        "Your paths never leave the board, though the task allows it. Surround the board with one ring of empty cells, and search columns 0 to w + 1 and rows 0 to h + 1.",
         Method::Misread(|field| {
             let (columns, rows) = (1..=field.width, 1..=field.height);
             field.block(|x, y| !columns.contains(&x) || !rows.contains(&y));
@@ -113,16 +148,19 @@ pub(crate) static CATALOGUE: &[Flaw] = &[
     flaw(
         "no-ring-left",
         "lacks the ring left of the board",
+        "Your paths never pass left of the board, though they may leave it on every side. Let the search enter column 0, and make sure that it is empty.",
         Method::Misread(|field| field.block(|x, _| x == 0)),
     ),
     flaw(
         "no-ring-top",
         "lacks the ring above the board",
+        "Your paths never pass above the board, though they may leave it on every side. Let the search enter row 0, and make sure that it is empty.",
         Method::Misread(|field| field.block(|_, y| y == 0)),
     ),
     flaw(
         "no-ring-right",
         "lacks the ring right of the board",
+        "Your paths never pass right of the board, though they may leave it on every side. Let the search enter column w + 1, and make sure that it is empty.",
         Method::Misread(|field| {
             let width = field.width;
             field.block(|x, _| x > width);
@@ -131,6 +169,7 @@ pub(crate) static CATALOGUE: &[Flaw] = &[
     flaw(
         "no-ring-bottom",
         "lacks the ring below the board",
+        "Your paths never pass below the board, though they may leave it on every side. Let the search enter row h + 1, and make sure that it is empty.",
         Method::Misread(|field| {
             let height = field.height;
             field.block(|_, y| y > height);
@@ -139,6 +178,7 @@ pub(crate) static CATALOGUE: &[Flaw] = &[
     flaw(
         "no-ring-corners",
         "clears the ring's four sides, but not its corners",
+        "Your paths can run along each side of the board but cannot turn round its corners. Clear the four corner cells of the outer ring too.",
         Method::Misread(|field| {
             let (right, bottom) = (field.width + 1, field.height + 1);
             field.block(|x, y| x % right == 0 && y % bottom == 0);
@@ -147,42 +187,67 @@ pub(crate) static CATALOGUE: &[Flaw] = &[
     flaw(
         "small-array",
         "has a 76x76 array, with no room for the far ring of a side of 75",
+        "On a board with a side of 75 you lose part of the ring outside it. The board and its ring need 77 cells each way, so enlarge your arrays and bounds.",
         Method::Misread(|field| field.block(|x, y| x.max(y) > 75)),
     ),
     flaw(
         "word-rows",
         "keeps a row in 64 bits, and loses the pieces beyond",
+        "You lose the pieces beyond the 63rd cell of a line, as when a line is kept in one 64-bit number. Use an array, or a type of at least 77 bits.",
         Method::Misread(misreading::keep_one_word),
     ),
     flaw(
         "eats-spaces",
         "loses each row's leading spaces, as after scanf(\"\\n\")",
+        "You lose the spaces at the start of a row, which shifts its pieces. Read each row as a whole line, with nothing before it that skips or strips white space.",
         Method::Misread(misreading::drop_leading_spaces),
     ),
     flaw(
         "swapped-axes",
         "reads a position as row, then column",
+        "You read each position as row and then column. The input gives the column x first, so index the board as [y][x].",
         Method::Search(misreading::swap_axes),
     ),
     flaw(
         "sees-through",
         "answers 1 for pieces in one row or column, whatever stands between",
+        "You answer 1 for any two pieces in the same row or column, even with other pieces between them. Remove that shortcut, or check the cells in between.",
         Method::Search(misreading::trust_a_shared_line),
     ),
-    flaw("stale-ring", "leaves earlier, larger boards in the ring", Method::StaleRing),
+    flaw(
+        "stale-ring",
+        "leaves earlier, larger boards in the ring",
+        "Pieces of an earlier, larger board stay in your array and block the ring round a later one. Clear the whole array before you read each board.",
+        Method::StaleRing,
+    ),
     flaw(
         "removes-pairs",
         "takes a joined pair off the board",
+        "You take a pair off the board once it is joined, which changes the later answers. Every pair is asked of the same board, so leave it as it is.",
         Method::ChangesBoard(misreading::remove_joined_pair),
     ),
     flaw(
         "target-stays-empty",
         "empties the target's cell and never restores it",
+        "You empty the target's cell for the search and never put the piece back, so later paths go through it. Restore it after every search, whatever the result.",
         Method::ChangesBoard(misreading::leave_target_empty),
     ),
     flaw(
         "byte-stamps",
         "marks visits with the pair's number in 8 bits, which wraps at pair 256",
+        "You mark visits with the pair's number in one byte, so at pair 256 every cell looks visited. Use an int for the marks, or clear them for each pair.",
         Method::StampsWrap(256),
+    ),
+    flaw(
+        "marked-on-pop",
+        "BFS by cells that marks a cell when it is popped, and leaves duplicates in the queue",
+        "Your search marks a cell when it leaves the queue, so it follows only the paths with the fewest steps, many of them twice, and misses longer paths with fewer segments. Search over (cell, direction) in order of segments, and skip a state that is already done.",
+        Method::Search(fifo::marking_on_pop),
+    ),
+    flaw(
+        "best-arrival",
+        "BFS over (cell, heading) in order of steps, closed on push, that takes the best arrival",
+        "Your queue works in order of steps and closes each (cell, direction) on its first visit, so a longer path with fewer segments is shut out before it reaches the target. Keep the best count for each state and queue it again when that improves, or work in order of segments.",
+        Method::Search(fifo::closing_states_on_push),
     ),
 ];

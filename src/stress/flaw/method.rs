@@ -8,6 +8,8 @@ use crate::board::{Answer, Grid, Pair};
 pub(crate) struct Flaw {
     pub name: &'static str,
     pub summary: &'static str,
+    /// For a student, in two sentences: what goes wrong, and what to do.
+    pub advice: &'static str,
     pub(super) method: Method,
 }
 

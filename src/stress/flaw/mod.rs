@@ -3,6 +3,7 @@
 mod catalogue;
 mod cell_bfs;
 mod field;
+mod fifo;
 mod memo_dfs;
 mod method;
 mod misreading;

@@ -21,7 +21,7 @@ const FIXED_FILES: [(&str, &str); 5] = [
 pub(crate) fn files(tests: &[Test]) -> Vec<File> {
     let data = tests.iter().zip(1..).flat_map(|(test, number): (_, u32)| {
         let group = if number == 1 { "sample" } else { "secret" };
-        test.files(&format!("data/{group}/{number:02}-{}", test.name))
+        test.files(&format!("data/{group}/{number:02}-{}", test.name), ".ans")
     });
     FIXED_FILES.into_iter().map(|(path, text)| (path.into(), text.into())).chain(data).collect()
 }

@@ -22,8 +22,8 @@ use crate::stress::test_file::TestFile;
 
 const MOST_RUNS: u64 = 5000;
 const MOST_TIME: Duration = Duration::from_secs(60);
-/// The time for each stage of shrinking a time-out, and for going back to a dependable failure.
-const STAGE_TIME: Duration = Duration::from_secs(15);
+/// Each stage of shrinking a time-out gets this share of the time, as does going back to a dependable failure.
+const STAGE_SHARE: u32 = 4;
 /// Files with at most this many pairs have each tried alone.
 const FEW_PAIRS: u64 = 40;
 /// Boards with at most this many pieces have all their pairs tried.
@@ -38,6 +38,17 @@ const MOST_BYTES_OF_A_STEP: usize = 32 << 10;
 const FAILURES_IN_A_ROW: u32 = 6;
 
 pub(crate) fn shrink(submission: &Submission, failure: Failure, threads: usize) -> Result<Shrunk> {
+    shrink_within(MOST_TIME, submission, failure, threads)
+}
+
+/// Begins no more runs once `time` is up.
+pub(crate) fn shrink_within(
+    time: Duration,
+    submission: &Submission,
+    failure: Failure,
+    threads: usize,
+) -> Result<Shrunk> {
+    let stage_time = time / STAGE_SHARE;
     let original = failure.test_file.size();
     let loose = limits::with_margin(submission.limits, failure.verdict());
     let mut shrinker = Shrinker {
@@ -47,14 +58,14 @@ pub(crate) fn shrink(submission: &Submission, failure: Failure, threads: usize) 
         failure,
         runs: 0,
         steps: 0,
-        deadline: Instant::now() + MOST_TIME,
+        deadline: Instant::now() + time,
     };
     let outcome = if !shrinker.use_exact_format()? {
         Outcome::NeedsItsBytes
     } else if shrinker.failure.verdict() == Verdict::TimeLimit {
-        shrinker.shrink_time_out(loose)?
+        shrinker.shrink_time_out(loose, stage_time)?
     } else {
-        shrinker.begin_stage(loose, MOST_TIME);
+        shrinker.begin_stage(loose, time);
         shrinker.edit_until_minimal()?
     };
 
@@ -64,7 +75,7 @@ pub(crate) fn shrink(submission: &Submission, failure: Failure, threads: usize) 
     let mut recurrence = measure(&shrinker.failure)?;
     // A run that failed by chance may have led away from a file that always fails.
     if recurrence.is_flaky() && shrinker.steps > 0 {
-        shrinker.begin_stage(submission.limits, STAGE_TIME);
+        shrinker.begin_stage(submission.limits, stage_time);
         if let Some(earlier) = shrinker.latest_step_that_fails(FAILURES_IN_A_ROW)? {
             let again = measure(&earlier)?;
             if !again.is_flaky() {
@@ -103,8 +114,8 @@ impl Shrinker {
 
     /// Each step that keeps a time-out takes a whole time limit. So the file is shrunk under short
     /// limits first, and those steps are then kept that time out under the real `limits` too.
-    fn shrink_time_out(&mut self, limits: Limits) -> Result<Outcome> {
-        self.begin_stage(limits, STAGE_TIME);
+    fn shrink_time_out(&mut self, limits: Limits, stage_time: Duration) -> Result<Outcome> {
+        self.begin_stage(limits, stage_time);
         let trivial = TestFile::new(&mut Solver::new(), edits::smallest_file());
         if trivial.input.len() < self.failure.test_file.input.len() {
             let (judgement, output) = self.submission.run(trivial.test())?;
@@ -115,16 +126,16 @@ impl Shrinker {
             }
             let before = self.failure.clone();
             self.history.clear();
-            self.begin_stage(limits::shortened(limits, judgement.run.usage), STAGE_TIME);
+            self.begin_stage(limits::shortened(limits, judgement.run.usage), stage_time);
             let outcome = self.edit_until_minimal()?;
-            self.begin_stage(limits, STAGE_TIME);
+            self.begin_stage(limits, stage_time);
             let steps = self.history.len();
             self.failure = self.latest_step_that_fails(1)?.unwrap_or(before);
             // What ends within the short limits ends within the real ones, so no edit is left to try.
             if outcome == Outcome::Minimal && self.history.len() == steps {
                 return Ok(outcome);
             }
-            self.begin_stage(limits, STAGE_TIME);
+            self.begin_stage(limits, stage_time);
         }
         self.edit_until_minimal()
     }

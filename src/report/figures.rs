@@ -1,32 +1,32 @@
 //! Numbers and names as people read them.
 
-pub(super) fn seconds(seconds: f64) -> String {
+pub(crate) fn seconds(seconds: f64) -> String {
     scaled(seconds * 1e9, 1000.0, &[" ns", " µs", " ms", " s"])
 }
 
-pub(super) fn nanoseconds(ns: u64) -> String {
+pub(crate) fn nanoseconds(ns: u64) -> String {
     seconds(ns as f64 / 1e9)
 }
 
-pub(super) fn bytes(bytes: u64) -> String {
+pub(crate) fn bytes(bytes: u64) -> String {
     scaled(bytes as f64, 1024.0, &[" B", " KiB", " MiB", " GiB", " TiB"])
 }
 
 /// A rate or a large count, as `1.5 M`.
-pub(super) fn amount(amount: f64) -> String {
+pub(crate) fn amount(amount: f64) -> String {
     scaled(amount, 1000.0, &["", " k", " M", " G"])
 }
 
-pub(super) fn ratio(ratio: f64) -> String {
+pub(crate) fn ratio(ratio: f64) -> String {
     format!("{}×", three_digits(ratio))
 }
 
-pub(super) fn percent(share: f64) -> String {
+pub(crate) fn percent(share: f64) -> String {
     format!("{:.0}%", share * 100.0)
 }
 
 /// An exact count, as `1,500,000`.
-pub(super) fn count(count: u64) -> String {
+pub(crate) fn count(count: u64) -> String {
     indicatif::HumanCount(count).to_string()
 }
 
@@ -36,7 +36,7 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 /// `text`, without its middle if it has more than `most` characters.
-pub(super) fn shortened(text: &str, most: usize) -> String {
+pub(crate) fn shortened(text: &str, most: usize) -> String {
     let mut characters = Vec::from_iter(printable(text).chars());
     if characters.len() > most {
         characters.splice(most / 2..characters.len() - (most - 1) / 2, ['…']);

@@ -12,11 +12,11 @@ pub(crate) fn escaped(text: &str) -> String {
     if needs_escape { format!("{ESCAPE}{text}") } else { text.into() }
 }
 
-pub(super) fn serialize<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn serialize<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&escaped(text))
 }
 
-pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let cell = String::deserialize(deserializer)?;
     Ok(cell.strip_prefix(ESCAPE).unwrap_or(&cell).into())
 }

@@ -7,7 +7,7 @@ use maud::{Markup, Render, html};
 
 use super::figures::printable;
 
-pub(super) struct Table {
+pub(crate) struct Table {
     columns: Vec<Column>,
     rows: Vec<Vec<String>>,
     /// The rows to highlight.
@@ -15,7 +15,7 @@ pub(super) struct Table {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Column {
+pub(crate) enum Column {
     Text(&'static str),
     Number(&'static str),
 }

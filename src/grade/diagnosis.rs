@@ -1,0 +1,166 @@
+//! Naming a program's mistake, by comparing its answers with those of the known flaws.
+//!
+//! A false name is worse than none. So a flaw is named only if it gives every answer that the
+//! program gave, right or wrong, and only if those answers are many.
+
+use std::sync::OnceLock;
+
+use crate::board::Answer;
+use crate::judge::printed;
+use crate::stress::flaw::{CATALOGUE, Flaw};
+use crate::stress::orientation::Orientation;
+use crate::stress::test_file::TestFile;
+
+/// Fewer boards could miss what tells a near miss from the flaw.
+const FEWEST_BOARDS: usize = 300;
+/// A single wrong answer could agree by chance.
+const FEWEST_WRONG_ANSWERS: u64 = 2;
+
+/// The index of a test on which a program ended well, and the answers that it printed.
+pub(super) type Evidence = (usize, Vec<Answer>);
+
+#[derive(Default)]
+pub(super) struct Diagnosis {
+    /// The flaws that answer as the program does. Its answers cannot tell them apart.
+    pub flaws: Vec<&'static Flaw>,
+    pub boards: usize,
+    pub pairs: u64,
+    /// The wrong answers, by kind.
+    pub too_many: u64,
+    pub too_few: u64,
+    pub missed_paths: u64,
+    pub false_paths: u64,
+}
+
+impl Diagnosis {
+    pub fn wrong_answers(&self) -> u64 {
+        self.too_many + self.too_few + self.missed_paths + self.false_paths
+    }
+}
+
+pub(super) struct Diagnoser<'a> {
+    tests: Vec<Reference<'a>>,
+}
+
+struct Reference<'a> {
+    file: &'a TestFile,
+    right: Vec<Answer>,
+    /// For each flaw and orientation. They are worked out when first needed, once for the whole class.
+    flawed: Vec<[OnceLock<Vec<Answer>>; Orientation::ALL.len()]>,
+}
+
+impl<'a> Diagnoser<'a> {
+    pub fn new(tests: impl IntoIterator<Item = &'a TestFile>) -> Self {
+        let reference = |file: &'a TestFile| Reference {
+            file,
+            right: printed::answers(&file.right[..]).expect("it is in memory"),
+            flawed: CATALOGUE.iter().map(|_| Default::default()).collect(),
+        };
+        Self { tests: tests.into_iter().map(reference).collect() }
+    }
+
+    pub fn diagnose(&self, evidence: &[Evidence]) -> Diagnosis {
+        let mut diagnosis = Diagnosis::default();
+        for (test, given) in evidence {
+            let Reference { file, right, .. } = &self.tests[*test];
+            // With an answer missing, the others cannot be matched to their pairs.
+            if given.len() != right.len() {
+                continue;
+            }
+            diagnosis.boards += file.cases.len();
+            diagnosis.pairs += file.pairs();
+            for (given, right) in given.iter().zip(right).filter(|(given, right)| given != right) {
+                *match (given.segments(), right.segments()) {
+                    (None, _) => &mut diagnosis.missed_paths,
+                    (_, None) => &mut diagnosis.false_paths,
+                    (given, right) if given > right => &mut diagnosis.too_many,
+                    _ => &mut diagnosis.too_few,
+                } += 1;
+            }
+        }
+        if diagnosis.boards >= FEWEST_BOARDS && diagnosis.wrong_answers() >= FEWEST_WRONG_ANSWERS {
+            diagnosis.flaws = self.matching_flaws(evidence);
+        }
+        diagnosis
+    }
+
+    /// Flaws that match as they are hide those that match only when turned: `no-ring-left`, turned, is `no-ring-top`.
+    pub fn matching_flaws(&self, evidence: &[Evidence]) -> Vec<&'static Flaw> {
+        // Small tests with a wrong answer rule most flaws out soonest.
+        let mut evidence = Vec::from_iter(evidence);
+        evidence.sort_by_cached_key(|(test, given)| {
+            let test = &self.tests[*test];
+            (*given == test.right, test.cells_to_search())
+        });
+        let matches = |flaw, orientation| {
+            evidence
+                .iter()
+                .all(|(test, given)| self.tests[*test].answers(flaw, orientation) == given)
+        };
+        let matching = |orientations: std::ops::Range<usize>| {
+            let flaws = (0..CATALOGUE.len())
+                .filter(|&flaw| orientations.clone().any(|orientation| matches(flaw, orientation)));
+            Vec::from_iter(flaws.map(|flaw| &CATALOGUE[flaw]))
+        };
+        let unturned = matching(0..1);
+        if unturned.is_empty() { matching(1..Orientation::ALL.len()) } else { unturned }
+    }
+}
+
+impl Reference<'_> {
+    fn answers(&self, flaw: usize, orientation: usize) -> &[Answer] {
+        self.flawed[flaw][orientation].get_or_init(|| {
+            let (mut solver, mut answers) = (CATALOGUE[flaw].start(), Vec::new());
+            for case in &self.file.cases {
+                let case = Orientation::ALL[orientation].apply(case);
+                let right = &self.right[answers.len()..][..case.pairs.len()];
+                answers.extend(solver.answers(case.board.grid(), 1, &case.pairs, Some(right)));
+            }
+            answers
+        })
+    }
+
+    fn cells_to_search(&self) -> usize {
+        let cases = self.file.cases.iter();
+        cases
+            .map(|case| (case.board.width() + 2) * (case.board.height() + 2) * case.pairs.len())
+            .sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stress::suite;
+
+    #[test]
+    fn a_flaw_is_named_in_any_orientation_and_a_near_miss_is_not() {
+        let tests = suite::tests(1);
+        let diagnoser = Diagnoser::new(tests[..5].iter().map(|test| &test.test_file));
+        let evidence = |name: &str, orientation| {
+            let flaw = CATALOGUE.iter().position(|flaw| flaw.name == name).unwrap();
+            let answers =
+                diagnoser.tests.iter().map(|test| test.answers(flaw, orientation).to_vec());
+            Vec::from_iter(answers.enumerate())
+        };
+        let names = |evidence: &[Evidence]| {
+            Vec::from_iter(diagnoser.diagnose(evidence).flaws.iter().map(|flaw| flaw.name))
+        };
+        assert_eq!(names(&evidence("no-ring-left", 0)), ["no-ring-left"]);
+        assert_eq!(names(&evidence("no-ring-left", 1)), ["no-ring-right"]);
+        assert_eq!(names(&evidence("memo-dfs", 5)), ["memo-dfs"]);
+        assert_eq!(names(&evidence("closed-on-push", 0)), ["mark-per-cell", "closed-on-push"]);
+
+        let mut near_miss = evidence("counts-turns", 0);
+        assert!(names(&near_miss[..1]).is_empty(), "the sample is too little evidence");
+        near_miss[4].1[0] = Answer::Segments(9999);
+        assert!(names(&near_miss).is_empty());
+    }
+
+    #[test]
+    fn all_advice_is_two_sentences() {
+        for flaw in CATALOGUE {
+            assert_eq!(flaw.advice.split(". ").count(), 2, "{}", flaw.name);
+        }
+    }
+}
