@@ -23,6 +23,8 @@ pub(super) struct Word {
     corners: u64,
     /// Those with free cells to their left, above them, and between those two.
     squares: u64,
+    /// The blocked cells beside a free one.
+    walls: u64,
 }
 
 /// The size of a board's run graph, known without building it.
@@ -39,6 +41,8 @@ pub(in crate::solve) struct Shape {
     /// The squares of 2×2 free cells.
     squares: u64,
     pub pieces: u64,
+    /// The blocked cells beside a free one, some of which are not on the board.
+    walls: u64,
 }
 
 impl Shape {
@@ -60,7 +64,7 @@ impl Shape {
 
     /// Roughly how many pieces have a port. On a crowded board most have none.
     pub fn pieces_with_ports(self) -> u64 {
-        self.pieces.min(2 * (self.runs + self.crossings))
+        self.pieces.min(self.walls)
     }
 
     /// Whether it is made of corridors one cell wide, as a maze is: about half free, with hardly a free square.
@@ -117,8 +121,9 @@ impl FreeCells {
                 .bytes
                 .get(((base - self.stride) / 8).wrapping_sub(1))
                 .map_or(0, |&byte| u64::from(byte >> 7));
-        let in_across = free & (left | free >> 1 | self.at(base + 8) >> 56 << 63);
-        let in_down = free & (above | self.at(base + self.stride));
+        let beside = left | free >> 1 | self.at(base + 8) >> 56 << 63;
+        let above_or_below = above | self.at(base + self.stride);
+        let (in_across, in_down) = (free & beside, free & above_or_below);
         Word {
             in_across,
             in_down,
@@ -128,6 +133,7 @@ impl FreeCells {
             first_down: free & !above,
             // Of the four cells round a corner, an odd number are free.
             corners: free ^ left ^ above ^ above_left,
+            walls: !free & (beside | above_or_below),
             squares: free & left & above & above_left,
         }
     }
@@ -141,6 +147,7 @@ impl FreeCells {
             all_runs: 0,
             corners: 0,
             squares: 0,
+            walls: 0,
             pieces: grid.piece_count() as u64,
         };
         for base in self.word_starts() {
@@ -149,6 +156,7 @@ impl FreeCells {
                 u64::from(word.starts_across.count_ones() + word.starts_down.count_ones());
             shape.all_runs +=
                 u64::from(word.first_across.count_ones() + word.first_down.count_ones());
+            shape.walls += u64::from(word.walls.count_ones());
             shape.squares += u64::from(word.squares.count_ones());
             shape.corners += u64::from(word.corners.count_ones());
             shape.runs_across += u64::from(word.starts_across.count_ones());

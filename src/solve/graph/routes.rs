@@ -1,36 +1,61 @@
 //! Paths by a breadth-first search of the run graph.
 //!
 //! In corridors one cell wide a flood fill gains only a few cells at each level, and the graph
-//! has a third as many nodes as there are free cells.
+//! has a third as many nodes as there are free cells. Most of those are in *dead ends*: trees that
+//! hang from the graph's cycles, or make up a whole component. A shortest path only ever climbs out
+//! of the dead end at either of its ends, so the search never goes down into one.
 
 use super::run_graph::{Port, RunGraph, close_answer};
 use crate::board::{Answer, Grid, Pair, Point, Position};
 
-/// Neighbours are taken this many at a time, which covers nearly every run of a maze, so that
-/// the loop over them is predictable. Run 0 fills the gaps, and always counts as reached.
-const AT_ONCE: usize = 4;
-const UNREACHED: u32 = u32::MAX;
+const UNREACHED: u32 = u32::MAX / 2;
 
 #[derive(Clone, Copy)]
 struct Visit {
-    /// The turns from the pair's `to`.
+    /// The turns from one end of the pair.
     turns: u32,
     /// The run before it on that way, or 0 for a port.
-    parent: u32,
+    previous: u32,
 }
 
-const NO_VISIT: Visit = Visit { turns: UNREACHED, parent: 0 };
+const NO_VISIT: Visit = Visit { turns: UNREACHED, previous: 0 };
 
 /// A board's run graph, with one worker's buffers for searching it.
 pub(in crate::solve) struct Routes {
     graph: RunGraph,
     /// Per run, the row or column that it lies on.
     lines: Vec<u32>,
+    /// Per run in a dead end, the next on the way out. Zero for any other run.
+    ways_out: Vec<u32>,
     /// Per run, where its neighbours start, and then where those of the last end.
+    /// They leave out any step down into a dead end.
     starts: Vec<u32>,
-    neighbours: Vec<[u32; AT_ONCE]>,
-    visits: Vec<Visit>,
-    queue: Vec<u32>,
+    neighbours: Vec<u32>,
+    /// Per end and run. The pair's `from` only climbs out of its dead ends, and its `to` searches.
+    visits: [Vec<Visit>; 2],
+    /// Per end, the runs that it has visited, in order.
+    visited: [Vec<u32>; 2],
+}
+
+/// Takes away runs that have one neighbour, until there are none. The XOR of a run's remaining
+/// neighbours names the last of them, with no list.
+fn ways_out(graph: &RunGraph) -> Vec<u32> {
+    let (mut degrees, mut remaining) = (vec![0u32; graph.runs], vec![0; graph.runs]);
+    for &[across, down] in &graph.crossings {
+        for (from, to) in [(across as usize, down), (down as usize, across)] {
+            (degrees[from], remaining[from]) = (degrees[from] + 1, remaining[from] ^ to);
+        }
+    }
+    let mut ways_out = vec![0; graph.runs];
+    for mut run in 1..graph.runs {
+        while degrees[run] == 1 {
+            let next = remaining[run] as usize;
+            (degrees[run], ways_out[run]) = (0, next as u32);
+            (degrees[next], remaining[next]) = (degrees[next] - 1, remaining[next] ^ run as u32);
+            run = next;
+        }
+    }
+    ways_out
 }
 
 impl Routes {
@@ -44,24 +69,24 @@ impl Routes {
                 lines[upright.run() * (1 - upright.turns() as usize)] = x;
             }
         }
-        let mut next = vec![0; graph.runs];
-        graph.crossings.as_flattened().iter().for_each(|&run| next[run as usize] += 1);
-        let mut starts = vec![0];
-        for next in &mut next {
-            let start = starts[starts.len() - 1];
-            starts.push(start + usize::div_ceil(*next, AT_ONCE) as u32);
-            *next = start as usize * AT_ONCE;
+        let ways_out = ways_out(&graph);
+        let both_ways =
+            graph.crossings.iter().flat_map(|&[across, down]| [(across, down), (down, across)]);
+        let steps = both_ways.filter(|&(from, to)| ways_out[to as usize] != from);
+        // Each list is filled from its end, which leaves its start behind.
+        let (mut starts, mut count) = (vec![0; graph.runs + 1], 0);
+        steps.clone().for_each(|(from, _)| starts[from as usize] += 1);
+        for start in &mut starts {
+            count += *start;
+            *start = count;
         }
-        let mut neighbours = vec![[0; AT_ONCE]; starts[graph.runs] as usize];
-        for &[across, down] in &graph.crossings {
-            for (from, to) in [(across, down), (down, across)] {
-                neighbours.as_flattened_mut()[next[from as usize]] = to;
-                next[from as usize] += 1;
-            }
+        let mut neighbours = vec![0; count as usize];
+        for (from, to) in steps {
+            starts[from as usize] -= 1;
+            neighbours[starts[from as usize] as usize] = to;
         }
-        let (mut visits, queue) = (vec![NO_VISIT; graph.runs], vec![0; graph.runs + 1]);
-        visits[0].turns = 0;
-        Self { graph, lines, starts, neighbours, visits, queue }
+        let visits = [(); 2].map(|()| vec![NO_VISIT; graph.runs]);
+        Self { graph, lines, ways_out, starts, neighbours, visits, visited: Default::default() }
     }
 
     /// Adds the path of `pair`, and returns its answer. `grid` is the graph's board.
@@ -74,76 +99,87 @@ impl Routes {
             points.push(to.into());
             return answer;
         }
-        let (found, reached) = self.search(self.graph.ports(to), self.graph.ports(from));
-        let answer = found.map_or(Answer::Impossible, |port| self.follow(port, pair, points));
-        self.queue[..reached].iter().for_each(|&run| self.visits[run as usize] = NO_VISIT);
+        self.climb(from);
+        let answer =
+            self.search(to).map_or(Answer::Impossible, |run| self.follow(run, pair, points));
+        for (visits, visited) in self.visits.iter_mut().zip(&mut self.visited) {
+            visited.drain(..).for_each(|run| visits[run as usize] = NO_VISIT);
+        }
         answer
     }
 
-    /// The best of `targets`, and how many runs were reached.
-    fn search(&mut self, sources: [Port; 4], targets: [Port; 4]) -> (Option<Port>, usize) {
-        let (visits, queue, mut queued) = (&mut self.visits[..], &mut self.queue[..], 0);
-        let mut reach = |visits: &mut [Visit], queue: &mut [u32], run: u32, visit: Visit| {
-            let known = &mut visits[run as usize];
-            let is_new = known.turns == UNREACHED;
-            (*known, queue[queued]) = (std::hint::select_unpredictable(is_new, visit, *known), run);
-            queued += usize::from(is_new);
-            queued
-        };
-        let (mut next, mut reached, mut best) = (0, 0, (UNREACHED, None));
-        for turns in 0..2 {
-            for port in sources.into_iter().filter(|port| port.turns() == turns) {
-                reached = reach(visits, queue, port.run() as u32, Visit { turns, parent: 0 });
+    fn climb(&mut self, from: Position) {
+        let ([visits, _], [visited, _]) = (&mut self.visits, &mut self.visited);
+        for port in self.graph.ports(from) {
+            let (mut run, mut visit) =
+                (port.run() as u32, Visit { turns: port.turns(), previous: 0 });
+            while run != 0 && visit.turns < visits[run as usize].turns {
+                visits[run as usize] = visit;
+                visited.push(run);
+                (run, visit) =
+                    (self.ways_out[run as usize], Visit { turns: visit.turns + 1, previous: run });
             }
         }
-        let target_runs = targets.map(|port| port.run() as u32);
-        while next < reached && visits[queue[next] as usize].turns < best.0 {
-            let (run, turns) = (queue[next], visits[queue[next] as usize].turns);
-            if target_runs.iter().fold(false, |any, &target| any | (target == run)) {
-                for port in targets.into_iter().filter(|port| port.run() == run as usize) {
-                    best = std::cmp::min_by_key(best, (turns + port.turns(), Some(port)), |best| {
-                        best.0
-                    });
-                }
+    }
+
+    /// The best run at which to meet the climb.
+    fn search(&mut self, to: Position) -> Option<u32> {
+        let ([climbed, visits], [_, queue]) = (&mut self.visits, &mut self.visited);
+        let reach = |visits: &mut [Visit], queue: &mut Vec<u32>, run: u32, visit| {
+            if visits[run as usize].turns == UNREACHED {
+                visits[run as usize] = visit;
+                queue.push(run);
+            }
+        };
+        for turns in 0..2 {
+            for port in self
+                .graph
+                .ports(to)
+                .into_iter()
+                .filter(|&port| port != Port::NONE && port.turns() == turns)
+            {
+                reach(visits, queue, port.run() as u32, Visit { turns, previous: 0 });
+            }
+        }
+        let (mut next, mut best) = (0, (UNREACHED, None));
+        while let Some(&run) = queue.get(next)
+            && let turns = visits[run as usize].turns
+            && turns < best.0
+        {
+            if turns + climbed[run as usize].turns < best.0 {
+                best = (turns + climbed[run as usize].turns, Some(run));
             }
             let own = self.starts[run as usize] as usize..self.starts[run as usize + 1] as usize;
-            for &neighbours in &self.neighbours[own] {
-                for neighbour in neighbours {
-                    reached =
-                        reach(visits, queue, neighbour, Visit { turns: turns + 1, parent: run });
-                }
+            for &neighbour in &self.neighbours[own] {
+                reach(visits, queue, neighbour, Visit { turns: turns + 1, previous: run });
             }
             next += 1;
         }
-        (best.1, reached)
+        best.1
     }
 
-    /// Adds the path from `port` of the pair's `from`, by way of the parents.
-    fn follow(&self, port: Port, Pair { from, to }: Pair, points: &mut Vec<Point>) -> Answer {
-        // Each corner is the one before, moved along the last run onto the line of this one.
-        let onto = |Point { x, y }, run: usize| {
-            let is_vertical = run >= self.graph.first_down;
-            if is_vertical {
-                Point::new(self.lines[run], y)
-            } else {
-                Point::new(x, self.lines[run])
-            }
+    /// Adds the path through the run at which the ends have met.
+    fn follow(&self, meeting: u32, Pair { from, to }: Pair, points: &mut Vec<Point>) -> Answer {
+        // A corner is the one before, moved along its run onto the line of the next.
+        let onto = |Point { x, y }, run: u32| {
+            let (line, is_vertical) =
+                (self.lines[run as usize], run as usize >= self.graph.first_down);
+            if is_vertical { Point::new(line, y) } else { Point::new(x, line) }
         };
-        let (start, mut corner, mut run) = (points.len(), Point::from(from), port.run());
-        points.push(corner);
-        if port.turns() == 1 {
-            corner = onto(corner, run);
-            points.push(corner);
+        let start = points.len();
+        for (visits, end) in self.visits.iter().zip([from, to]) {
+            // What this end has added runs outwards, and the first half must run inwards.
+            points[start..].reverse();
+            let (mut run, mut corner) = (meeting, onto(end.into(), meeting));
+            while let previous @ 1.. = visits[run as usize].previous {
+                (run, corner) = (previous, onto(corner, previous));
+                points.push(corner);
+            }
+            if visits[run as usize].turns == 1 {
+                points.push(onto(end.into(), run));
+            }
+            points.push(end.into());
         }
-        while self.visits[run].parent != 0 {
-            run = self.visits[run].parent as usize;
-            corner = onto(corner, run);
-            points.push(corner);
-        }
-        if self.visits[run].turns == 1 {
-            points.push(onto(to.into(), run));
-        }
-        points.push(to.into());
         Answer::Segments((points.len() - start - 1) as u32)
     }
 }
