@@ -48,7 +48,7 @@ pub(in crate::solve) fn build_tree<'a>(
     let Rounds { state, tally } = board.shared();
     let Ok(mut state) = state.try_lock() else {
         // What another worker is finding out may change the plan.
-        drop(state.lock());
+        drop(state.lock().expect("the worker that held it has not panicked"));
         return Err(Progress::Paused);
     };
     let tally = || tally.lock().unwrap_or_else(PoisonError::into_inner);
