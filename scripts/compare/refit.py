@@ -34,7 +34,12 @@ def measure(minlink: Path, solver: str) -> Run | None:
     environment = {**os.environ, "MINLINK_STAGES": "1"}
     try:
         said = subprocess.run(
-            command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment, timeout=MOST_SECONDS, check=True
+            command,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            env=environment,
+            timeout=MOST_SECONDS,
+            check=True,
         ).stderr.decode()
     except subprocess.SubprocessError:
         return None

@@ -31,7 +31,7 @@ pub(crate) struct Generator {
 }
 
 impl Generator {
-    /// Board `index`, from 0, of the file that [`write()`] makes. `recipe` must pass [`Recipe::check`].
+    /// Board `index`, from 0, of the file that [`write`](super::write()) makes. `recipe` must pass [`Recipe::check`].
     pub fn case(&mut self, recipe: &Recipe, index: u64) -> Case {
         let generated = self.generate(recipe, index);
         let mut pairs = Vec::with_capacity(generated.pair_count as usize);
