@@ -131,7 +131,7 @@ fn tests(grade: &Grade, exam: &Exam) -> Markup {
     html! {
         (grid::cells(&grade.cells(exam)))
         @for (run, test) in firsts {
-            p { b { (run.verdict) } " is " (run.verdict.meaning()) ". On test " (test.name) ", " (run.detail) "." }
+            p { b { (run.verdict) } " means " (run.verdict.meaning()) ". On test " (test.name) ", " (run.detail) "." }
         }
         @if not_run > 0 {
             p { "Not run, since the program kept timing out: " (counted(not_run as u64, "test")) "." }

@@ -18,7 +18,7 @@ use crate::report::{grid, page};
 
 const STYLE: &str = "
 .group { display: grid; grid-template-columns: 15rem minmax(0, 1fr); gap: .25rem 1rem; padding: .5rem 0; border-bottom: 1px solid #dde1e6; }
-.group meter { display: block; width: 100%; max-width: 15rem; }
+.share { height: .4rem; margin-top: .2rem; background: #0b6bb5; }
 .group p { margin: 0 0 .25rem; }
 .group nav { font-size: .85rem; overflow-wrap: anywhere; }
 @media (max-width: 40rem) { .group { grid-template-columns: minmax(0, 1fr); } }
@@ -99,8 +99,9 @@ fn grouped<'a, K: Ord>(
 }
 
 fn group(title: &str, about: Markup, members: &[&Linked], class_size: usize) -> Markup {
+    let width = format!("width: {}", figures::percent(members.len() as f64 / class_size as f64));
     html! { div.group {
-        div { b { (title) } ": " (members.len()) meter max=(class_size) value=(members.len()) {} }
+        div { b { (title) } ": " (members.len()) div.share style=(width) {} }
         div { (about) nav { @for member in members { (link(member)) } } }
     } }
 }

@@ -25,13 +25,20 @@ pub(crate) fn grid(rows: impl IntoIterator<Item = (Markup, Vec<Cell>)>) -> Marku
     html! { div.verdicts { @for (heading, row) in rows { div { div { (heading) } (cells(&row)) } } } }
 }
 
-/// One program's cells. A failure that is the same on every test is said once.
+/// One program's cells. A verdict that is the same on every test is said once, unless it comes with times.
 pub(crate) fn cells(row: &[Cell]) -> Markup {
     let is_uniform = row.len() > 1 && row.iter().all(|cell| cell.verdict == row[0].verdict);
+    let everywhere = format!(" on all {} tests", row.len());
     html! { ul.cells {
-        @match row.first().map(|first| (first.verdict, &first.detail)) {
-            Some((Ok(verdict), detail)) if is_uniform && verdict != Verdict::Accepted => {
-                li.bad title=(detail) { b { (verdict) } " on all " (row.len()) " tests" }
+        @match row.first().filter(|_| is_uniform).map(|first| (first.verdict, first)) {
+            Some((Ok(Verdict::CompileError), first)) => {
+                li.bad title=(first.detail) { b { "CE" } ": it does not compile" }
+            }
+            Some((Ok(Verdict::Accepted), first)) if first.figure.is_empty() => {
+                li.good { "AC" (everywhere) }
+            }
+            Some((Ok(verdict), first)) if verdict != Verdict::Accepted => {
+                li.bad title=(first.detail) { b { (verdict) } (everywhere) }
             }
             _ => { @for each in row { (cell(each)) } }
         }

@@ -20,7 +20,7 @@ fn has(command: &str) -> bool {
         assert!(std::env::var_os("MINLINK_SKIP_NOTHING").is_none(), "`{command}` fails");
         let test = std::thread::current().name().unwrap().to_owned();
         // Unlike `eprintln!`, this is shown for a test that passes.
-        writeln!(std::io::stderr(), "skipped {test}, since `{command}` fails").unwrap();
+        _ = writeln!(std::io::stderr(), "skipped {test}, since `{command}` fails");
     }
     works
 }
