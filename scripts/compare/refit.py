@@ -16,7 +16,7 @@ PRICE_LINE = re.compile(r"^    (\w+) = ([\d.]+),$", re.MULTILINE)
 MOST_SECONDS = 0.3
 ITERATIONS = 200
 
-INPUT, TIMINGS = (kit.SCRATCH / f"refit.{name}" for name in ("in", "csv"))
+INPUT = kit.SCRATCH / "refit.in"
 
 
 class Run(NamedTuple):
@@ -30,22 +30,15 @@ class Run(NamedTuple):
 
 def measure(minlink: Path, solver: str) -> Run | None:
     """`None` for a solver that refuses the input, takes long, or counts nothing."""
-    command: kit.Command = [minlink, "solve", INPUT, "-j", "1", "--solver", solver, "--timings", TIMINGS]
+    command: kit.Command = [minlink, "solve", INPUT, "-j", "1", "--solver", solver]
+    command += ["-o", os.devnull, "--timings", "/dev/stdout"]
     environment = {**os.environ, "MINLINK_STAGES": "1"}
     try:
-        said = subprocess.run(
-            command,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            env=environment,
-            timeout=MOST_SECONDS,
-            check=True,
-        ).stderr.decode()
+        ran = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=MOST_SECONDS, check=True)
     except subprocess.SubprocessError:
         return None
-    counts = {operation: float(count) for operation, count in re.findall(r"^counted: (\w+) (\d+)$", said, re.MULTILINE)}
-    with TIMINGS.open() as rows:
-        nanoseconds = sum(int(row["prepare_ns"]) + int(row["solve_ns"]) for row in csv.DictReader(rows))
+    counts = {name: float(count) for name, count in re.findall(r"^counted: (\w+) (\d+)$", ran.stderr, re.MULTILINE)}
+    nanoseconds = sum(int(row["prepare_ns"]) + int(row["solve_ns"]) for row in csv.DictReader(ran.stdout.splitlines()))
     return Run(solver, counts, nanoseconds) if counts else None
 
 

@@ -143,13 +143,13 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> u64 {
+    fn read_numbers(self, bytes: &[u8; 16], places: [u8; 8]) -> u64 {
         avx2!({
             // 1. The shuffle picks the byte at each place, or zero if the place has its top bit
             //    set, as `NO_DIGIT` has. For "7 42", that gives 0, `7`, `4`, `2`.
             // 2. The low four bits of a digit are its value: 0, 7, 4, 2.
             // 3. Each two bytes are multiplied by 10 and 1, and added into a lane: 7, 42.
-            let bytes = _mm256_castsi256_si128(transmute::<[u8; 32], __m256i>(*bytes));
+            let bytes = transmute::<[u8; 16], __m128i>(*bytes);
             let picked = _mm_shuffle_epi8(bytes, _mm_cvtsi64_si128(i64::from_le_bytes(places)));
             let digits = _mm_and_si128(picked, _mm_set1_epi8(0xf));
             let numbers = _mm_maddubs_epi16(digits, _mm_set1_epi16(i16::from_le_bytes([10, 1])));

@@ -99,7 +99,7 @@ impl Simd for Avx512 {
         self.0.find_digits(bytes)
     }
     #[inline(always)]
-    fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> u64 {
+    fn read_numbers(self, bytes: &[u8; 16], places: [u8; 8]) -> u64 {
         self.0.read_numbers(bytes, places)
     }
 }

@@ -91,7 +91,7 @@ pub(crate) trait Simd: Copy {
     fn find_digits(self, bytes: &[u8; 32]) -> u32;
     /// Four numbers, each from the two digits of `bytes` that `places` points to,
     /// tens first. Places are below 16, or [`NO_DIGIT`]. Each number takes 16 bits, from the lowest.
-    fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> u64;
+    fn read_numbers(self, bytes: &[u8; 16], places: [u8; 8]) -> u64;
 
     /// [`Self::find`] in 64 bytes.
     #[inline(always)]

@@ -130,7 +130,7 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> u64 {
+    fn read_numbers(self, bytes: &[u8; 16], places: [u8; 8]) -> u64 {
         // The bytes of `digits` are tens and ones in turn, from the lowest: for "7 42", they
         // are 0, 7, 4, 2. The product adds ten times each byte to the byte above it, which
         // gives 0, 7, 74, 42, and never carries. Every second byte is then a number.
@@ -163,19 +163,19 @@ fn find<V: SimdBase<Baseline, Element = u8>, const N: usize>(bytes: V, wanted: [
 
 /// The value of the digit at each of `places`, a byte each, from the lowest.
 #[inline(always)]
-fn pick_digits(bytes: &[u8; 32], places: [u8; 8]) -> u64 {
+fn pick_digits(bytes: &[u8; 16], places: [u8; 8]) -> u64 {
     let indexes: u8x16<_> = u64x2::splat(baseline(), u64::from_ne_bytes(places)).bitcast();
     let digits = if cfg!(target_arch = "aarch64") {
         // One table look-up picks them all, and gives zero for an index past the table.
-        u8x16::from_slice(baseline(), &bytes[..16]).swizzle_dyn_precise(indexes) & 0xf
+        u8x16::from_slice(baseline(), bytes).swizzle_dyn_precise(indexes) & 0xf
     } else {
         // SSE2 has no table look-up, and can load no less than a lane. So each lane takes the
-        // two bytes that start at its place, and keeps the low four bits of the first. Packing
+        // byte at its place, and keeps its low four bits. Packing
         // turns the lanes to bytes, and a mask clears those whose place is `NO_DIGIT`.
         let mut lanes = i16x8::splat(baseline(), 0);
         for lane in 0..8 {
             let place = usize::from(places[lane] % 16);
-            lanes[lane] = i16::from_le_bytes([bytes[place], bytes[place + 1]]);
+            lanes[lane] = bytes[place].into();
         }
         let packed: i8x16<_> = (lanes & 0xf).saturating_narrow(lanes & 0xf);
         (packed & indexes.simd_lt(NO_DIGIT).to_vector()).bitcast()

@@ -44,7 +44,7 @@ impl Simd for Scalar {
         self.find(bytes, *b"0123456789")
     }
 
-    fn read_numbers(self, bytes: &[u8; 32], places: [u8; 8]) -> u64 {
+    fn read_numbers(self, bytes: &[u8; 16], places: [u8; 8]) -> u64 {
         let digit = |place| if place < NO_DIGIT { bytes[usize::from(place)] - b'0' } else { 0 };
         let number = |index: usize| digit(places[2 * index]) * 10 + digit(places[2 * index + 1]);
         (0..4).map(|index| u64::from(number(index)) << (16 * index)).sum()

@@ -212,7 +212,7 @@ fn find() {
 fn read_numbers() {
     let random = &mut seeded();
     for _ in 0..ROUNDS {
-        let mut text: [u8; 32] = from_fn(|_| random.next_u32() as u8);
+        let mut text: [u8; 16] = from_fn(|_| random.next_u32() as u8);
         let places: [u8; 8] = from_fn(|_| match below(random, 24) as u8 {
             place @ ..16 => place,
             16..20 => NO_DIGIT,

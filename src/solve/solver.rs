@@ -1,11 +1,11 @@
 //! The library's solver, and the engine's way in.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 
 use super::interface::{Budget, Detail, Meter, Prepared, Progress, Store, Work};
 use super::paths::Tracer;
-use super::planner::{self, Ledger};
+use super::planner::{self, Pairs};
 use super::registry::{Kernel, Kernels};
 use crate::board::{Answer, Board, Error, Grid, Pair, Path, Point, Rules};
 use crate::simd::InstructionSet;
@@ -15,9 +15,7 @@ use crate::simd::InstructionSet;
 pub(crate) struct Shared {
     /// Odd, where a solver gives even ones to the boards that it has to itself.
     identity: u64,
-    pub(super) store: Store,
-    /// For all its pairs, and for those that a kernel has declined.
-    ledgers: [Mutex<Ledger>; 2],
+    store: Store,
 }
 
 impl Shared {
@@ -200,15 +198,12 @@ impl Solver {
         if points.is_none() || self.kernel != Kernel::Auto {
             let mut work = Work::new(board, pairs, answers, meter);
             match self.kernel {
-                Kernel::Auto => planner::run(
-                    &mut self.kernels,
-                    &mut work,
-                    &shared.ledgers[0],
-                    later_pairs as f64,
-                ),
+                Kernel::Auto => {
+                    planner::run(&mut self.kernels, &mut work, Pairs::All, later_pairs as f64)
+                }
                 kernel => self.run_named(kernel, &mut work)?,
             }
-            self.answer_declined(work, &shared.ledgers[1], later_pairs as f64);
+            self.answer_declined(work, later_pairs as f64);
         }
         if let Some(points) = points {
             let mut work = Work::new(board, pairs, answers, meter);
@@ -231,7 +226,7 @@ impl Solver {
     }
 
     /// Plans the pairs that a kernel did not cover as a board of their own, with the same indexes.
-    fn answer_declined(&mut self, work: Work, ledger: &Mutex<Ledger>, later_pairs: f64) {
+    fn answer_declined(&mut self, work: Work, later_pairs: f64) {
         let Work { board, pairs: all_pairs, answers: all_answers, meter, declined, .. } = work;
         if declined.is_empty() {
             return;
@@ -242,9 +237,8 @@ impl Solver {
         let mut meter = Meter::new(if meter.is_running() { Detail::Boards } else { Detail::None });
         meter.start(self.kernel.name());
         let later_pairs = later_pairs * pairs.len() as f64 / all_pairs.len() as f64;
-        ledger.lock().expect("never held in a panic").require_full_coverage();
         let mut work = Work::new(board, &pairs, &mut answers, &mut meter);
-        planner::run(&mut self.kernels, &mut work, ledger, later_pairs);
+        planner::run(&mut self.kernels, &mut work, Pairs::Declined, later_pairs);
         declined.into_iter().zip(answers).for_each(|(index, answer)| all_answers[index] = answer);
     }
 

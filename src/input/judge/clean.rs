@@ -9,6 +9,8 @@ use crate::simd::{NO_DIGIT, Simd};
 
 /// Fits four numbers of two digits, and a stray space.
 const MAX_NUMBERS_LINE: usize = 12;
+/// Fits two numbers of four digits, and the space after them.
+const MAX_HALF_LINE: usize = 10;
 /// With its line end, a row this wide fits one vector.
 const MAX_SMALL_WIDTH: u16 = 30;
 /// A power of two, and no less than the width, so that one mask tests all four numbers of a pair.
@@ -16,38 +18,42 @@ const MAX_SMALL_HEIGHT: u16 = 32;
 /// One in each of four numbers of 16 bits.
 const ONES: u64 = 0x0001_0001_0001_0001;
 
-/// For each pattern of digits in a line, where its numbers' digits are.
-static PLACES: [u64; 1 << MAX_NUMBERS_LINE] = {
-    let mut table = [0; _];
-    let mut digits = 0;
-    while digits < table.len() {
-        table[digits] = u64::from_le_bytes(places(digits as u32));
+/// For each pattern of digits in a line of short numbers, where their digits are.
+static PLACES: [u64; 1 << MAX_NUMBERS_LINE] = places_table(2);
+/// The same for half of a line of long numbers.
+static LONG_PLACES: [u64; 1 << MAX_HALF_LINE] = places_table(4);
+/// In the last place of a pattern that fills half of the places, and of one that fills neither half nor all.
+const HALF_FULL: u8 = NO_DIGIT + 1;
+const UNCLEAN: u8 = NO_DIGIT + 2;
+
+const fn places_table<const PATTERNS: usize>(width: usize) -> [u64; PATTERNS] {
+    let (mut table, mut digits) = ([0; PATTERNS], 0);
+    while digits < PATTERNS {
+        table[digits] = u64::from_le_bytes(places(digits as u32, width));
         digits += 1;
     }
     table
-};
-/// In the last place of a pattern that has two numbers, and of one that has neither two nor four.
-const TWO_NUMBERS: u8 = NO_DIGIT + 1;
-const UNCLEAN: u8 = NO_DIGIT + 2;
+}
 
-const fn places(mut digits: u32) -> [u8; 8] {
-    let (mut places, mut count) = ([NO_DIGIT; 8], 0);
+/// Each number has `width` places, and is set against the last of them.
+const fn places(mut digits: u32, width: usize) -> [u8; 8] {
+    let (mut places, mut filled) = ([NO_DIGIT; 8], 0);
     while digits != 0 {
-        let first = digits.trailing_zeros();
-        let length = (digits >> first).trailing_ones();
-        if length > 2 || count == 4 {
+        let first = digits.trailing_zeros() as usize;
+        let (length, mut digit) = ((digits >> first).trailing_ones() as usize, 0);
+        if length > width || filled == 8 {
             return [UNCLEAN; 8];
         }
-        if length == 2 {
-            places[2 * count] = first as u8;
+        filled += width;
+        while digit < length {
+            places[filled - length + digit] = (first + digit) as u8;
+            digit += 1;
         }
-        places[2 * count + 1] = (first + length - 1) as u8;
         digits &= u32::MAX << (first + length);
-        count += 1;
     }
-    match count {
-        2 => places[7] = TWO_NUMBERS,
-        4 => {}
+    match filled {
+        4 => places[7] = HALF_FULL,
+        8 => {}
         _ => places[7] = UNCLEAN,
     }
     places
@@ -154,8 +160,12 @@ fn numbers<const COUNT: usize>(simd: impl Simd, (bytes, length): ShortLine) -> O
     let in_line = leading(digits | simd.find(bytes, *b" \r"), length)?;
     let places = *PLACES.get((digits & in_line) as usize)?;
     let last_place = (places >> 56) as u8;
-    let has_count = if COUNT == 2 { last_place == TWO_NUMBERS } else { last_place < NO_DIGIT };
-    if has_count { Some(simd.read_numbers(bytes, places.to_le_bytes())) } else { None }
+    let has_count = if COUNT == 2 { last_place == HALF_FULL } else { last_place < NO_DIGIT };
+    if has_count {
+        Some(simd.read_numbers(bytes.first_chunk()?, places.to_le_bytes()))
+    } else {
+        None
+    }
 }
 
 /// A line of four numbers, each below 10,000. Each takes 16 bits, from the lowest.
@@ -163,30 +173,24 @@ fn numbers<const COUNT: usize>(simd: impl Simd, (bytes, length): ShortLine) -> O
 fn long_numbers(simd: impl Simd, (bytes, length): ShortLine) -> Option<u64> {
     let digits = simd.find_digits(bytes);
     let digits = digits & leading(digits | simd.find(bytes, *b" \r"), length)?;
-    // A number starts at a digit with none before it, and ends at one with none after it.
-    let (mut starts, mut ends) = (digits & !(digits << 1), digits & !(digits >> 1));
-    let twos = digits & digits >> 1;
-    let has_five_digits = twos & twos >> 2 & digits >> 4 != 0;
-    if starts.count_ones() != 4 || has_five_digits || length > 28 {
-        return None;
+    // A number starts at a digit with none before it. Each AND clears the lowest start, which leaves the third.
+    let starts = digits & !(digits << 1);
+    let later = starts & starts.wrapping_sub(1);
+    let middle = (later & later.wrapping_sub(1)).trailing_zeros().min(16);
+    let mut ends = 0;
+    for (end, start, digits) in
+        [(0, 0, digits & ((1 << middle) - 1)), (1, middle, digits >> middle)]
+    {
+        let places = LONG_PLACES.get(digits as usize)?.to_le_bytes();
+        if places[7] >= NO_DIGIT {
+            return None;
+        }
+        // Each number comes as its hundreds and its rest, which shifts down onto them.
+        let parts = simd.read_numbers(bytes[start as usize..].first_chunk()?, places);
+        let numbers = (parts * 100 + (parts >> 16)) & 0x0000_ffff_0000_ffff;
+        ends |= u64::from((numbers | numbers >> 16) as u32) << (32 * end);
     }
-    // The first and third numbers go into one word, and the second and fourth into the other.
-    let mut words = [0; 2];
-    for index in 0..4 {
-        let (start, end) = (starts.trailing_zeros(), ends.trailing_zeros());
-        (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
-        // The shift drops what follows the number, and pads it with leading zeros.
-        let text = u32::from_le_bytes(*bytes[start.min(28) as usize..].first_chunk()?);
-        words[index % 2] |= u64::from(text << (8 * (3 + start - end))) << (32 * (index / 2));
-    }
-    let [columns, rows] = words.map(|text| {
-        // A digit's low four bits are its value. Each step joins neighbours: the earlier one,
-        // times ten or a hundred, plus the later one, shifted down onto it.
-        let ones = text & 0x0f0f_0f0f_0f0f_0f0f;
-        let twos = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
-        (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff
-    });
-    Some(columns | rows << 16)
+    Some(ends)
 }
 
 /// A bit for each of the `length` bytes of a line, if all of them are `allowed`. A line feed never is.

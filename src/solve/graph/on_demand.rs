@@ -3,7 +3,7 @@
 use super::free_cells::{FreeCells, Shape};
 use super::run_graph::RunGraph;
 use crate::simd::vectorized;
-use crate::solve::interface::{Budget, Cost, Operation, Prepared};
+use crate::solve::interface::{Budget, Cost, Operation, Prepared, cache_slowdown};
 
 impl<'a> Prepared<'a> {
     /// These take a bit for each cell, as the board itself does, and count as scratch.
@@ -50,8 +50,8 @@ impl<'a> Prepared<'a> {
     }
 
     fn graph_operations(self) -> f64 {
-        let ringed = self.ringed();
-        (ringed.columns().next_multiple_of(8) * ringed.rows()) as f64
-            + self.shape().crossings as f64
+        let (free, shape) = self.free_cells();
+        let bytes = RunGraph::bytes(free, *shape) as f64;
+        (free.len() as f64 + shape.crossings as f64) * cache_slowdown(bytes)
     }
 }

@@ -28,37 +28,37 @@ macro_rules! operations {
 // `scripts/compare --refit` measures these prices, and rewrites them.
 operations! {
     /// `lockstep`: one row of sixteen searches, for one level.
-    LockstepRow = 3.0,
+    LockstepRow = 2.2,
     /// `bitboard`: one vector of the board, for one level.
-    BoardVector = 3.0,
+    BoardVector = 1.8,
     /// `tiles`: one tile that a level reaches.
     Tile = 13.0,
     /// `ray`: one cell that a ray passes.
-    RayCell = 4.0,
+    RayCell = 1.9,
     /// Building the run graph: one cell or crossing.
-    GraphCell = 1.2,
+    GraphCell = 1.3,
     /// Finding the graph's components, or listing its neighbours: one run or crossing.
-    GraphEdge = 3.5,
+    GraphEdge = 2.0,
     /// A breadth-first search from 256 sources: one run or crossing, for one level.
-    BfsEdge = 0.5,
+    BfsEdge = 0.41,
     /// `many-source`: giving one pair a source.
-    SourcePair = 25.0,
+    SourcePair = 53.0,
     /// Storing the answers from 256 pieces to one.
-    TableRow = 35.0,
+    TableRow = 66.0,
     /// Reading one answer from the table.
-    LookUp = 9.0,
+    LookUp = 5.3,
     /// Elimination: looking at one shortcut.
     Shortcut = 1.0,
     /// `sweep`: taking one shortcut.
-    SweepEdge = 1.6,
+    SweepEdge = 0.67,
     /// `labels`: sixteen ancestors of one run.
-    LabelVector = 6.0,
+    LabelVector = 4.8,
     /// `climb`: taking one shortcut.
-    ClimbEdge = 0.8,
+    ClimbEdge = 0.43,
     /// `chords`: following one crossing, while cutting or labelling.
-    ChordEdge = 1.5,
+    ChordEdge = 1.4,
     /// `chords`: comparing sixteen lanes of two labels.
-    ChordRow = 8.0,
+    ChordRow = 10.0,
 }
 
 /// What a core's own cache holds, roughly, and how much slower work is once it has wholly left it.

@@ -20,6 +20,9 @@ const EVIDENCE_PAIRS: f64 = 16.0;
 /// proportion, down to the least share.
 const TRIAL_SHARE: f64 = 1.0 / 16.0;
 const LEAST_TRIAL_SHARE: f64 = 1.0 / 128.0;
+/// No trial is made if it could not win even at these costs for a pair.
+const LEAST_SEARCH: Cost = 60.0;
+const LEAST_LOOK_UP: Cost = 20.0;
 /// A search runs for this share of what its slice has cost, before the next decision.
 const TURN_SHARE: f64 = 0.5;
 
@@ -126,11 +129,14 @@ pub(super) fn decide<const N: usize>(
 
     for (choice, candidate) in candidates.iter().enumerate().filter(|&(index, _)| index != best) {
         let Some(Candidate { offer, account }) = candidate else { continue };
-        let least = match offer.role {
-            Role::Search => offer.setup + least_turn,
-            Role::UncertainIndex(least) => least,
+        let (least, least_per_pair) = match offer.role {
+            Role::Search => (offer.setup + least_turn, LEAST_SEARCH),
+            Role::UncertainIndex(least) => (least, LEAST_LOOK_UP),
             Role::Index => continue,
         };
+        if least + least_per_pair * outlook.pairs > prices[best] {
+            continue;
+        }
         let share =
             (TRIAL_SHARE * prices[best] / prices[choice]).clamp(LEAST_TRIAL_SHARE, TRIAL_SHARE);
         let allowance = (share * (spent - account.idle_since)).min(TRIAL_SHARE * prices[best]);

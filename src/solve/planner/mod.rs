@@ -22,20 +22,23 @@ const LEAST_TURN: Cost = 1000.0;
 const LEAST_TURN_PER_CELL: Cost = 0.25;
 
 /// What has been counted on one board, by all the workers on its slices.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Ledger {
+#[derive(Default)]
+struct Ledger {
     accounts: [Account; Kernel::ALL.len()],
     sample: Sample,
     spent: Cost,
     has_index: bool,
-    needs_full_coverage: bool,
 }
 
-impl Ledger {
-    /// Rules out the kernels that may decline pairs.
-    pub fn require_full_coverage(&mut self) {
-        self.needs_full_coverage = true;
-    }
+/// One for each kind of [`Pairs`].
+type Ledgers = [Mutex<Ledger>; 2];
+
+/// Which of a board's pairs are being planned.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pairs {
+    All,
+    /// Those that a kernel has declined. No kernel that may do so again is chosen.
+    Declined,
 }
 
 /// Whether `lockstep` is the choice whatever the board's structure, which must be known at next to no cost.
@@ -56,31 +59,25 @@ pub(super) fn first_search(board: Prepared) -> Kernel {
 }
 
 /// Finishes `work`, after which the board is thought to have `later_pairs`.
-pub(super) fn run(
-    kernels: &mut Kernels,
-    work: &mut Work,
-    ledger: &Mutex<Ledger>,
-    later_pairs: f64,
-) {
-    let (board, lock) = (work.board, || ledger.lock().expect("never held in a panic"));
+pub(super) fn run(kernels: &mut Kernels, work: &mut Work, pairs: Pairs, later_pairs: f64) {
+    let board = work.board;
+    let lock = || board.shared::<Ledgers>()[pairs as usize].lock().expect("never held in a panic");
     let least_turn = LEAST_TURN + LEAST_TURN_PER_CELL * board.grid.cells() as f64;
     if !lockstep::fits(board.grid) {
         work.scatter();
     }
-    let (mut seen, mut spent_on_slice) = (*lock(), 0.0);
-    work.sample = seen.sample;
-    work.sample.fade_to(REMEMBERED_PAIRS);
+    // Most boards end in their first turn, and so never need a ledger.
+    let (mut is_begun, mut spent_on_slice) =
+        (board.find::<Ledgers>().is_some() && lock().spent > 0.0, 0.0);
+    if is_begun {
+        work.sample = lock().sample;
+        work.sample.fade_to(REMEMBERED_PAIRS);
+    }
     while work.left() > 0 {
         let at_hand = work.left() as f64;
-        let Decision { choice, allowance, is_trial } = if seen.spent == 0.0 {
-            Decision {
-                choice: first_search(board) as usize,
-                allowance: least_turn,
-                is_trial: false,
-            }
-        } else {
-            let searched = work.pairs.len() as f64 - at_hand;
-            let tiles_level = seen.accounts[Kernel::Tiles as usize].per_level();
+        let Decision { choice, allowance, is_trial } = if is_begun {
+            let (ledger, searched) = (lock(), work.pairs.len() as f64 - at_hand);
+            let tiles_level = ledger.accounts[Kernel::Tiles as usize].per_level();
             let outlook = Outlook {
                 pairs: at_hand + later_pairs,
                 at_hand,
@@ -88,25 +85,33 @@ pub(super) fn run(
                 sample: work.sample,
                 tiles_level,
             };
-            let situation = Situation { outlook, spent: seen.spent, spent_on_slice, least_turn };
-            decide(&candidates(kernels, board, &seen, &outlook), &situation)
+            let situation = Situation { outlook, spent: ledger.spent, spent_on_slice, least_turn };
+            decide(&candidates(kernels, board, pairs, &ledger, &outlook), &situation)
+        } else {
+            Decision {
+                choice: first_search(board) as usize,
+                allowance: least_turn,
+                is_trial: false,
+            }
         };
         let (kernel, mut budget) = (Kernel::ALL[choice], Budget::of(allowance));
         let turn = kernels.run(kernel, work, &mut budget);
+        if !is_begun && work.left() == 0 && later_pairs == 0.0 {
+            return;
+        }
 
-        let mut ledger = lock();
-        let account = &mut ledger.accounts[choice];
+        let Ledger { accounts, sample, spent, has_index } = &mut *lock();
+        (*sample, *spent, *has_index) =
+            (work.sample, *spent + budget.spent(), *has_index | kernel.is_index());
         let answers_all = work.left() == 0 && kernel.is_index();
         let answered =
             if answers_all { work.pairs.len() as f64 } else { at_hand - work.left() as f64 };
+        let account = &mut accounts[choice];
         account.add(budget.spent() - turn.setup, budget.levels, answered, at_hand);
         account.trial_cost += if is_trial { budget.spent().max(allowance) } else { 0.0 };
-        account.is_out = matches!(turn.progress, Progress::Unable(_));
-        ledger.has_index |= kernel.is_index();
-        ledger.spent += budget.spent();
-        ledger.accounts[choice].idle_since = ledger.spent;
-        ledger.sample = work.sample;
-        (seen, spent_on_slice) = (*ledger, spent_on_slice + budget.spent());
+        (account.idle_since, account.is_out) =
+            (*spent, matches!(turn.progress, Progress::Unable(_)));
+        (is_begun, spent_on_slice) = (true, spent_on_slice + budget.spent());
     }
 }
 
@@ -114,14 +119,14 @@ pub(super) fn run(
 fn candidates(
     kernels: &Kernels,
     board: Prepared,
+    pairs: Pairs,
     ledger: &Ledger,
     outlook: &Outlook,
 ) -> [Option<Candidate>; Kernel::ALL.len()] {
     let candidate = |kernel: Kernel| {
         let account = ledger.accounts[kernel as usize];
         let offer = if account.is_out { None } else { kernels.offer(kernel, board, outlook) };
-        let offer =
-            offer.filter(|offer| offer.coverage.is_none() || !ledger.needs_full_coverage)?;
+        let offer = offer.filter(|offer| offer.coverage.is_none() || pairs == Pairs::All)?;
         Some(Candidate { offer, account })
     };
     let mut candidates = [None; _];

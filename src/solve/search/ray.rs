@@ -19,9 +19,11 @@ const REACHED: u8 = ACROSS | UPRIGHT;
 const ODD: u8 = 0b100;
 
 /// The cells that take about as long to load or to clear as one does to pass.
-const CELLS_PER_OPERATION: f64 = 32.0;
-/// What a level costs however little it reaches.
-const LEVEL_OPERATIONS: f64 = 3.0;
+const CELLS_PER_OPERATION: f64 = 16.0;
+/// What a level costs however little it reaches, and a ray that is longer or shorter than the
+/// one before, since its end is then mispredicted.
+const LEVEL_OPERATIONS: usize = 4;
+const SURPRISE_OPERATIONS: usize = 8;
 
 #[derive(Default)]
 pub(in crate::solve) struct Ray {
@@ -36,20 +38,22 @@ pub(in crate::solve) struct Ray {
     levels: [u32; 2],
     /// The end that took the last level.
     last_end: usize,
+    /// The work of the levels that have not been paid for.
+    operations: usize,
 }
 
 impl Search for Ray {
     const OPERATION: Operation = Operation::RayCell;
     /// The first rays of a search are often long, and all its cells are cleared afterwards.
-    const STARTING: f64 = 60.0;
+    const STARTING: f64 = 400.0;
 
     fn loading(grid: Grid) -> f64 {
-        2.0 * grid.cells() as f64 / CELLS_PER_OPERATION + 2.0 * grid.height() as f64
+        2.0 * grid.cells() as f64 / CELLS_PER_OPERATION + 4.0 * grid.height() as f64
     }
 
     fn level(_: Grid, frontier_tiles: f64) -> f64 {
         // The wider a frontier is, the longer its rays are too.
-        LEVEL_OPERATIONS + frontier_tiles + frontier_tiles.powi(2) / 2.0
+        LEVEL_OPERATIONS as f64 + 3.0 * frontier_tiles.powi(2)
     }
 
     fn load(&mut self, board: Prepared, _is_traced: bool) {
@@ -65,15 +69,11 @@ impl Search for Ray {
     ) -> Option<Answer> {
         if !resumes {
             let cleared = self.start([pair.from, pair.to]);
-            budget
-                .spend(Operation::RayCell, LEVEL_OPERATIONS + cleared as f64 / CELLS_PER_OPERATION);
+            budget.spend(Operation::RayCell, cleared as f64 / CELLS_PER_OPERATION);
         }
         let size = |[across, upright]: &[Vec<u32>; 2]| across.len() + upright.len();
         // Counted here and paid at the end, since a level may take only a few instructions.
-        let (allowed, mut cells, mut levels) =
-            (budget.left() / Operation::RayCell.times(1.0), 0, 0);
-        let operations =
-            |cells: usize, levels: usize| cells as f64 + LEVEL_OPERATIONS * levels as f64;
+        let (allowed, mut levels) = ((budget.left() / Operation::RayCell.times(1.0)) as usize, 0);
         let answer = loop {
             // Each end takes one level first. Then an end goes on until its frontier is the wider by far.
             let (last, [one, other]) = (self.last_end, self.frontiers.each_ref().map(size));
@@ -86,19 +86,19 @@ impl Search for Ray {
             let have_met =
                 if end == 0 { self.advance::<0>(|_| {}) } else { self.advance::<1>(|_| {}) };
             let passed = size(&self.frontiers[end]);
-            (cells, levels) = (cells + passed, levels + 1);
+            levels += 1;
             if have_met {
                 break Some(met(pair, self.levels[0] + self.levels[1]));
             }
             if passed == 0 {
                 break Some(Answer::Impossible);
             }
-            if operations(cells, levels) >= allowed {
+            if self.operations >= allowed {
                 break None;
             }
         };
-        budget.spend(Operation::RayCell, operations(cells, levels));
-        budget.levels += levels as f64;
+        budget.spend(Operation::RayCell, std::mem::take(&mut self.operations) as f64);
+        budget.levels += f64::from(levels);
         answer
     }
 }
@@ -138,6 +138,7 @@ impl Ray {
         let Self { cells: Cells { bytes, stride }, marked, frontiers, next, levels, .. } = self;
         levels[END] += 1;
         let (odd, mut seen) = (if levels[END] % 2 == 1 { ODD << (3 * END) } else { 0 }, 0);
+        let (mut last_length, mut surprises) = (1, 0);
         for (axis, step) in [(0, 1), (1, *stride)] {
             let (own, passed) = ([ACROSS, UPRIGHT][axis] << (3 * END), &mut next[1 - axis]);
             let mut mark = |byte: &mut u8| {
@@ -151,7 +152,7 @@ impl Ray {
                     continue;
                 }
                 mark(&mut bytes[start]);
-                let mut stops = [start; 2];
+                let (mut stops, before) = ([start; 2], passed.len());
                 for (at, step) in stops.iter_mut().zip([step.wrapping_neg(), step]) {
                     *at = start.wrapping_add(step);
                     while bytes[*at] & own == 0 {
@@ -161,9 +162,13 @@ impl Ray {
                     }
                     stop(*at);
                 }
+                let length = passed.len() - before;
+                surprises += usize::from(std::mem::replace(&mut last_length, length) != length);
                 marked[END] = (marked[END].0.min(stops[0]), marked[END].1.max(stops[1]));
             }
         }
+        self.operations +=
+            LEVEL_OPERATIONS + next[0].len() + next[1].len() + SURPRISE_OPERATIONS * surprises;
         std::mem::swap(&mut frontiers[END], next);
         self.last_end = END;
         seen & REACHED << (3 - 3 * END) != 0

@@ -13,8 +13,8 @@ use crate::simd::{InstructionSet, Simd, Vector, vectorized};
 
 /// The pairs that go down together.
 const BATCH: usize = 128;
-/// Labels whose first cut is no larger than this stay in the cache.
-const CACHED_BYTES: usize = 256 << 10;
+/// If the labels of the first cut are no larger than this, all of them stay in the nearest caches.
+const CACHED_BYTES: usize = 32 << 10;
 /// What finding a pair's nodes costs, in rows.
 pub(super) const PAIR_ROWS: f64 = 1.5;
 

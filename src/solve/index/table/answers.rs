@@ -11,6 +11,8 @@ use crate::solve::interface::{
 };
 
 const MAX_PIECES: u64 = 8192;
+/// What a pair costs besides if it is declined, or its ends are close.
+const DETOUR_LOOK_UPS: f64 = 4.0;
 
 /// The look-ups that are under way together.
 const BATCH: usize = 128;
@@ -108,7 +110,7 @@ pub(super) fn fill(
 pub(super) fn answer(work: &mut Work, budget: &mut Budget) {
     let Work { board, pairs, answers, declined, .. } = work;
     let table: &Table = board.built().expect("it is prepared");
-    vectorized!(board.instructions, |simd| table.look_up(
+    let close = vectorized!(board.instructions, |simd| table.look_up(
         simd,
         board.grid,
         board.graph(),
@@ -116,7 +118,10 @@ pub(super) fn answer(work: &mut Work, budget: &mut Budget) {
         answers,
         declined
     ));
-    budget.spend(Operation::LookUp, look_ups(*board) * pairs.len() as f64);
+    budget.spend(
+        Operation::LookUp,
+        look_ups(*board) * pairs.len() as f64 + DETOUR_LOOK_UPS * (close + declined.len()) as f64,
+    );
     work.finish();
 }
 
@@ -139,7 +144,7 @@ impl Table {
         Self { numbers, pieces, blocks, claims }
     }
 
-    /// Adds the pairs that end on an empty cell to `declined`.
+    /// Adds the pairs that end on an empty cell to `declined`. Returns how many pairs have close ends.
     #[inline(always)]
     fn look_up(
         &self,
@@ -149,7 +154,8 @@ impl Table {
         pairs: &[Pair],
         answers: &mut [Answer],
         declined: &mut Vec<usize>,
-    ) {
+    ) -> usize {
+        let mut close = 0;
         let [low, high] = [0, 1].map(|half| {
             let mut bytes = [&[][..]; MAX_BLOCKS];
             for (bytes, block) in bytes.iter_mut().zip(&self.blocks) {
@@ -182,8 +188,9 @@ impl Table {
                     *answer = Answer::unless_impossible(segments > 0, segments.into());
                 }
             }
-            correct_close_pairs(grid, pairs, answers);
+            close += correct_close_pairs(grid, pairs, answers);
         }
+        close
     }
 
     /// The block of a pair of pieces, and its offset there.
@@ -197,9 +204,10 @@ impl Table {
     }
 }
 
-/// The table knows only paths through the run graph.
+/// The table knows only paths through the run graph. Returns how many pairs may have another.
 #[inline(always)]
-fn correct_close_pairs(grid: Grid, pairs: &[Pair], answers: &mut [Answer]) {
+fn correct_close_pairs(grid: Grid, pairs: &[Pair], answers: &mut [Answer]) -> usize {
+    let mut count = 0;
     for (pairs, answers) in pairs.chunks(32).zip(answers.chunks_mut(32)) {
         // Without an early exit, so that it is vectorized.
         let is_near = |&Pair { from, to }: &Pair| {
@@ -209,10 +217,12 @@ fn correct_close_pairs(grid: Grid, pairs: &[Pair], answers: &mut [Answer]) {
             .iter()
             .enumerate()
             .fold(0u32, |near, (index, pair)| near | u32::from(is_near(pair)) << index);
+        count += near.count_ones() as usize;
         while near != 0 {
             let index = near.trailing_zeros() as usize;
             answers[index] = close_answer(grid, pairs[index]).unwrap_or(answers[index]);
             near &= near - 1;
         }
     }
+    count
 }

@@ -24,7 +24,7 @@ const MAX_PATCH_SIDE: usize = 8;
 type Cells = [[Lanes; MAX_PATCH_SIDE]; MAX_PATCH_SIDE];
 
 /// What a level costs besides its pass over the board, in vectors.
-const LEVEL_VECTORS: f64 = 8.0;
+const LEVEL_VECTORS: f64 = 24.0;
 
 fn fits(grid: Grid) -> bool {
     grid.width().max(grid.height()) + 2 <= 16 * MAX_PATCH_SIDE
@@ -87,7 +87,7 @@ impl Search for Bitboard {
     }
 
     fn loading(grid: Grid) -> f64 {
-        4.0 * Self::level(grid, 0.0)
+        3.0 * Self::level(grid, 0.0)
     }
 
     fn level(grid: Grid, _frontier_tiles: f64) -> f64 {
