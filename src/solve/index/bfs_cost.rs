@@ -7,7 +7,7 @@ use crate::solve::interface::{Prepared, cache_slowdown};
 /// Past this, such a search leaves the cache and loses to `tiles`, and on a deep board takes minutes.
 const MAX_CELLS: usize = 1 << 18;
 /// What a level costs however small the graph is.
-const LEVEL_EDGES: f64 = 80.0;
+const LEVEL_EDGES: f64 = 200.0;
 
 pub(super) fn limit(board: Prepared) -> Option<&'static str> {
     (board.grid.cells() > MAX_CELLS).then_some("takes up to 2^18 cells")

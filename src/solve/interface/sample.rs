@@ -1,5 +1,7 @@
 //! What the searches so far have shown of a board's pairs.
 
+const CONVINCING_PAIRS: f64 = 16.0;
+
 #[derive(Clone, Copy, Default)]
 pub(in crate::solve) struct Sample {
     pairs: f64,
@@ -61,6 +63,13 @@ impl Sample {
     pub fn typical_levels(&self) -> f64 {
         let with_unfinished = self.with_unfinished();
         (with_unfinished.squared_levels / with_unfinished.levels.max(1.0)).max(1.0)
+    }
+
+    /// The greater of the typical levels and a `guess` from the board's shape, as far as the pairs
+    /// so far leave room for it. A few short searches prove nothing in a maze, but many do.
+    pub fn levels_or(&self, guess: f64) -> f64 {
+        let typical = self.typical_levels();
+        guess.min(typical * CONVINCING_PAIRS / self.possible.max(1.0)).max(typical)
     }
 
     /// An unfinished search is taken to be half done.

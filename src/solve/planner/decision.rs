@@ -3,7 +3,7 @@
 //! Guesses only order the candidates. Four rules bound what a wrong one can cost:
 //!
 //! 1. Once a kernel has answered pairs, what it was counted to cost replaces its guess.
-//! 2. A kernel that pays in advance may spend only what the next best would cost.
+//! 2. A kernel that pays in advance may spend only a share of what the next best would cost.
 //! 3. It starts only once the searches have given some evidence of the pairs.
 //! 4. A kernel that may be guessed too dear still gets a small share of what the others spend.
 
@@ -11,10 +11,13 @@ use crate::solve::interface::{Cost, Offer, Outlook, Role};
 
 /// Rule 1: a search that has not been counted must promise this many times better to take over.
 const DOUBT: f64 = 1.25;
-/// Rule 2: but a kernel may always pass its own price by this much.
+/// Rule 2: the share that is risked in one turn. A kernel may always pass its own price by `OVERRUN`.
+const RISKED_SHARE: f64 = 0.6;
 const OVERRUN: f64 = 1.5;
-/// Rule 3: the evidence is this share of the price, or this many pairs.
-const EVIDENCE_SHARE: f64 = 1.0 / 32.0;
+/// Rule 3: the evidence is so many pairs, or this share of the price. The more an index promises
+/// to save, the less of that share it needs, down to the least part of it.
+const EVIDENCE_SHARE: f64 = 0.25;
+const LEAST_EVIDENCE: f64 = 0.125;
 const EVIDENCE_PAIRS: f64 = 16.0;
 /// Rule 4: the share of a kernel that is priced like the best. One that is dearer gets less in
 /// proportion, down to the least share.
@@ -120,11 +123,12 @@ pub(super) fn decide<const N: usize>(
         wanted.min_by(|&one, &other| prices[one].total_cmp(&prices[other]))
     };
     let mut best = cheapest(&|_, _| true).expect("there is a search");
-    if spent < EVIDENCE_SHARE * prices[best]
-        && outlook.sample.pairs() < EVIDENCE_PAIRS
-        && candidates[best].is_some_and(|best| best.offer.setup > 0.0)
-    {
-        best = cheapest(&|_, candidate| candidate.is_search()).expect("there is a search");
+    let search = cheapest(&|_, candidate| candidate.is_search()).expect("there is a search");
+    let evidence =
+        EVIDENCE_SHARE * prices[best] * (prices[best] / prices[search]).max(LEAST_EVIDENCE);
+    let pays_in_advance = candidates[best].is_some_and(|best| best.offer.setup > 0.0);
+    if pays_in_advance && spent < evidence && outlook.sample.pairs() < EVIDENCE_PAIRS {
+        best = search;
     }
 
     for (choice, candidate) in candidates.iter().enumerate().filter(|&(index, _)| index != best) {
@@ -158,7 +162,7 @@ pub(super) fn decide<const N: usize>(
         // Allowances grow with what is spent, so that kernels cannot give up in turn for ever.
         let least = least_turn.max(TURN_SHARE * spent_on_slice);
         let in_all = prices[best].max(offer.setup + per_pair * outlook.pairs);
-        least.max(own * OVERRUN.max(prices[next_best] / in_all))
+        least.max(own * OVERRUN.max(RISKED_SHARE * prices[next_best] / in_all))
     };
     Decision { choice: best, allowance, is_trial: false }
 }
@@ -229,11 +233,14 @@ mod tests {
     }
 
     #[test]
-    fn an_index_may_spend_what_the_next_best_would_cost() {
+    fn an_index_may_spend_a_share_of_what_the_next_best_would_cost() {
         let candidates =
             [counted(100.0), guessed(Offer::index(1e5, 0.0)), guessed(Offer::index(4e5, 0.0))];
         let decision = decide(&candidates, &situation(20, 1e4, 2e4));
-        assert_eq!(decision, Decision { choice: 1, allowance: 4e5, is_trial: false });
+        assert_eq!(
+            decision,
+            Decision { choice: 1, allowance: RISKED_SHARE * 4e5, is_trial: false }
+        );
     }
 
     #[test]

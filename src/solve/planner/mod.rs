@@ -15,7 +15,8 @@ use decision::{Account, Candidate, Decision, Situation, decide};
 
 /// What the earlier slices of a board count for in the sample, in pairs.
 const REMEMBERED_PAIRS: f64 = 64.0;
-/// No index is built for less than about this many times the cost of numbering a board's runs.
+/// No index is built for less than this, and so many times the cost of numbering a board's runs.
+const LEAST_INDEX: Cost = 8000.0;
 const LEAST_INDEX_PASSES: f64 = 4.0;
 /// A turn must be worth the decision before it, and the loading of a board.
 const LEAST_TURN: Cost = 1000.0;
@@ -134,7 +135,7 @@ fn candidates(
         candidates[kernel as usize] = candidate(kernel);
     }
     let least_index =
-        LEAST_TURN + LEAST_INDEX_PASSES * Operation::GraphCell.times(board.grid.cells() as f64);
+        LEAST_INDEX + LEAST_INDEX_PASSES * Operation::GraphCell.times(board.grid.cells() as f64);
     let is_dear = |search: &Candidate| search.price(outlook) > least_index;
     if board.memory_limit > 0 && (ledger.has_index || candidates.iter().flatten().all(is_dear)) {
         for kernel in Kernel::ALL.into_iter().filter(|kernel| kernel.is_index()) {

@@ -9,7 +9,7 @@ use super::one_by_one::Search;
 use super::trail::Trail;
 use crate::board::{Answer, Cells, Grid, Pair, Point, Position, Ringed};
 use crate::simd::InstructionSet;
-use crate::solve::interface::{Budget, Operation, Prepared};
+use crate::solve::interface::{Budget, Operation, Prepared, cache_slowdown};
 
 /// A free cell's byte has three bits for each end: whether a ray has passed it across, whether one
 /// has passed it up or down, and whether the first came at an odd level. A blocked cell has all eight.
@@ -23,7 +23,7 @@ const CELLS_PER_OPERATION: f64 = 16.0;
 /// What a level costs however little it reaches, and a ray that is longer or shorter than the
 /// one before, since its end is then mispredicted.
 const LEVEL_OPERATIONS: usize = 4;
-const SURPRISE_OPERATIONS: usize = 8;
+const SURPRISE_OPERATIONS: usize = 14;
 
 #[derive(Default)]
 pub(in crate::solve) struct Ray {
@@ -40,6 +40,8 @@ pub(in crate::solve) struct Ray {
     last_end: usize,
     /// The work of the levels that have not been paid for.
     operations: usize,
+    /// What each cell of a long vertical ray costs besides, since on a large board it misses the cache.
+    miss_operations: usize,
 }
 
 impl Search for Ray {
@@ -53,7 +55,7 @@ impl Search for Ray {
 
     fn level(_: Grid, frontier_tiles: f64) -> f64 {
         // The wider a frontier is, the longer its rays are too.
-        LEVEL_OPERATIONS as f64 + 3.0 * frontier_tiles.powi(2)
+        LEVEL_OPERATIONS as f64 + 2.0 * frontier_tiles.powi(2)
     }
 
     fn load(&mut self, board: Prepared, _is_traced: bool) {
@@ -106,6 +108,8 @@ impl Search for Ray {
 impl Ray {
     fn lay(&mut self, board: Ringed) {
         self.cells.load(board);
+        self.miss_operations =
+            (2.0 * (cache_slowdown(self.cells.bytes.len() as f64) - 1.0)).round() as usize;
         (self.marked, self.ends) = ([(0, 0); 2], [(0, Cells::BLOCKED); 2]);
     }
 
@@ -138,7 +142,7 @@ impl Ray {
         let Self { cells: Cells { bytes, stride }, marked, frontiers, next, levels, .. } = self;
         levels[END] += 1;
         let (odd, mut seen) = (if levels[END] % 2 == 1 { ODD << (3 * END) } else { 0 }, 0);
-        let (mut last_length, mut surprises) = (1, 0);
+        let (mut last_length, mut surprises, mut far_cells) = (1, 0, 0);
         for (axis, step) in [(0, 1), (1, *stride)] {
             let (own, passed) = ([ACROSS, UPRIGHT][axis] << (3 * END), &mut next[1 - axis]);
             let mut mark = |byte: &mut u8| {
@@ -163,12 +167,14 @@ impl Ray {
                     stop(*at);
                 }
                 let length = passed.len() - before;
+                far_cells += axis * length.saturating_sub(2);
                 surprises += usize::from(std::mem::replace(&mut last_length, length) != length);
                 marked[END] = (marked[END].0.min(stops[0]), marked[END].1.max(stops[1]));
             }
         }
         self.operations +=
             LEVEL_OPERATIONS + next[0].len() + next[1].len() + SURPRISE_OPERATIONS * surprises;
+        self.operations += far_cells * self.miss_operations;
         std::mem::swap(&mut frontiers[END], next);
         self.last_end = END;
         seen & REACHED << (3 - 3 * END) != 0

@@ -30,7 +30,9 @@ pub(in crate::solve) fn forecast(board: Prepared) -> Option<Forecast> {
         return Some(Forecast { cost: 0.0, least_trial: Cost::INFINITY, size: tree.size });
     }
     let tally = board.find::<Rounds>().and_then(|rounds| Some(*rounds.tally.lock().ok()?));
-    let Tally { spent, least_left, failure: None } = tally.unwrap_or_default() else { return None };
+    let Tally { spent, least_left, second_guess, failure: None } = tally.unwrap_or_default() else {
+        return None;
+    };
 
     let shape = board.shape();
     let (runs, excess) = (shape.runs as f64, (shape.crossings_per_run() - TREE_CROSSINGS).max(0.0));
@@ -54,7 +56,8 @@ pub(in crate::solve) fn forecast(board: Prepared) -> Option<Forecast> {
             Forecast { cost: graph + guess, least_trial: graph + of_each_run(2.0 * CORRIDOR), size }
         }
         Some(least) => {
-            let cost = (guess - spent).clamp(least, MOST_GROWTH * least).max(spent / 2.0);
+            // The longer it has taken, the longer it is likely to take.
+            let cost = (second_guess - spent).clamp(least, MOST_GROWTH * least).max(spent);
             Forecast { cost, least_trial: least / 2.0, size }
         }
     })

@@ -10,6 +10,11 @@ const MAX_DEGREE: u32 = 250;
 /// What it costs to start on a run's list, in shortcuts.
 const LIST_SHORTCUTS: usize = 15;
 
+/// A graph of junctions with this mean degree is hardly more than a tree.
+const THIN_DEGREE: f64 = 2.8;
+/// What an edge costs for each run on a cut.
+const CUT_SHORTCUTS: f64 = 3.5;
+
 /// A *hub* is a run with far more neighbours than most, as the ring's are beside a long strip. Looking
 /// through its list for each neighbour that goes would take quadratic time. So hubs have no lists, and
 /// wait until they alone are left.
@@ -109,6 +114,18 @@ impl RemainingGraph {
             degrees.map(|degree| (1 + degree) * (LIST_SHORTCUTS + 3 * degree)).sum::<usize>()
                 as f64,
         )
+    }
+
+    /// A guess at what the rest will cost, on a board whose shorter side is `narrow_side`.
+    ///
+    /// A flat graph has cuts of about the square root of its edges, and each edge is looked at about
+    /// once for each run on them. The nearer its degrees are to a tree's, the thinner the cuts.
+    pub fn likely_cost(&self, narrow_side: usize) -> Cost {
+        let degrees =
+            self.runs.iter().map(|&run| f64::from(self.lists[run as usize].length)).sum::<f64>();
+        let fullness = (degrees / self.runs.len().max(1) as f64 - THIN_DEGREE) / THIN_DEGREE;
+        let cut = degrees.sqrt().min(narrow_side as f64) * fullness.clamp(0.0, 1.0);
+        Operation::Shortcut.times(CUT_SHORTCUTS * degrees * cut)
     }
 
     /// Eliminates runs of low degree, no two of them neighbours, while the budget lasts. `reserve` is told of the bytes in use.

@@ -25,6 +25,7 @@ pub(super) struct Rounds {
 struct State {
     begun: Option<(RemainingGraph, Log)>,
     reserved_bytes: usize,
+    second_guess: Cost,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,6 +33,8 @@ pub(super) struct Tally {
     pub spent: Cost,
     /// What the runs that are left would cost if their degrees grew no further.
     pub least_left: Option<Cost>,
+    /// A guess at the whole cost, from the graph that the corridors left.
+    pub second_guess: Cost,
     pub failure: Option<&'static str>,
 }
 
@@ -61,7 +64,7 @@ pub(in crate::solve) fn build_tree<'a>(
     }
     let spent = tally().spent + budget.spent() - spent_before;
     let least_left = state.begun.as_ref().map(|(graph, _)| graph.least_cost());
-    *tally() = Tally { spent, least_left, failure };
+    *tally() = Tally { spent, least_left, second_guess: state.second_guess, failure };
     Err(failure.map_or(Progress::Paused, Progress::Unable))
 }
 
@@ -82,7 +85,14 @@ impl State {
                 let mut edges =
                     Vec::from_iter(graph.crossings.iter().map(|&ends| Edge { ends, length: 1 }));
                 corridors::eliminate(&mut runs, &mut edges, &mut log, budget);
-                (RemainingGraph::new(graph.runs, runs, &edges, budget), log)
+                let remaining = RemainingGraph::new(graph.runs, runs, &edges, budget);
+                let likely = remaining.likely_cost(board.grid.width().min(board.grid.height()));
+                self.second_guess = budget.spent() + likely.max(remaining.least_cost());
+                if !remaining.is_empty() && self.second_guess > budget.spent() + budget.left() {
+                    self.begun = Some((remaining, log));
+                    return Ok(());
+                }
+                (remaining, log)
             }
         };
         while !remaining.is_empty() {

@@ -56,10 +56,10 @@ impl Method for ManySource {
         let (sample, at_hand) = (outlook.sample, outlook.at_hand + outlook.searched);
         let (shape, possible) = (board.shape(), sample.possible_share());
         let components = board.built::<Components>().map_or(shape.crossings as f64, |_| 0.0);
-        // A few short searches prove nothing in a maze, which unlike a crowded board of the same
-        // shape has hardly any impossible pairs.
+        // Unlike a crowded board of the same shape, a maze has hardly any impossible pairs.
         let in_a_maze = shape.depth_as_a_tree(board.grid).unwrap_or(0.0) / 2.0;
-        let typical = sample.typical_levels().max(in_a_maze * possible * possible);
+        // Starting a source is its first level, and takes no pass over the graph.
+        let typical = (sample.levels_or(in_a_maze * possible * possible) - 1.0).max(1.0);
         let sources = (SOURCES_PER_PAIR * possible * at_hand).min(shape.runs as f64);
         let levels = typical * (sources / SOURCES as f64).max(LONGEST_SEARCH);
         // Components that no pair needs are left out, and the fewer pairs are possible, the more those hold.

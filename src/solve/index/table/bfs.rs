@@ -39,10 +39,8 @@ impl Method for TableByBfs {
 
     fn offer(&self, board: Prepared, outlook: &Outlook) -> Option<Offer> {
         let (shape, (blocks, rows)) = (board.shape(), answers::unfilled(board));
-        let guess = shape
-            .depth_as_a_tree(board.grid)
-            .unwrap_or(0.0)
-            .max(FARTHEST * outlook.sample.typical_levels());
+        let in_a_maze = shape.depth_as_a_tree(board.grid).unwrap_or(0.0);
+        let guess = FARTHEST * outlook.sample.levels_or(in_a_maze / FARTHEST);
         let depth_seen = board.find::<Depth>().map_or(0, |depth| depth.0.load(Relaxed));
         let depth = if depth_seen > 0 { depth_seen.into() } else { guess };
         let level =
