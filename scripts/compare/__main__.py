@@ -6,6 +6,7 @@ from pathlib import Path
 
 import cliffs
 import kit
+import maps
 import refit
 import workloads
 
@@ -13,6 +14,7 @@ parser = argparse.ArgumentParser(prog="python3 scripts/compare", description=__d
 mode = parser.add_mutually_exclusive_group()
 mode.add_argument("--cliffs", action="store_true", help="search random inputs for cliffs, in place of the workloads")
 mode.add_argument("--refit", action="store_true", help="measure the planner's prices on such inputs, and rewrite them")
+mode.add_argument("--maps", nargs="*", type=Path, metavar="FILE", help="measure two maps of ours, and these")
 parser.add_argument("--boards", type=int, default=300, help="how many random inputs")
 parser.add_argument("--only", default="", metavar="REGEX", help="only the matching workloads, or inputs by number")
 parser.add_argument("--seed", type=int, default=1)
@@ -24,5 +26,7 @@ if args.cliffs:
     sys.exit(not cliffs.run(minlink, args.seed, args.boards, args.only))
 elif args.refit:
     refit.run(minlink, args.seed, args.boards)
+elif args.maps is not None:
+    maps.run(minlink, args.maps, args.seed, args.rounds)
 else:
     workloads.run(minlink, args.seed, args.rounds, args.only)

@@ -53,6 +53,11 @@ def seconds(
     return float("inf")
 
 
+def peak_mib(command: Command) -> float:
+    said = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return int(said.stderr.split()[-1]) / 1024
+
+
 def write_sample(whole: Path, boards: int, pairs: int, sample: Path) -> None:
     """Keeps the first pairs of the first boards."""
     with whole.open("rb") as lines, sample.open("wb") as out:

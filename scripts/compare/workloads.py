@@ -56,11 +56,6 @@ def one_board_speedup(minlink: Path, seed: int, rounds: int) -> float:
     return statistics.median(kit.seconds([*solve, "-j", "1"]) / kit.seconds(solve) for _ in range(rounds))
 
 
-def peak_mib(minlink: Path) -> float:
-    command: kit.Command = ["time", "-f", "%M", minlink, "solve", WHOLE, "-o", os.devnull]
-    return int(subprocess.run(command, capture_output=True, check=True).stderr) / 1024
-
-
 def measure(minlink: Path, name: str, seed: int, rounds: int) -> dict[str, str]:
     rival, (boards, pairs_each) = kit.build_cpp("rival"), SAMPLES[name]
     generate(minlink, WORKLOADS[name], seed)
@@ -78,7 +73,12 @@ def measure(minlink: Path, name: str, seed: int, rounds: int) -> dict[str, str]:
         "side by side": lambda: side_by_side_seconds(minlink),
         "CRLF": solve(CRLF),
         "stripped": solve(STRIPPED),
-        "timings": solve(WHOLE, "--timings", COPY),
+        "timings": solve(WHOLE, "--timings", os.devnull),
+        "CSV": solve(WHOLE, "--format", "csv"),
+        "paths": solve(SAMPLE, "--format", "csv", "--paths"),
+        "validate": lambda: kit.seconds([minlink, "validate", WHOLE, "--max-side", "1000"]),
+        "AVX2": lambda: kit.seconds(["env", "MINLINK_VECTOR=avx2", minlink, "solve", WHOLE]),
+        "portable": lambda: kit.seconds(["env", "MINLINK_VECTOR=portable", minlink, "solve", WHOLE]),
     }
     writing_runs: dict[str, Callable[[], float]] = {
         "to file": solve(WHOLE, stdout=OURS),
@@ -106,16 +106,21 @@ def measure(minlink: Path, name: str, seed: int, rounds: int) -> dict[str, str]:
         "Workload": name,
         "Against the rival": f"{ratio('rival', 'ours') * pairs / kit.count_pairs(RIVALS):.0f}×",
         "ns per pair": f"{statistics.median(one['ours'] for one in times) / pairs * 1e9:,.0f}",
-        "Peak MiB": f"{peak_mib(minlink):.0f}",
+        "Peak MiB": f"{kit.peak_mib([minlink, 'solve', WHOLE]):.0f}",
         "All threads against one": f"{ratio('one thread', 'ours'):.2f}×",
         "Separate runs against one": f"{CORES * ratio('one thread', 'side by side'):.2f}×",
-        "CRLF": f"{ratio('CRLF', 'ours'):.2f}",
-        "Stripped": f"{ratio('stripped', 'ours'):.2f}",
-        "`--timings`": f"{ratio('timings', 'ours'):.2f}",
         "To a file, against copying": f"{ratio('to file', 'copy'):.1f}",
         "Serial share": f"{ratio('serial', 'one thread to file'):.1%}",
         "16 cores, projected": projected(16),
         "64 cores, projected": projected(64),
+        "`--paths`, against the rival": f"{ratio('rival', 'paths'):.1f}×",
+        "`--format csv`": f"{ratio('CSV', 'ours'):.2f}",
+        "`--timings`": f"{ratio('timings', 'ours'):.2f}",
+        "`validate`": f"{ratio('validate', 'ours'):.2f}",
+        "CRLF": f"{ratio('CRLF', 'ours'):.2f}",
+        "Stripped": f"{ratio('stripped', 'ours'):.2f}",
+        "AVX2": f"{ratio('AVX2', 'ours'):.2f}",
+        "Portable": f"{ratio('portable', 'ours'):.2f}",
     }
 
 
