@@ -15,7 +15,7 @@
 #[non_exhaustive]
 pub struct Rules {
     /// Whether paths must stay on the board.
-    pub inside: bool,
+    pub(crate) inside: bool,
 }
 
 impl Rules {
