@@ -2,9 +2,10 @@
 
 import math
 import random
-import subprocess
 from pathlib import Path
 from typing import NamedTuple
+
+import kit
 
 FAMILIES = ["random", "random", "random", "maze", "staircase", "spiral", "rooms", "sparse", "caves", "streets"]
 MOST_CELLS = 4_000_000
@@ -42,9 +43,7 @@ def generate(minlink: Path, rng: random.Random, width: int, height: int) -> tupl
     if family == "random":
         family = rng.choice(["1%", "5%", "10%", "20%", "25%", "30%", "35%", "40%", "50%", "70%"])
         options += ["--density", family]
-    command = [str(minlink), "gen", *options, "--boards", "1", "--pairs", "0"]
-    text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    return family, text.split("\n")[1 : height + 1]
+    return family, kit.generated_rows(minlink, *options)
 
 
 def draw_size(rng: random.Random) -> tuple[int, int]:

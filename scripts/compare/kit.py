@@ -53,6 +53,12 @@ def seconds(
     return float("inf")
 
 
+def generated_rows(minlink: Path, *options: str) -> list[str]:
+    """The rows of one board from `minlink gen`."""
+    command: Command = [minlink, "gen", *options, "--boards", "1", "--pairs", "0"]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.split("\n")[1:-3]
+
+
 def peak_mib(command: Command) -> float:
     said = subprocess.run(["time", "-f", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
     return int(said.stderr.split()[-1]) / 1024

@@ -16,12 +16,6 @@ SAMPLE_EFFORT = 100_000_000
 WHOLE, SAMPLE, OURS, RIVALS = (kit.SCRATCH / f"maps.{name}" for name in ("in", "sample", "ours", "rivals"))
 
 
-def generated_rows(minlink: Path, family: str, seed: int) -> list[str]:
-    options = ["--family", family, "--size", GENERATED[family], "--boards", "1", "--pairs", "0", "--seed", str(seed)]
-    text = subprocess.run([minlink, "gen", *options], capture_output=True, text=True, check=True).stdout
-    return text.split("\n")[1:-3]
-
-
 def map_rows(path: Path) -> list[str]:
     return ["".join(" " if cell in ".GSE" else "X" for cell in row) for row in path.read_text().split()[7:]]
 
@@ -60,8 +54,9 @@ def measure(minlink: Path, name: str, rows: list[str], seed: int, rounds: int) -
 def run(minlink: Path, paths: list[Path], seed: int, rounds: int) -> None:
     kit.SCRATCH.mkdir(parents=True, exist_ok=True)
     print("| Map | Size | Against the rival | ns per pair | Preparing, ms | Peak MiB |\n|---|--:|--:|--:|--:|--:|")
-    for family in GENERATED:
-        measure(minlink, f"`gen --family {family}`", generated_rows(minlink, family, seed), seed, rounds)
+    for family, size in GENERATED.items():
+        rows = kit.generated_rows(minlink, "--family", family, "--size", size, "--seed", str(seed))
+        measure(minlink, f"`gen --family {family}`", rows, seed, rounds)
     if ratios := [measure(minlink, path.stem, map_rows(path), seed, rounds) for path in paths]:
         print(f"\nGeometric mean over the files: {statistics.geometric_mean(ratios):,.0f}×")
     for path in (WHOLE, SAMPLE, OURS, RIVALS):
