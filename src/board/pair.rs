@@ -47,6 +47,12 @@ impl Pair {
     pub fn new(from: impl Into<Position>, to: impl Into<Position>) -> Self {
         Self { from: from.into(), to: to.into() }
     }
+
+    /// How many steps apart its ends are, across and down together.
+    #[inline(always)]
+    pub(crate) fn distance(self) -> u32 {
+        u32::from(self.from.x.abs_diff(self.to.x)) + u32::from(self.from.y.abs_diff(self.to.y))
+    }
 }
 
 /// The fewest segments that join a pair. It displays as the judge prints it.

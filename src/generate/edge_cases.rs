@@ -66,7 +66,7 @@ fn walled_in(grid: Grid, sampler: &PieceSampler, rng: &mut Rng) -> Option<Pair> 
     const TRIES: usize = 8;
     let from = find(grid, rng, |cells| cells.all_round)?;
     let mut others = std::iter::repeat_with(|| sampler.piece(grid, rng)).take(TRIES);
-    let is_apart = |to: &Position| from.x.abs_diff(to.x).saturating_add(from.y.abs_diff(to.y)) > 1;
+    let is_apart = |to: &Position| Pair::new(from, *to).distance() > 1;
     Some(Pair::new(from, others.find(is_apart)?))
 }
 

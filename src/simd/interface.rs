@@ -93,6 +93,12 @@ pub(crate) trait Simd: Copy {
     /// tens first. Places are below 16, or [`NO_DIGIT`]. Each number takes 16 bits, from the lowest.
     fn read_numbers(self, bytes: &[u8; 16], places: [u8; 8]) -> u64;
 
+    /// Written out, so that each load is inlined with the instruction set switched on.
+    #[inline(always)]
+    fn load_four(self, [a, b, c, d]: &[Lanes; 4]) -> [Self::Vector; 4] {
+        [self.load(a), self.load(b), self.load(c), self.load(d)]
+    }
+
     /// [`Self::find`] in 64 bytes.
     #[inline(always)]
     fn find_in_two<const N: usize>(

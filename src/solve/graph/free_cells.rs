@@ -28,7 +28,7 @@ pub(super) struct Word {
 }
 
 /// The size of a board's run graph, known without building it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(in crate::solve) struct Shape {
     pub runs: u64,
     /// The horizontal ones.
@@ -140,16 +140,7 @@ impl FreeCells {
 
     #[inline(always)]
     pub fn shape(&self, grid: Grid) -> Shape {
-        let mut shape = Shape {
-            runs: 0,
-            runs_across: 0,
-            crossings: 0,
-            all_runs: 0,
-            corners: 0,
-            squares: 0,
-            walls: 0,
-            pieces: grid.piece_count() as u64,
-        };
+        let mut shape = Shape { pieces: grid.piece_count() as u64, ..Shape::default() };
         for base in self.word_starts() {
             let word = self.word(base);
             shape.runs +=

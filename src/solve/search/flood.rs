@@ -89,14 +89,6 @@ impl Heading {
     }
 }
 
-#[inline(always)]
-pub(super) fn load_barriers<S: Simd>(
-    simd: S,
-    [a, b, c, d]: &Barriers<Lanes>,
-) -> Barriers<S::Vector> {
-    [simd.load(a), simd.load(b), simd.load(c), simd.load(d)]
-}
-
 /// The square that holds only the cell in column `x` and row `y`, both from 0.
 #[inline(always)]
 pub(super) fn single_cell<S: Simd>(simd: S, x: usize, y: usize) -> S::Vector {

@@ -8,9 +8,8 @@ use crate::board::{Answer, Pair};
 
 /// The answer for ends that touch or coincide.
 #[inline(always)]
-pub(super) fn touching(Pair { from, to }: Pair) -> Option<Answer> {
-    let distance =
-        i32::from(from.x).abs_diff(to.x.into()) + i32::from(from.y).abs_diff(to.y.into());
+pub(super) fn touching(pair: Pair) -> Option<Answer> {
+    let distance = pair.distance();
     (distance < 2).then_some(Answer::Segments(distance))
 }
 

@@ -159,7 +159,7 @@ impl RemainingGraph {
             log.runs.push(run);
             log.shortcuts.extend_from_slice(&self.shortcuts[list.range()]);
             log.starts.push(log.shortcuts.len() as u32);
-            steps += self.eliminate(run, self.round);
+            steps += self.eliminate(run);
             let bytes = log.bytes()
                 + size_of_val(&*self.shortcuts)
                 + self.lists.len() * (size_of::<List>() + 8);
@@ -192,7 +192,7 @@ impl RemainingGraph {
     }
 
     #[inline(always)]
-    fn eliminate(&mut self, run: u32, round: u32) -> usize {
+    fn eliminate(&mut self, run: u32) -> usize {
         let own = self.lists[run as usize].range();
         let mut steps = LIST_SHORTCUTS;
         for index in own.clone() {
@@ -219,7 +219,7 @@ impl RemainingGraph {
                 let Shortcut { to, length } = self.shortcuts[other];
                 self.add(&mut list, Shortcut { to, length: length + neighbour.length });
             }
-            self.lists[neighbour.to as usize] = List { touched_in: round, ..list };
+            self.lists[neighbour.to as usize] = List { touched_in: self.round, ..list };
         }
         steps
     }

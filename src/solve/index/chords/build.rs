@@ -307,7 +307,8 @@ pub(super) fn forecast(board: Prepared) -> Option<Forecast> {
     if let Some(&Index { first_blocks, first_bytes, .. }) = board.built() {
         return Some(Forecast { cost: 0.0, least_trial: 0.0, first_blocks, first_bytes });
     }
-    let Some(state) = board.find::<Build>().map(Build::lock) else { return Some(guess(board)) };
-    let cost = if state.is_begun { state.cost_left.max(1.0) } else { guess(board).cost };
-    state.failure.is_none().then(|| Forecast { cost, ..guess(board) })
+    let guess = guess(board);
+    let Some(state) = board.find::<Build>().map(Build::lock) else { return Some(guess) };
+    let cost = if state.is_begun { state.cost_left.max(1.0) } else { guess.cost };
+    state.failure.is_none().then_some(Forecast { cost, ..guess })
 }

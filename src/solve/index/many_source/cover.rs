@@ -85,13 +85,12 @@ impl SourceCover {
 
 /// From 0 for the farthest ends up to 31. The way round the ring takes next to no segments.
 #[inline(always)]
-fn nearness(grid: Grid, Pair { from, to }: Pair) -> u8 {
+fn nearness(grid: Grid, pair: Pair) -> u8 {
     let (width, height) = (grid.width() as u32, grid.height() as u32);
     let depth = |Position { x, y }| {
         let (x, y) = (u32::from(x), u32::from(y));
         x.min(width + 1 - x).min(y.min(height + 1 - y))
     };
-    let direct = u32::from(from.x.abs_diff(to.x)) + u32::from(from.y.abs_diff(to.y));
-    let cells = direct.min(depth(from) + depth(to));
+    let cells = pair.distance().min(depth(pair.from) + depth(pair.to));
     31 - (cells * 32 / (width.min(height) + 2).next_power_of_two()) as u8
 }

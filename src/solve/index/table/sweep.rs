@@ -205,7 +205,7 @@ impl Sweep {
                 let own = self.segments[rank];
                 for shortcut in tree.upward(rank) {
                     let above = self.climb_to(shortcut.to);
-                    let mut best = load(simd, above);
+                    let mut best = simd.load_four(above);
                     lower::<S, BYTES>(simd, &mut best, &own, shortcut.length);
                     store(best, above);
                 }
@@ -213,7 +213,7 @@ impl Sweep {
         }
         let (segments, is_climbed) = (&mut self.segments[..], &self.is_climbed[..]);
         for rank in self.needed.iter().map(|&rank| rank as usize) {
-            let mut best = load(simd, &segments[pick(is_climbed[rank], rank, 0)]);
+            let mut best = simd.load_four(&segments[pick(is_climbed[rank], rank, 0)]);
             for shortcut in tree.upward(rank) {
                 lower::<S, BYTES>(
                     simd,
@@ -225,11 +225,6 @@ impl Sweep {
             store(best, &mut segments[rank]);
         }
     }
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, [a, b, c, d]: &[Lanes; VECTORS]) -> [S::Vector; VECTORS] {
-    [simd.load(a), simd.load(b), simd.load(c), simd.load(d)]
 }
 
 #[inline(always)]
@@ -245,7 +240,7 @@ fn lower<S: Simd, const BYTES: usize>(
     from: &[Lanes; VECTORS],
     turns: u32,
 ) {
-    for (best, from) in best.iter_mut().zip(load(simd, from)) {
+    for (best, from) in best.iter_mut().zip(simd.load_four(from)) {
         *best = if BYTES == 1 {
             let turns = turns.min(u8::MAX.into()) as u16;
             best.min_bytes(from.saturating_add_bytes(simd.splat(turns * 0x0101)))

@@ -1,7 +1,7 @@
 //! Casting rays along one row or column of all 256 patches at once.
 
 use crate::simd::{Lanes, Simd, Vector};
-use crate::solve::search::flood::{Barriers, Heading, load_barriers};
+use crate::solve::search::flood::{Barriers, Heading};
 
 pub(super) const HORIZONTAL: [Heading; 2] = [Heading::Right, Heading::Left];
 pub(super) const VERTICAL: [Heading; 2] = [Heading::Down, Heading::Up];
@@ -61,7 +61,7 @@ pub(super) fn entering<S: Simd>(
     barriers: &[Barriers<Lanes>; 2],
 ) -> [S::Vector; 2] {
     [
-        onward.step(onward.fill(leaving[0], &load_barriers(simd, &barriers[0]))),
-        back.step(back.fill(leaving[1], &load_barriers(simd, &barriers[1]))),
+        onward.step(onward.fill(leaving[0], &simd.load_four(&barriers[0]))),
+        back.step(back.fill(leaving[1], &simd.load_four(&barriers[1]))),
     ]
 }
