@@ -16,7 +16,7 @@ use crate::solve::Kernel;
 pub fn input(bytes: &[u8]) {
     let outcome = |chunk_bytes| {
         let strict = bytes.len().is_multiple_of(4);
-        let input = JudgeInput::new(Source::from_bytes("in", bytes.into()))
+        let input = JudgeInput::new(Source::from_bytes("in", bytes))
             .strict(strict)
             .in_chunks_of(chunk_bytes);
         let mut text = Vec::new();

@@ -47,7 +47,7 @@ impl Attempt<'_> {
             None => self.contender.command(self.threads),
             Some(Ok(built)) => {
                 let program = built.program(limits.memory, limits.stack);
-                limits.memory = limits.memory.map(|limit| built.memory_limit(limit));
+                limits.memory = limits.memory.map(|limit| built.language.memory_limit(limit));
                 program
             }
             Some(Err(error)) => {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,10 +11,9 @@ use digest_io::IoWrapper;
 use sha2::{Digest, Sha256};
 
 use super::store::manifest;
-use crate::engine::{self, Settings};
-use crate::input::{JudgeInput, Source, Warnings, checked_copy};
-use crate::output::Printer;
-use crate::output::file::cannot_write;
+use crate::engine;
+use crate::input::Warnings;
+use crate::judge::answer_key;
 use crate::process::Scratch;
 
 pub(crate) struct Input {
@@ -56,14 +55,8 @@ impl Input {
         threads: usize,
         scratch: &Scratch,
     ) -> Result<(Self, Warnings)> {
-        let (path, source) = rereadable(path, scratch)?;
-        let answers = scratch.file();
-        let mut file = File::create(&answers).with_context(|| cannot_write(&answers))?;
-        let summary = Printer::default().run(
-            JudgeInput::new(source),
-            &Settings::new(threads),
-            |_, printed| file.write_all(printed.answers()).with_context(|| cannot_write(&answers)),
-        )?;
+        let (path, source) = answer_key::rereadable(path, scratch)?;
+        let (answers, summary) = answer_key::write(source, scratch, threads)?;
         let (sha256, bytes) = hash(&path).with_context(|| format!("cannot read {name}"))?;
         let engine::Summary { boards, pairs, warnings, .. } = summary;
         let input = Self {
@@ -83,18 +76,6 @@ impl Input {
         };
         Ok((input, warnings))
     }
-}
-
-/// A file that every run can read from its start: `path`, or a copy if that is a pipe.
-fn rereadable(path: &Path, scratch: &Scratch) -> Result<(PathBuf, Source)> {
-    let is_stdin = path == Path::new("-");
-    if !is_stdin && (path.is_file() || !path.exists()) {
-        return Ok((path.into(), Source::open(path)?));
-    }
-    let copy = scratch.file();
-    let (name, _) = checked_copy(path, File::create(&copy).with_context(|| cannot_write(&copy))?)?;
-    let file = File::open(&copy).with_context(|| format!("cannot read {}", copy.display()))?;
-    Ok((copy, Source::from_reader(&name, file)))
 }
 
 /// The file's SHA-256 in hexadecimal, and its length.

@@ -189,9 +189,4 @@ impl Built {
             None => program.in_folder(&self.folder),
         }
     }
-
-    /// A limit on memory, with the runtime's own needs added.
-    pub fn memory_limit(&self, limit: u64) -> u64 {
-        limit.saturating_add(self.language.extra_memory())
-    }
 }

@@ -56,11 +56,11 @@ impl Language {
         }
     }
 
-    /// The bytes that its runtime gets on top of the memory limit.
-    pub fn extra_memory(self) -> u64 {
+    /// A limit on memory, with its runtime's own needs added.
+    pub fn memory_limit(self, limit: u64) -> u64 {
         match self {
-            Self::Java => 128 << 20,
-            _ => 0,
+            Self::Java => limit.saturating_add(128 << 20),
+            _ => limit,
         }
     }
 

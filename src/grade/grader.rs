@@ -16,9 +16,8 @@ use crate::judge::hint::Hint;
 use crate::judge::printed;
 use crate::judge::verdict::Verdict;
 use crate::process::Ending;
-use crate::solve::Solver;
 use crate::stress::failure::Failure;
-use crate::stress::shrink::{Smallest, shrink_within, smallest_file};
+use crate::stress::shrink::{Smallest, shrink_within};
 use crate::stress::test_file::TestFile;
 
 /// After so many time-outs in a row, a program's other tests are not run.
@@ -128,7 +127,7 @@ impl<'a> Grader<'a> {
 
     /// This tells an endless program from a slow one, at the cost of the shortest time limit.
     fn time_out_on_a_trivial_file(&self, built: &Built) -> Result<Option<Failure>> {
-        let trivial = TestFile::new(&mut Solver::new(), smallest_file());
+        let trivial = TestFile::smallest();
         let failure = Failure::find(&self.terms.submission(built, &trivial), &trivial)?;
         Ok(failure.filter(|failure| failure.verdict() == Verdict::TimeLimit))
     }

@@ -126,7 +126,7 @@ fn setup(class: &[Linked], terms: &Terms) -> Markup {
     let row = |language| {
         let time =
             |heaviness| figures::seconds(terms.time_limit(language, heaviness).as_secs_f64());
-        let memory = figures::bytes(terms.memory_limit.saturating_add(language.extra_memory()));
+        let memory = figures::bytes(language.memory_limit(terms.memory_limit));
         ([language.to_string(), time(0.0), time(1.0), memory], false)
     };
     let columns =

@@ -28,7 +28,7 @@ pub(crate) struct Terms {
 impl Terms {
     pub(super) fn submission(&self, built: &Built, test: &TestFile) -> Submission {
         let time = self.time_limit(built.language, heaviness(test));
-        let memory = built.memory_limit(self.memory_limit);
+        let memory = built.language.memory_limit(self.memory_limit);
         Submission {
             program: built.program(Some(self.memory_limit), self.stack_limit),
             limits: Limits::of_judge(time, Some(memory), self.stack_limit),

@@ -59,10 +59,10 @@ impl Source {
         Ok(Self::new(&name, Some(end - start), Origin::Mapped { file, next: start, end }))
     }
 
-    pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Self {
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Self {
         let mut text = Vec::with_capacity(bytes.len());
         let source = Self::new(name, Some(bytes.len() as u64), Origin::Exhausted);
-        decoded(&bytes[..], source.mark.clone())
+        decoded(bytes, source.mark.clone())
             .read_to_end(&mut text)
             .expect("memory gives every read");
         Self { ahead: Window::Read(text).into(), ..source }

@@ -1,5 +1,6 @@
 //! Judging: whether an input is in the exact format, and whether an output is right.
 
+pub(crate) mod answer_key;
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod comparison;

@@ -34,15 +34,14 @@ fn outcome(input: impl AsRef<[u8]>, strict: bool) -> Outcome {
     let input = input.as_ref();
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, input).unwrap();
-    let whole =
-        run(Source::from_bytes("<test>", input.to_vec()), strict, CHUNK_BYTES, &Settings::new(1));
+    let whole = run(Source::from_bytes("<test>", input), strict, CHUNK_BYTES, &Settings::new(1));
     for chunk_bytes in (0..input.len().min(160)).chain([CHUNK_BYTES]) {
         let run = |source| run(source, strict, chunk_bytes, &Settings::new(1 + chunk_bytes % 3));
         let streamed = Source::from_reader("<test>", std::io::Cursor::new(input.to_vec()));
         assert_eq!(run(streamed), whole, "streamed by {chunk_bytes}");
         assert_eq!(run(Source::open(file.path()).unwrap()), whole, "mapped by {chunk_bytes}");
     }
-    let mut reader = Reader::new(Source::from_bytes("in", input.to_vec()), strict);
+    let mut reader = Reader::new(Source::from_bytes("in", input), strict);
     let mut pairs = 0;
     let read = loop {
         match reader.next_part() {
@@ -221,7 +220,7 @@ fn any_one_changed_byte_is_read_alike_by_the_small_and_the_general_path() {
             let mut input = text.clone().into_bytes();
             input[place] = byte;
             let [small, general] = [CHUNK_BYTES, 0].map(|chunk_bytes| {
-                run(Source::from_bytes("in", input.clone()), false, chunk_bytes, &Settings::new(1))
+                run(Source::from_bytes("in", &input), false, chunk_bytes, &Settings::new(1))
             });
             assert_eq!(small, general, "{}", input.escape_ascii());
         }
@@ -242,7 +241,7 @@ fn numbers_of_every_length_are_read_in_every_place() {
         });
         let input = format!("65535 1024\n{}{}", "\n".repeat(1024), String::from_iter(lines));
         let (mut reader, mut read) =
-            (Reader::new(Source::from_bytes("in", input.into()), false), Vec::new());
+            (Reader::new(Source::from_bytes("in", input.as_ref()), false), Vec::new());
         while let Some(part) = reader.next_part().unwrap() {
             read.extend_from_slice(part.pairs);
         }
@@ -278,7 +277,7 @@ fn a_line_may_be_one_mebibyte_and_no_longer() {
             let padded = line.to_owned() + &" ".repeat((1 << 20) + extra - line.len()) + end;
             let input = CLEAN.replacen(&format!("{line}\n"), &padded, 1);
             for chunk_bytes in [1, CHUNK_BYTES] {
-                let source = Source::from_bytes("in", input.clone().into());
+                let source = Source::from_bytes("in", input.as_bytes());
                 match run(source, false, chunk_bytes, &Settings::new(2)) {
                     (text, Ok(_)) => assert_eq!((text.as_str(), extra), (ANSWERS, 0)),
                     (_, Err(said)) => assert!(
@@ -299,7 +298,8 @@ fn rows_of_every_width_are_read_alike_clean_and_stripped() {
             let input =
                 |row: &str| format!("{width} 2\n{row}\n{row}\n1 1 {x} 2\n0 0 0 0\n0 0\n{:40}", "");
             for row in [format!("{row:width$}"), format!("{row}\r"), row] {
-                let mut reader = Reader::new(Source::from_bytes("in", input(&row).into()), true);
+                let mut reader =
+                    Reader::new(Source::from_bytes("in", input(&row).as_bytes()), true);
                 let grid = reader.next_part().unwrap().unwrap().grid;
                 assert_eq!(
                     Vec::from_iter(grid.pieces().map(|piece| usize::from(piece.x))),
@@ -314,7 +314,7 @@ fn rows_of_every_width_are_read_alike_clean_and_stripped() {
 fn stripped_boards_far_larger_than_their_text_are_read_one_by_one() {
     let board = format!("8192 2048\nX{}1 1 8192 2048\n0 0 0 0\n", "\n".repeat(2048));
     let (text, said) = run(
-        Source::from_bytes("in", (board.repeat(3) + "?").into()),
+        Source::from_bytes("in", (board.repeat(3) + "?").as_bytes()),
         false,
         CHUNK_BYTES,
         &Settings::new(3),
@@ -335,7 +335,7 @@ fn a_sliced_board_has_the_same_answers_and_one_row_of_timings() {
         (0..3000).map(|n| format!("{} {} {} {}\n", n % 40 + 1, n % 37 + 1, n % 31 + 1, n % 29 + 1));
     let input =
         format!("40 40\n{}{}0 0 0 0\n{CLEAN}", String::from_iter(rows), String::from_iter(pairs));
-    let source = || Source::from_bytes("in", input.clone().into());
+    let source = || Source::from_bytes("in", input.as_bytes());
     let expected = run(
         source(),
         false,

@@ -1,6 +1,6 @@
 //! Telling whether an input is still the one that was planned.
 
-use std::fs::{self};
+use std::fs;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;

@@ -1,6 +1,6 @@
 //! The folder that holds a plan and its finished parts.
 
-use std::fs::{self};
+use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -33,7 +33,6 @@ impl Folder {
     /// Makes the folder `dir` for the plan that `make` gives, and finds out first whether it can.
     pub fn create(dir: &Path, input: &Path, make: impl FnOnce() -> Result<Plan>) -> Result<()> {
         let (path, is_new) = (dir.join(PLAN_NAME), !dir.exists());
-        fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))?;
         prepare_derived_path(&path)?;
         refuse_clashes(&[input], &[&path])?;
         OutputFile::create(&path)?;

@@ -152,7 +152,7 @@ impl Block {
         let board = Arc::new(part.grid.to_board());
         let right = solver.solve_all(&board, part.pairs).expect("a part's pairs are on its board");
         let length = (JOB_EFFORT / pair_effort(&board)).max(FEWEST_PAIRS_IN_A_SLICE) as usize;
-        self.bytes += board.height() * board.width().div_ceil(64) * size_of::<u64>();
+        self.bytes += size_of_val(board.grid().words());
         // Even a board without pairs is a slice, since a flaw may remember it.
         for start in (0..right.len().max(1)).step_by(length) {
             let range = start..right.len().min(start + length);

@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::test_file::TestFile;
-use crate::engine::Settings;
 use crate::generate::Case;
-use crate::input::{JudgeInput, Part, Reader, Source, Warnings, checked_copy};
+use crate::input::{Part, Reader, Source, Warnings};
+use crate::judge::answer_key;
 use crate::judge::comparison::WrongPair;
 use crate::judge::submission::Test;
 use crate::output::file::cannot_write;
-use crate::output::{Printer, problem};
+use crate::output::problem;
 use crate::process::{Content, Scratch};
 use crate::solve::Solver;
 
@@ -35,15 +35,8 @@ impl StoredTest {
         scratch: &Scratch,
         threads: usize,
     ) -> Result<(Self, String, Warnings)> {
-        let (input, name, source) = if path != "-" && path.is_file() {
-            (path.into(), path.display().to_string(), Source::open(path)?)
-        } else {
-            let copy = scratch.file();
-            let file = File::create(&copy).with_context(|| cannot_write(&copy))?;
-            let (name, _) = checked_copy(path, file)?;
-            let source = Source::from_reader(&name, Content::File(&copy).to_file()?);
-            (copy, name, source)
-        };
+        let (input, source) = answer_key::rereadable(path, scratch)?;
+        let name = source.name().to_string();
         let is_temporary = input != path;
         let (test, warnings) = Self::solve(input, is_temporary, source, scratch, threads)?;
         Ok((test, name, warnings))
@@ -56,13 +49,7 @@ impl StoredTest {
         scratch: &Scratch,
         threads: usize,
     ) -> Result<(Self, Warnings)> {
-        let answers = scratch.file();
-        let mut file = File::create(&answers).with_context(|| cannot_write(&answers))?;
-        let summary = Printer::default().run(
-            JudgeInput::new(source),
-            &Settings::new(threads),
-            |_, printed| file.write_all(printed.answers()).with_context(|| cannot_write(&answers)),
-        )?;
+        let (answers, summary) = answer_key::write(source, scratch, threads)?;
         let (boards, pairs) = (summary.boards, summary.pairs);
         Ok((Self { input, answers, is_temporary, boards, pairs }, summary.warnings))
     }
@@ -76,7 +63,7 @@ impl StoredTest {
         let name = self.input.display().to_string();
         let input = fs::read(&self.input).with_context(|| format!("cannot read {name}"))?;
         let mut cases = Vec::<Case>::new();
-        for_each_part(Source::from_bytes(&name, input.clone()), |part, _| {
+        for_each_part(Source::from_bytes(&name, &input), |part, _| {
             cases.extend(
                 part.opens.then(|| Case { board: part.grid.to_board(), pairs: Vec::new() }),
             );

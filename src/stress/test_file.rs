@@ -1,6 +1,6 @@
 //! A test that is held in memory, as boards and as text.
 
-use crate::board::Answer;
+use crate::board::{Answer, Board, Pair};
 use crate::generate::Case;
 use crate::judge::submission::Test;
 use crate::output::judge_text::JudgeText;
@@ -38,6 +38,12 @@ impl TestFile {
         }
         input.extend_from_slice(problem::END_OF_INPUT);
         Self { cases, input, right: right.bytes().to_vec(), impossible_pairs, most_segments }
+    }
+
+    /// Two adjacent pieces and the pair of them.
+    pub fn smallest() -> Self {
+        let board = Board::from_rows(&["XX"]).expect("a row of pieces");
+        Self::new(&mut Solver::new(), vec![Case { board, pairs: vec![Pair::new((1, 1), (2, 1))] }])
     }
 
     pub fn test(&self) -> Test<'_> {

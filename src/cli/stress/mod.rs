@@ -23,7 +23,6 @@ use crate::judge::verdict::Verdict;
 use crate::output::wording::counted;
 use crate::process::{Limits, Program, Scratch};
 use crate::report::figures::printable;
-use crate::solve::Solver;
 use crate::stress::campaign::{self, Findings, Plan};
 use crate::stress::shrink::{self, Shrunk};
 use crate::stress::stored_test::StoredTest;
@@ -108,7 +107,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
             }
         };
         program = built.program(Some(memory), stack);
-        memory = built.memory_limit(memory);
+        memory = built.language.memory_limit(memory);
         time *= built.language.time_factor();
     }
     let submission = Submission {
@@ -253,7 +252,7 @@ impl Stress<'_> {
 
     /// A wrong answer outranks a presentation error in the same output, so that needs a run of its own.
     fn presentation_error_on_a_trivial_file(&self) -> Result<Option<Judgement>> {
-        let trivial = TestFile::new(&mut Solver::new(), shrink::smallest_file());
+        let trivial = TestFile::smallest();
         let (judgement, _) = self.submission.run(trivial.test())?;
         Ok((judgement.verdict == Verdict::PresentationError).then_some(judgement))
     }

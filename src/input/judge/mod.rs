@@ -84,7 +84,7 @@ impl BoardSource for JudgeInput {
         if starts_input && let Err(error) = other_format::require_judge_text(&mut self.source) {
             stitcher.refuse(error);
             // A stream that has failed cannot be read again.
-            self.source = Source::from_bytes(self.source.name(), Vec::new());
+            self.source = Source::from_bytes(self.source.name(), &[]);
         }
         (Chunks::new(self.source, self.chunk_bytes, timed), stitcher)
     }

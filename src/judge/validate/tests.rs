@@ -17,7 +17,7 @@ fn examined_in_chunks(source: Source, chunk_bytes: usize, threads: usize) -> (Va
 /// Examines `input` whole, and requires the same findings from tiny chunks.
 fn examined(input: impl Into<Vec<u8>>) -> (Validation, Vec<u8>) {
     let input = input.into();
-    let source = || Source::from_bytes("a.in", input.clone());
+    let source = || Source::from_bytes("a.in", &input);
     let whole = examined_in_chunks(source(), CHUNK_BYTES, 1);
     let (chunk_bytes, threads) = if input.len() < 1000 { (1, 1) } else { (500, 3) };
     let cut = examined_in_chunks(source(), chunk_bytes, threads);

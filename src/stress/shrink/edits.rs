@@ -52,12 +52,6 @@ impl Element {
     }
 }
 
-/// Two adjacent pieces and the pair of them.
-pub(crate) fn smallest_file() -> Vec<Case> {
-    let board = Board::from_rows(&["XX"]).expect("a row of pieces");
-    vec![Case { board, pairs: vec![Pair::new((1, 1), (2, 1))] }]
-}
-
 /// A file of just this board and this one of its pairs.
 pub(super) fn alone(case: &Case, pair: Pair) -> Vec<Case> {
     vec![Case { board: case.board.clone(), pairs: vec![pair] }]

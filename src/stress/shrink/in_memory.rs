@@ -116,7 +116,7 @@ impl Shrinker {
     /// limits first, and those steps are then kept that time out under the real `limits` too.
     fn shrink_time_out(&mut self, limits: Limits, stage_time: Duration) -> Result<Outcome> {
         self.begin_stage(limits, stage_time);
-        let trivial = TestFile::new(&mut Solver::new(), edits::smallest_file());
+        let trivial = TestFile::smallest();
         if trivial.input.len() < self.failure.test_file.input.len() {
             let (judgement, output) = self.submission.run(trivial.test())?;
             self.runs += 1;

@@ -8,7 +8,6 @@ mod limits;
 mod on_disk;
 mod shrunk;
 
-pub(crate) use edits::smallest_file;
 pub(crate) use in_memory::{shrink, shrink_within};
 pub(crate) use on_disk::shrink_stored;
 pub(crate) use shrunk::{Outcome, Shrunk, Smallest};
