@@ -13,7 +13,7 @@ const MINLINK: &str = env!("CARGO_BIN_EXE_minlink");
 
 /// Each workload's name, and the arguments of `minlink gen` apart from the number of boards.
 fn workloads() -> impl Iterator<Item = (String, String)> {
-    let table = csv::Reader::from_reader(&include_bytes!("../src/bench/workloads.csv")[..]);
+    let table = csv::Reader::from_reader(&include_bytes!("../src/toolkit/bench/workloads.csv")[..]);
     table.into_deserialize().map(|row| {
         let row: HashMap<String, String> = row.unwrap();
         let [name, family, sides, density, pairs] =

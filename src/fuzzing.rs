@@ -6,12 +6,12 @@ use std::path::Path;
 
 use crate::engine::Engine;
 use crate::input::{CHUNK_BYTES, InputError, JudgeInput, Source};
-use crate::judge::compare::compare;
-use crate::judge::verdict::Verdict;
-use crate::output::Printer;
 use crate::problem::Wording;
-use crate::shard::{self, Folder, Plan};
 use crate::solve::Kernel;
+use crate::toolkit::judge::compare::compare;
+use crate::toolkit::judge::verdict::Verdict;
+use crate::toolkit::output::Printer;
+use crate::toolkit::shard::{self, Folder, Plan};
 
 /// The answers, warnings and refusal do not depend on where the input is cut into chunks.
 pub fn input(bytes: &[u8]) {

@@ -20,7 +20,6 @@
 mod board;
 mod engine;
 mod input;
-mod output;
 mod pipeline;
 mod problem;
 mod simd;
@@ -28,35 +27,9 @@ mod solve;
 
 // The toolkit and the command line.
 #[cfg(feature = "cli")]
-mod bench;
-#[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
-mod compile;
-#[cfg(feature = "cli")]
-mod draw;
-#[cfg(feature = "cli")]
-mod generate;
-#[cfg(feature = "cli")]
-mod grade;
-#[cfg(feature = "cli")]
-mod judge;
-#[cfg(feature = "cli")]
-mod process;
-#[cfg(feature = "cli")]
-mod profile;
-#[cfg(feature = "cli")]
-mod report;
-#[cfg(feature = "cli")]
-mod shard;
-#[cfg(feature = "cli")]
-mod statistics;
-#[cfg(feature = "cli")]
-mod stress;
-#[cfg(feature = "cli")]
-mod units;
-#[cfg(feature = "cli")]
-mod walk;
+mod toolkit;
 
 // The Python module.
 #[cfg(feature = "python")]

@@ -13,7 +13,7 @@ from pathlib import Path
 import kit
 
 CORES = len(os.sched_getaffinity(0))
-WORKLOADS = {row["name"]: row for row in csv.DictReader((kit.PROJECT / "src/bench/workloads.csv").open())}
+WORKLOADS = {row["name"]: row for row in csv.DictReader((kit.PROJECT / "src/toolkit/bench/workloads.csv").open())}
 # The rival would need minutes, so it is timed on this many boards, and pairs of each.
 SAMPLES = {
     "tiny": (300_000, 8),

@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::output::Format;
 use crate::solve::Kernel;
+use crate::toolkit::output::Format;
 
 #[derive(clap::Args)]
 pub(super) struct Answering {

@@ -15,16 +15,16 @@ use super::problem::ProblemFlag;
 use super::progress::ShareBar;
 use super::threads::MAX_THREADS;
 use super::{inputs, report, units};
-use crate::bench::store::manifest::{Gate, Method};
-use crate::bench::store::{self, Results};
-use crate::bench::{
+use crate::pipeline::all_cores;
+use crate::solve::Kernel;
+use crate::toolkit::bench::store::manifest::{Gate, Method};
+use crate::toolkit::bench::store::{self, Results};
+use crate::toolkit::bench::{
     self, Contender, Counter, Finding, Metric, PLAIN_SOLVERS, Plan, Progress, Summary,
 };
-use crate::output::file::{FolderLock, refuse_clashes};
-use crate::pipeline::all_cores;
-use crate::process::Scratch;
-use crate::report::figures::printable;
-use crate::solve::Kernel;
+use crate::toolkit::output::report::figures::printable;
+use crate::toolkit::system::file::{FolderLock, refuse_clashes};
+use crate::toolkit::system::process::Scratch;
 
 /// More would take days.
 const MAX_RUNS: i64 = 1_000_000;

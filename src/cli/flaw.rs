@@ -12,11 +12,11 @@ use super::problem::ProblemFlag;
 use super::progress::spinner;
 use super::threads::Threads;
 use crate::input::{Input, Source};
-use crate::output::judge_text::JudgeText;
-use crate::output::wording::counted;
 use crate::problem::{PROBLEMS, Problem, Reply};
-use crate::stress::audit::{Audit, Counterexample, FlawResult};
-use crate::stress::flaw::Flaw;
+use crate::toolkit::output::judge_text::JudgeText;
+use crate::toolkit::output::wording::counted;
+use crate::toolkit::testing::audit::{Audit, Counterexample, FlawResult};
+use crate::toolkit::testing::flaw::Flaw;
 
 const EXAMPLES: &str = "\
 Examples:

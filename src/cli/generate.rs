@@ -12,9 +12,11 @@ use super::problem::ProblemFlag;
 use super::seed::new_seed;
 use super::threads::Threads;
 use super::{progress, units};
-use crate::generate::{self, Amount, Density, Ends, Family, Generator, Options, Recipe, Sizes};
-use crate::output::file::{FolderLock, OutputFile, prepare_derived_path, write_whole};
 use crate::pipeline::ordered_map;
+use crate::toolkit::generate::{
+    self, Amount, Density, Ends, Family, Generator, Options, Recipe, Sizes,
+};
+use crate::toolkit::system::file::{FolderLock, OutputFile, prepare_derived_path, write_whole};
 
 const DEFAULT_BOARDS: u64 = 10;
 /// The files of `--dir` are made in memory.

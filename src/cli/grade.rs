@@ -12,13 +12,13 @@ use super::problem::ProblemFlag;
 use super::progress::spinner;
 use super::threads::Threads;
 use super::{inputs, units};
-use crate::compile::{Builder, Language};
-use crate::grade::results::{self, Folder};
-use crate::grade::{self, Exam, Grade, Grader, Terms};
-use crate::judge::verdict::Verdict;
-use crate::output::wording::counted;
-use crate::process::Sandbox;
-use crate::report::figures::printable;
+use crate::toolkit::grade::results::{self, Folder};
+use crate::toolkit::grade::{self, Exam, Grade, Grader, Terms};
+use crate::toolkit::judge::verdict::Verdict;
+use crate::toolkit::output::report::figures::printable;
+use crate::toolkit::output::wording::counted;
+use crate::toolkit::system::compile::{Builder, Language};
+use crate::toolkit::system::process::Sandbox;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(2);
 

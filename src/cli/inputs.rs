@@ -9,8 +9,8 @@ use clap::ArgMatches;
 
 use super::console::note;
 use crate::input::{plain_name, plain_or_compressed};
-use crate::output::file::refuse_streams_onto;
-use crate::walk::files_below;
+use crate::toolkit::system::file::refuse_streams_onto;
+use crate::toolkit::system::walk::files_below;
 
 const JUDGE_EXTENSION: &str = "in";
 

@@ -8,7 +8,7 @@ use clap::Command;
 use clap_mangen::Man;
 
 use super::console::print;
-use crate::output::file::{prepare_derived_path, write_whole};
+use crate::toolkit::system::file::{prepare_derived_path, write_whole};
 
 /// Print the man page of minlink or of a command, or write them all
 #[derive(clap::Args)]

@@ -35,9 +35,9 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::output::file::{StderrIsInput, confirm_stdout, refuse_streams_onto};
-use crate::process::interrupt::clean_up_on_interrupt;
-use crate::units;
+use crate::toolkit::system::file::{StderrIsInput, confirm_stdout, refuse_streams_onto};
+use crate::toolkit::system::process::interrupt::clean_up_on_interrupt;
+use crate::toolkit::system::units;
 use console::{FAILED, note, print};
 use protocol::{Protocol, testlib};
 
@@ -72,7 +72,7 @@ enum Command {
 
 /// Runs the `minlink` command.
 pub fn run_command_line() -> ExitCode {
-    if let Some(code) = crate::process::serve_if_launcher() {
+    if let Some(code) = crate::toolkit::system::process::serve_if_launcher() {
         return code;
     }
     let (parser, mut words) = (Cli::command(), Vec::from_iter(std::env::args_os()));
@@ -102,7 +102,7 @@ pub fn run_command_line() -> ExitCode {
 
 fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
     inputs::protect(matches)?;
-    crate::process::allocator::keep_freed_memory();
+    crate::toolkit::system::process::allocator::keep_freed_memory();
     clean_up_on_interrupt()?;
     let code = match Cli::from_arg_matches(matches)?.command {
         Command::Solve(args) => solve::run(args),

@@ -1,11 +1,11 @@
 //! A numbered pair, solved and drawn with a caption, for the commands that show one.
 
 use crate::board::{Grid, Pair, Path, Point, Position};
-use crate::draw::text::{self, Style};
-use crate::draw::{Scene, svg};
-use crate::output::wording::counted;
 use crate::problem::Conventions;
 use crate::solve::Solver;
+use crate::toolkit::output::draw::text::{self, Style};
+use crate::toolkit::output::draw::{Scene, svg};
+use crate::toolkit::output::wording::counted;
 
 /// The corners of a longer path are left to the drawing.
 const LISTED_POINTS: usize = 8;

@@ -12,10 +12,10 @@ use super::progress::ShareBar;
 use super::seed::new_seed;
 use super::subject::Subject;
 use super::units;
-use crate::judge::submission::Submission;
-use crate::process::{Program, clean_up};
-use crate::profile::{self, Findings, Folder, Plan, Scope, Stage};
-use crate::report::figures::printable;
+use crate::toolkit::judge::submission::Submission;
+use crate::toolkit::output::report::figures::printable;
+use crate::toolkit::profile::{self, Findings, Folder, Plan, Scope, Stage};
+use crate::toolkit::system::process::{Program, clean_up};
 
 /// How often the results so far are written.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);

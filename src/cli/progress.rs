@@ -2,7 +2,7 @@
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use crate::report::figures::printable;
+use crate::toolkit::output::report::figures::printable;
 
 /// A bar of bytes, rate and time left; without a `total`, of bytes and rate alone.
 /// Even a hidden bar costs time to update, so advance it per chunk.

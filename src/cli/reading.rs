@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::problem::ProblemFlag;
 use crate::input::{Input, ReadOptions};
-use crate::output::file::refuse_clashes;
+use crate::toolkit::system::file::refuse_clashes;
 
 #[derive(clap::Args)]
 pub(super) struct Reading {

@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 
 use super::console::{FAILED, note, print};
 use super::units;
-use crate::bench::store::{self, Results};
-use crate::bench::{BaselineComparison, Summary, report};
-use crate::output::file::{self, OutputFile};
-use crate::report::figures::printable;
+use crate::toolkit::bench::store::{self, Results};
+use crate::toolkit::bench::{BaselineComparison, Summary, report};
+use crate::toolkit::output::report::figures::printable;
+use crate::toolkit::system::file::{self, OutputFile};
 
 /// Rebuild a benchmark's summary and report, or compare it with an earlier one
 ///

@@ -11,10 +11,10 @@ use super::console::{is_closed_pipe, note};
 use super::progress::byte_bar;
 use super::threads::Threads;
 use crate::board::Rules;
-use crate::output::file::{self, OutputFile};
 use crate::problem::Problem;
-use crate::shard::{self, Content, Folder, MAX_PARTS, Options, Plan};
 use crate::solve::Kernel;
+use crate::toolkit::shard::{self, Content, Folder, MAX_PARTS, Options, Plan};
+use crate::toolkit::system::file::{self, OutputFile};
 
 /// Answer one input in parts, on many machines or in many sittings
 #[derive(clap::Args)]

@@ -9,9 +9,9 @@ use clap::value_parser;
 use super::console::print;
 use super::picture::{Picture, terminal_style};
 use super::reading::{Reading, protect_maps};
-use crate::draw::text::Style;
-use crate::output::file::{refuse_clashes, write_whole};
-use crate::output::wording::counted;
+use crate::toolkit::output::draw::text::Style;
+use crate::toolkit::output::wording::counted;
+use crate::toolkit::system::file::{refuse_clashes, write_whole};
 
 /// Draw a board, and an optimal path for one of its pairs
 #[derive(clap::Args)]

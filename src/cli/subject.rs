@@ -10,10 +10,10 @@ use super::console::print;
 use super::judging::Judging;
 use super::progress::spinner;
 use super::units;
-use crate::compile::{Builder, CompileError, Language, SourceCode};
-use crate::judge::submission::Submission;
-use crate::process::{Limits, Program};
-use crate::report::figures::printable;
+use crate::toolkit::judge::submission::Submission;
+use crate::toolkit::output::report::figures::printable;
+use crate::toolkit::system::compile::{Builder, CompileError, Language, SourceCode};
+use crate::toolkit::system::process::{Limits, Program};
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(2);
 

@@ -11,10 +11,10 @@ use zip::write::SimpleFileOptions;
 
 use super::console::{note, print};
 use super::problem::ProblemFlag;
-use crate::output::file::{self, FolderLock, OutputFile};
 use crate::problem::Problem;
-use crate::stress::test_file::Size;
-use crate::stress::{kattis, suite};
+use crate::toolkit::judge::test_file::Size;
+use crate::toolkit::system::file::{self, FolderLock, OutputFile};
+use crate::toolkit::testing::{kattis, suite};
 
 const EXAMPLES: &str = "\
 The tests catch every flaw of `minlink flaw list`, in all eight orientations, whatever the seed.

@@ -12,9 +12,9 @@ use super::protocol::{Protocol, kattis, testlib};
 use super::threads::Threads;
 use super::{inputs, progress};
 use crate::input::Source;
-use crate::judge::validate::{Finding, Validation, validate};
-use crate::output::file::{OutputFile, refuse_clashes};
-use crate::output::wording::counted;
+use crate::toolkit::judge::validate::{Finding, Validation, validate};
+use crate::toolkit::output::wording::counted;
+use crate::toolkit::system::file::{OutputFile, refuse_clashes};
 
 /// Hold inputs to the judge's exact format
 #[derive(clap::Args)]

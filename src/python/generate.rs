@@ -6,11 +6,11 @@ use pyo3::prelude::*;
 
 use super::background::Stop;
 use super::boards::{Boards, Item};
-use crate::generate::{Case, Generator, Options, Recipe};
-use crate::output::judge_input::{END_OF_INPUT, push_board};
 use crate::pipeline::{self, Unchanged, all_cores};
 use crate::problem::Problem;
-use crate::units;
+use crate::toolkit::generate::{Case, Generator, Options, Recipe};
+use crate::toolkit::output::judge_input::{END_OF_INPUT, push_board};
+use crate::toolkit::system::units;
 
 /// The memory of a pair, as a [`Pair`](crate::Pair) and as a row of an array.
 const PAIR_BYTES: u64 = 24;

@@ -12,7 +12,7 @@ use std::path::Path;
 
 use crate::cli::inputs::is_named_as_judge_text;
 
-use crate::judge::words::WordRules;
+use crate::toolkit::judge::words::WordRules;
 
 pub(crate) const ACCEPTED: u8 = 42;
 pub(crate) const REJECTED: u8 = 43;

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::cli::console::note;
-use crate::output::file::{self, OutputFile};
-use crate::output::judge_input::{END_OF_INPUT, END_OF_PAIRS};
 use crate::problem::Problem;
+use crate::toolkit::output::judge_input::{END_OF_INPUT, END_OF_PAIRS};
+use crate::toolkit::system::file::{self, OutputFile};
 
 /// A result, in each of the ways in which testlib states it.
 #[derive(Clone, Copy, PartialEq)]

@@ -11,9 +11,9 @@ use crate::cli::console::note;
 use crate::cli::reading::protect_maps;
 use crate::engine::{Engine, Summary};
 use crate::input::{Input, ReadOptions};
-use crate::output::file::{self, OutputFile};
-use crate::output::wording::counted;
-use crate::output::{Format, Layout, Printer, table, timings};
+use crate::toolkit::output::wording::counted;
+use crate::toolkit::output::{Format, Layout, Printer, table, timings};
+use crate::toolkit::system::file::{self, OutputFile};
 
 /// How each input is read, answered and written.
 #[derive(Clone)]

@@ -13,9 +13,9 @@ use crate::cli::inputs;
 use crate::cli::progress::byte_bar;
 use crate::engine::Summary;
 use crate::input::{CHUNK_BYTES, Compression, Input, plain_name};
-use crate::output::Format;
-use crate::output::file::{prepare_derived_path, refuse_clashes};
 use crate::pipeline::ordered_map;
+use crate::toolkit::output::Format;
+use crate::toolkit::system::file::{prepare_derived_path, refuse_clashes};
 
 struct InputAndOutput {
     input: PathBuf,

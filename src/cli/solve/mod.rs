@@ -17,9 +17,10 @@ use super::reading::Reading;
 use super::threads::Threads;
 use crate::engine::Engine;
 use crate::input::{Input, ReadOptions};
-use crate::output::{Layout, file};
 use crate::pipeline::SerialTime;
 use crate::solve::operations_counted;
+use crate::toolkit::output::Layout;
+use crate::toolkit::system::file;
 use answer::{Destinations, Request, answer, report};
 
 /// Answer every pair of an input, in order

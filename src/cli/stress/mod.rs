@@ -16,16 +16,16 @@ use super::seed::new_seed;
 use super::subject::Subject;
 use super::threads::Threads;
 use super::units;
-use crate::judge::hint::Hint;
-use crate::judge::submission::{Judgement, Submission};
-use crate::judge::verdict::Verdict;
-use crate::output::wording::counted;
 use crate::problem::Problem;
-use crate::process::Scratch;
-use crate::stress::campaign::{self, Findings, Plan};
-use crate::stress::shrink::{self, Shrunk};
-use crate::stress::stored_test::StoredTest;
-use crate::stress::test_file::{Size, TestFile};
+use crate::toolkit::judge::hint::Hint;
+use crate::toolkit::judge::stored_test::StoredTest;
+use crate::toolkit::judge::submission::{Judgement, Submission};
+use crate::toolkit::judge::test_file::{Size, TestFile};
+use crate::toolkit::judge::verdict::Verdict;
+use crate::toolkit::output::wording::counted;
+use crate::toolkit::stress::campaign::{self, Findings, Plan};
+use crate::toolkit::system::process::Scratch;
+use crate::toolkit::testing::shrink::{self, Shrunk};
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 

@@ -6,17 +6,17 @@ use std::time::Duration;
 use indicatif::{HumanBytes, HumanCount};
 
 use crate::cli::picture::{Picture, terminal_style};
-use crate::generate::Case;
-use crate::judge::comparison::Comparison;
-use crate::judge::hint::Hint;
-use crate::judge::submission::Judgement;
-use crate::judge::verdict::Verdict;
-use crate::output::wording::counted;
 use crate::problem::Problem;
-use crate::process::{Ending, Limit, Limits, Program, Stderr};
-use crate::stress::campaign::Unsettled;
-use crate::stress::coverage::{Coverage, Uncounted};
-use crate::stress::shrink::{Outcome, Shrunk};
+use crate::toolkit::generate::Case;
+use crate::toolkit::judge::comparison::Comparison;
+use crate::toolkit::judge::hint::Hint;
+use crate::toolkit::judge::submission::Judgement;
+use crate::toolkit::judge::verdict::Verdict;
+use crate::toolkit::output::wording::counted;
+use crate::toolkit::stress::campaign::Unsettled;
+use crate::toolkit::stress::coverage::{Coverage, Uncounted};
+use crate::toolkit::system::process::{Ending, Limit, Limits, Program, Stderr};
+use crate::toolkit::testing::shrink::{Outcome, Shrunk};
 
 const DRAWN_BOARDS: usize = 3;
 

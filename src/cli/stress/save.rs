@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::output::file::{self, OutputFile};
-use crate::process::Content;
-use crate::stress::shrink::Smallest;
+use crate::toolkit::system::file::{self, OutputFile};
+use crate::toolkit::system::process::Content;
+use crate::toolkit::testing::shrink::Smallest;
 
 /// Writes the input, the right output and the program's, and returns their paths.
 /// `given` is the user's own input, which is never replaced.

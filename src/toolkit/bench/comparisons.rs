@@ -1,0 +1,149 @@
+//! A gate's findings and a baseline's in words and tables, the same on the terminal and in the report.
+
+use std::fmt;
+
+use super::baseline::{BaselineComparison, Change, ChangeKind};
+use super::gate::{Comparison, Finding, GateResult};
+use super::summary::Row;
+use crate::toolkit::output::report::figures::{self, printable};
+use crate::toolkit::output::report::table::Column::{Number, Text};
+use crate::toolkit::output::report::table::Table;
+use crate::toolkit::output::wording::counted;
+
+impl fmt::Display for GateResult<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let reference = printable(&self.gate.reference);
+        writeln!(f, "Against {reference}\n{}\n{}", self.table(), printable(&self.conclusion()))
+    }
+}
+
+impl GateResult<'_> {
+    pub(super) fn conclusion(&self) -> String {
+        let (reference, finding) = (&self.gate.reference, self.finding());
+        let threshold = format!("{}%", (self.gate.threshold * 1e4).round() / 100.0);
+        let compared = counted(self.comparisons.len() as u64, "comparison");
+        let share = format!("{} of {compared}", self.count(finding));
+        match finding {
+            _ if self.comparisons.is_empty() => {
+                format!("The gate cannot tell: no contender ran beside {reference}.")
+            }
+            Finding::Passes => format!(
+                "The gate passes: nothing is over {threshold} slower than {reference}, in {compared}."
+            ),
+            Finding::Slower => {
+                format!("The gate fails: over {threshold} slower than {reference} in {share}.")
+            }
+            Finding::Failed => format!("The gate fails: a run was not accepted in {share}."),
+            Finding::Undecided => format!(
+                "The gate cannot tell: in {share}, the difference is too near {threshold} for the noise. \
+                 Raise --max-runs, or use a longer input or a steadier --metric."
+            ),
+        }
+    }
+
+    pub(super) fn table(&self) -> Table {
+        let columns = [
+            Text("input"),
+            Text("contender"),
+            Text("finding"),
+            Number("change"),
+            Number("at least"),
+            Number("at most"),
+            Number("threads"),
+            Number("rounds"),
+        ];
+        let line =
+            |&Comparison { input, contender, threads, rounds, ratio, finding, .. }: &Comparison| {
+                let [mean, low, high] =
+                    ratio.map(|it| [it.mean, it.low, it.high].map(change)).unwrap_or_default();
+                let words = match finding {
+                    Finding::Passes => "passes",
+                    Finding::Slower => "slower",
+                    Finding::Undecided => "cannot tell",
+                    Finding::Failed => "not accepted",
+                };
+                let (threads, rounds) = (threads.to_string(), rounds.to_string());
+                let cells = [
+                    input.into(),
+                    contender.into(),
+                    words.into(),
+                    mean,
+                    low,
+                    high,
+                    threads,
+                    rounds,
+                ];
+                (cells, matches!(finding, Finding::Slower | Finding::Failed))
+            };
+        Table::new(columns, self.comparisons.iter().map(line))
+    }
+}
+
+/// A ratio of 1.5 is `+50.0%`.
+fn change(ratio: f64) -> String {
+    format!("{:+.1}%", 100.0 * (ratio - 1.0))
+}
+
+impl fmt::Display for BaselineComparison<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let metric = self.metric.description();
+        writeln!(f, "Against the baseline, by {metric}\n{}\n{}", self.table(), self.conclusion())
+    }
+}
+
+impl BaselineComparison<'_> {
+    pub(super) fn conclusion(&self) -> String {
+        let compared = counted(self.changes.len() as u64, "comparison");
+        match (self.regressions() as u64, self.under_load()) {
+            (0, 0) => format!("Nothing got worse in {compared}."),
+            (0, open) => format!(
+                "Cannot tell: {open} of {compared} had a side that ran under load. Measure again on a \
+                 quiet machine, or use bench --gate or --metric instructions."
+            ),
+            (regressions, _) => format!("{} in {compared}.", counted(regressions, "regression")),
+        }
+    }
+
+    pub(super) fn table(&self) -> Table {
+        let columns = [
+            Text("input"),
+            Text("contender"),
+            Number("threads"),
+            Number("before"),
+            Number("after"),
+            Number("change"),
+            Number("noise"),
+            Text("finding"),
+        ];
+        let line = |&Change { before, after, noise, kind }: &Change| {
+            let median = |row: &Row| Some(row.outcome.ok()?.by(self.metric)?.median);
+            let cost = |row: &Row| {
+                median(row).map_or(row.verdict().to_string(), |it| self.metric.figure(it))
+            };
+            let ratio = median(before).zip(median(after)).map(|(old, new)| new / old);
+            let noise = noise.zip(median(before)).map(|(noise, old)| noise / old);
+            let words = match kind {
+                ChangeKind::Slower => "regression: slower",
+                ChangeKind::NowFails => "regression: now fails",
+                ChangeKind::Faster => "faster",
+                ChangeKind::NowPasses => "now passes",
+                ChangeKind::WithinNoise => "within noise",
+                ChangeKind::SingleRun => "too few runs to tell",
+                ChangeKind::UnderLoad => "under load: cannot tell",
+                ChangeKind::StillFailing => "still fails",
+            };
+            let cells = [
+                after.input.name.clone(),
+                after.contender.into(),
+                after.threads.to_string(),
+                cost(before),
+                cost(after),
+                ratio.map(change).unwrap_or_default(),
+                noise.map(|noise| format!("±{}", figures::percent(noise))).unwrap_or_default(),
+                words.into(),
+            ];
+            (cells, kind.is_regression())
+        };
+        Table::new(columns, self.changes.iter().map(line))
+    }
+}

@@ -1,0 +1,46 @@
+//! What contenders are ranked and compared by.
+
+use serde::{Deserialize, Serialize};
+
+use super::store::runs::Run;
+use crate::toolkit::output::report::figures;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Metric {
+    /// Time by the clock
+    #[default]
+    Wall,
+    /// User and system time, over all threads; it leaves out the wait for a core
+    Cpu,
+    /// Instructions executed, by hardware counters or else by valgrind; no load changes them
+    Instructions,
+}
+
+impl Metric {
+    /// Never zero, since it divides. `None` if the run's instructions were not counted.
+    pub(super) fn of(self, run: &Run) -> Option<f64> {
+        let amount = match self {
+            Self::Wall => run.wall_s,
+            Self::Cpu => run.cpu_s(),
+            Self::Instructions => run.instructions? as f64,
+        };
+        Some(amount.max(1e-9))
+    }
+
+    pub(super) fn is_time(self) -> bool {
+        self != Self::Instructions
+    }
+
+    pub(super) fn figure(self, amount: f64) -> String {
+        if self.is_time() { figures::seconds(amount) } else { figures::amount(amount) }
+    }
+
+    pub(super) fn description(self) -> &'static str {
+        match self {
+            Self::Wall => "wall-clock time",
+            Self::Cpu => "CPU time",
+            Self::Instructions => "instructions",
+        }
+    }
+}

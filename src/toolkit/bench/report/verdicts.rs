@@ -1,0 +1,41 @@
+//! The grid of contenders by inputs.
+
+use maud::{Markup, html};
+
+use crate::toolkit::bench::standing::Standing;
+use crate::toolkit::bench::store::manifest::{Input, Manifest};
+use crate::toolkit::output::report::figures::count;
+use crate::toolkit::output::report::grid::{self, Cell};
+
+pub(super) fn grid(manifest: &Manifest, standings: &[Standing]) -> Markup {
+    grid::grid(standings.iter().map(|standing| {
+        let cells = manifest.inputs.iter().map(|input| cell(manifest, standing, input));
+        (html! { b { (standing.contender) } }, cells.collect())
+    }))
+}
+
+fn cell(manifest: &Manifest, standing: &Standing, input: &Input) -> Cell {
+    let cell = |verdict, figure, detail: &str| Cell {
+        test: input.name.clone(),
+        verdict,
+        figure,
+        detail: detail.into(),
+    };
+    let Some(row) = standing.rows.iter().find(|row| row.input.name == input.name) else {
+        let mut skips = manifest.skips.iter();
+        return match skips.find(|it| it.input == input.name && it.contender == standing.contender) {
+            Some(skip) => cell(Err("skipped"), String::new(), &skip.reason),
+            None => cell(Err("not run"), String::new(), ""),
+        };
+    };
+    match row.outcome {
+        Ok(_) => {
+            let cost = row.cost().map(|cost| row.metric.figure(cost.median));
+            cell(Ok(row.verdict()), cost.unwrap_or_default(), "")
+        }
+        Err(run) => {
+            let wrong = (run.wrong_pairs > 0).then(|| format!("{} wrong", count(run.wrong_pairs)));
+            cell(Ok(run.verdict), wrong.unwrap_or_default(), &run.detail)
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The result folder. Measuring writes it; summaries, comparisons and reports only read it.
+//!
+//! Every later release must open what this one writes: add optional fields
+//! freely, and raise [`FORMAT`] for anything else.
+
+pub(crate) mod breakdown;
+pub(crate) mod manifest;
+pub(crate) mod runs;
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::toolkit::judge::verdict::Verdict;
+use crate::toolkit::system::file::{cannot_write, refuse_read_only, write_whole};
+use breakdown::Breakdowns;
+use manifest::Manifest;
+use runs::Run;
+
+/// The version of the folder's layout, recorded in each JSON file.
+pub(crate) const FORMAT: u32 = 1;
+
+const MANIFEST: &str = "bench.json";
+const RUNS: &str = "runs.csv";
+const BREAKDOWNS: &str = "profile.json";
+pub(crate) const SUMMARY: &str = "summary.csv";
+pub(crate) const REPORT: &str = "report.html";
+
+/// Everything that one benchmark measured.
+pub(crate) struct Results {
+    pub manifest: Manifest,
+    pub runs: Vec<Run>,
+    pub breakdowns: Breakdowns,
+}
+
+impl Results {
+    pub fn load(folder: &Path) -> Result<Self> {
+        // Opening a named pipe would wait for a writer.
+        for path in [MANIFEST, RUNS, BREAKDOWNS].map(|name| folder.join(name)) {
+            ensure!(path.is_file() || !path.exists(), "{} is not a regular file", path.display());
+        }
+        let manifest = folder.join(MANIFEST);
+        ensure!(
+            manifest.exists(),
+            "{} holds no benchmark results: it has no {MANIFEST}",
+            folder.display()
+        );
+        let manifest: Manifest = read_json(&manifest)?;
+        let runs = runs::read(&folder.join(RUNS))?;
+        // Breakdowns come last, so an interrupted benchmark has none.
+        let breakdowns = folder.join(BREAKDOWNS);
+        let breakdowns =
+            if breakdowns.exists() { read_json(&breakdowns)? } else { Breakdowns::default() };
+
+        let inputs: HashSet<_> = manifest.inputs.iter().map(|input| &input.name).collect();
+        let contenders: HashSet<_> = manifest.contenders.iter().map(|entry| &entry.name).collect();
+        let is_listed =
+            |run: &Run| inputs.contains(&run.input) && contenders.contains(&run.contender);
+        if let Some(Run { contender, input, .. }) = runs.iter().find(|run| !is_listed(run)) {
+            let runs = folder.join(RUNS);
+            bail!("{} has {contender:?} on {input:?}, unknown to {MANIFEST}", runs.display());
+        }
+        let is_measured = |run: &Run| manifest.method.metric.of(run).is_some();
+        ensure!(
+            runs.iter().filter(|run| run.verdict == Verdict::Accepted).all(is_measured),
+            "{} has an accepted run without its instructions",
+            folder.join(RUNS).display()
+        );
+        Ok(Self { manifest, runs, breakdowns })
+    }
+}
+
+/// Every file that a benchmark writes into `folder`.
+pub(crate) fn files(folder: &Path) -> [PathBuf; 5] {
+    [MANIFEST, RUNS, BREAKDOWNS, SUMMARY, REPORT].map(|name| folder.join(name))
+}
+
+/// Replaces whatever results `folder` holds with those of a benchmark that has no runs yet.
+pub(super) fn begin(folder: &Path, manifest: &Manifest) -> Result<runs::Log> {
+    for earlier in files(folder) {
+        refuse_read_only(&earlier).with_context(|| cannot_write(&earlier))?;
+    }
+    for earlier in files(folder).iter().filter(|path| path.exists()) {
+        fs::remove_file(earlier).with_context(|| format!("cannot remove {}", earlier.display()))?;
+    }
+    let log = runs::Log::create(folder.join(RUNS));
+    let begun = log.and_then(|log| save_manifest(folder, manifest).map(|()| log));
+    // Left there, it would pass for results, and the next attempt would be refused.
+    begun.inspect_err(|_| _ = fs::remove_file(folder.join(RUNS)))
+}
+
+pub(super) fn save_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {
+    write_json(&folder.join(MANIFEST), manifest)
+}
+
+pub(super) fn save_breakdowns(folder: &Path, breakdowns: &Breakdowns) -> Result<()> {
+    write_json(&folder.join(BREAKDOWNS), breakdowns)
+}
+
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    format: u32,
+    #[serde(flatten)]
+    content: &'a T,
+}
+
+fn write_json(path: &Path, content: &impl Serialize) -> Result<()> {
+    let json = serde_json::to_string_pretty(&Versioned { format: FORMAT, content })?;
+    write_whole(path, (json + "\n").as_bytes())
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+
+    let read = || {
+        let json = fs::read_to_string(path)?;
+        let Version { format } = serde_json::from_str(&json)?;
+        ensure!(format <= FORMAT, "it has format {format}, which needs a newer minlink");
+        Ok(serde_json::from_str(&json)?)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}

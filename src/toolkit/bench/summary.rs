@@ -1,0 +1,300 @@
+//! The runs of each contender, input and thread count, reduced to a verdict, a spread and a rank.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use anyhow::Result;
+
+use super::gate::GateResult;
+use super::load::Load;
+use super::metric::Metric;
+use super::store::Results;
+use super::store::manifest::Input;
+use super::store::runs::Run;
+use crate::toolkit::judge::verdict::Verdict;
+use crate::toolkit::output::report::spreadsheet;
+use crate::toolkit::output::statistics::{Interval, Spread};
+
+/// Below this, starting the process is a visible share of the time.
+pub(super) const SHORTEST_TRUSTED_S: f64 = 0.02;
+/// The largest trusted median absolute deviation, as a share of the median.
+pub(super) const NOISIEST_TRUSTED: f64 = 0.05;
+pub(super) const FEWEST_TRUSTED_RUNS: usize = 3;
+
+pub(crate) struct Summary<'a> {
+    pub(super) results: &'a Results,
+    /// By input, then contender, both in the manifest's order, then thread count.
+    pub(super) rows: Vec<Row<'a>>,
+    pub gate: Option<GateResult<'a>>,
+}
+
+pub(super) struct Row<'a> {
+    pub input: &'a Input,
+    pub contender: &'a str,
+    pub threads: usize,
+    pub metric: Metric,
+    /// The worst failed run, or the timing if none failed.
+    pub outcome: Result<Timing, &'a Run>,
+    /// The metric's median over the least ranked median on this input. A contender
+    /// that failed on any input has none.
+    pub ratio: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Timing {
+    pub wall: Spread,
+    /// User plus system time.
+    pub cpu: Spread,
+    pub instructions: Option<Spread>,
+    pub peak_rss_bytes: u64,
+    pub load: Load,
+}
+
+impl Timing {
+    /// `None` if instructions were not counted.
+    pub fn by(&self, metric: Metric) -> Option<Spread> {
+        match metric {
+            Metric::Wall => Some(self.wall),
+            Metric::Cpu => Some(self.cpu),
+            Metric::Instructions => self.instructions,
+        }
+    }
+}
+
+/// A reason not to trust a timing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum TimingWarning {
+    Short,
+    Noisy,
+    Few,
+    Loaded,
+}
+
+impl<'a> Summary<'a> {
+    pub fn of(results: &'a Results) -> Self {
+        let Results { manifest, runs, .. } = results;
+        let inputs = positions(manifest.inputs.iter().map(|input| &*input.name));
+        let contenders = positions(manifest.contenders.iter().map(|contender| &*contender.name));
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for run in runs {
+            let key = (inputs[&*run.input], contenders[&*run.contender], run.threads);
+            groups.entry(key).or_default().push(run);
+        }
+        let rows = groups.into_iter().map(|((input, _, threads), runs)| Row {
+            input: &manifest.inputs[input],
+            contender: &runs[0].contender,
+            threads,
+            metric: manifest.method.metric,
+            outcome: outcome(&runs, manifest.machine.cores),
+            ratio: None,
+        });
+        let mut rows = Vec::from_iter(rows);
+        rank(&mut rows);
+        Self { results, rows, gate: GateResult::of(results) }
+    }
+
+    pub(super) fn metric(&self) -> Metric {
+        self.results.manifest.method.metric
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    pub fn all_accepted(&self) -> bool {
+        self.rows.iter().all(|row| row.outcome.is_ok())
+    }
+
+    /// Every input with its rows, of which it has none if everyone skipped it.
+    pub(super) fn by_input(&self) -> impl Iterator<Item = (&'a Input, &[Row<'a>])> {
+        let mut groups = self.rows.chunk_by(on_one_input).peekable();
+        self.results.manifest.inputs.iter().map(move |input| {
+            (input, groups.next_if(|rows| rows[0].input.name == input.name).unwrap_or_default())
+        })
+    }
+
+    /// The rows of each contender on each input.
+    pub(super) fn by_input_and_contender(&self) -> impl Iterator<Item = &[Row<'a>]> {
+        self.rows.chunk_by(|a, b| on_one_input(a, b) && a.contender == b.contender)
+    }
+
+    /// `summary.csv`.
+    pub fn to_csv(&self) -> Result<Vec<u8>> {
+        const HEADER: &str = "input,contender,threads,verdict,median_s,mad_s,min_s,max_s,\
+                              pairs_per_s,ratio,runs,wrong_pairs,cpu_s,peak_rss_bytes,\
+                              metric,waited_s,instructions,gate,gate_ratio,gate_low,gate_high";
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+        writer.write_record(HEADER.split(','))?;
+        for row in &self.rows {
+            let timing = row.outcome.ok();
+            let time = |of: fn(Timing) -> f64| timing.map(|timing| format!("{:.6}", of(timing)));
+            let mut comparisons = self.gate.iter().flat_map(|gate| &gate.comparisons);
+            let key = (&*row.input.name, row.contender, row.threads);
+            let gated = comparisons.find(|it| (it.input, it.contender, it.threads) == key);
+            let gate_ratio = |of: fn(Interval) -> f64| {
+                gated.and_then(|it| it.ratio).map(|ratio| format!("{:.3}", of(ratio)))
+            };
+            // A tuple may have no more than sixteen fields.
+            let first_columns = (
+                spreadsheet::escaped(&row.input.name),
+                spreadsheet::escaped(row.contender),
+                row.threads,
+                row.verdict(),
+                time(|timing| timing.wall.median),
+                time(|timing| timing.wall.mad),
+                time(|timing| timing.wall.min),
+                time(|timing| timing.wall.max),
+                row.pairs_per_s().map(|rate| format!("{rate:.1}")),
+                row.ratio.map(|ratio| format!("{ratio:.3}")),
+                timing.map(|timing| timing.wall.count),
+                row.outcome.err().map_or(0, |run| run.wrong_pairs),
+                time(|timing| timing.cpu.median),
+                timing.map(|timing| timing.peak_rss_bytes),
+            );
+            writer.serialize((
+                first_columns,
+                row.metric,
+                timing.and_then(|timing| timing.load.waited_s).map(|time| format!("{time:.6}")),
+                timing.and_then(|timing| timing.instructions).map(|count| count.median as u64),
+                gated.map(|comparison| comparison.finding),
+                [gate_ratio(|it| it.mean), gate_ratio(|it| it.low), gate_ratio(|it| it.high)],
+            ))?;
+        }
+        Ok(writer.into_inner()?)
+    }
+}
+
+impl Row<'_> {
+    pub fn verdict(&self) -> Verdict {
+        self.outcome.map_or_else(|run| run.verdict, |_| Verdict::Accepted)
+    }
+
+    /// The runs by the benchmark's metric, unless one failed.
+    pub fn cost(&self) -> Option<Spread> {
+        self.outcome.ok()?.by(self.metric)
+    }
+
+    /// By the clock, whatever the metric.
+    pub fn median_s(&self) -> Option<f64> {
+        self.outcome.ok().map(|timing| timing.wall.median)
+    }
+
+    pub fn pairs_per_s(&self) -> Option<f64> {
+        self.median_s().map(|median| self.input.pairs as f64 / median)
+    }
+
+    /// The wall times, if this row is ranked.
+    pub fn ranked_wall(&self) -> Option<Spread> {
+        self.ratio.and(self.outcome.ok()).map(|timing| timing.wall)
+    }
+
+    pub fn timing_warnings(&self) -> Vec<TimingWarning> {
+        let (Ok(timing), Some(cost)) = (self.outcome, self.cost()) else { return Vec::new() };
+        let is_time = self.metric.is_time();
+        let timing_warnings = [
+            (is_time && cost.median < SHORTEST_TRUSTED_S).then_some(TimingWarning::Short),
+            (cost.mad > cost.median * NOISIEST_TRUSTED).then_some(TimingWarning::Noisy),
+            (is_time && cost.count < FEWEST_TRUSTED_RUNS).then_some(TimingWarning::Few),
+            (is_time && timing.load.exceeds(NOISIEST_TRUSTED)).then_some(TimingWarning::Loaded),
+        ];
+        timing_warnings.into_iter().flatten().collect()
+    }
+}
+
+fn positions<'a>(names: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
+    names.zip(0..).collect()
+}
+
+fn on_one_input(a: &Row, b: &Row) -> bool {
+    a.input.name == b.input.name
+}
+
+fn outcome<'a>(runs: &[&'a Run], cores: usize) -> Result<Timing, &'a Run> {
+    let failures = runs.iter().copied().filter(|run| run.verdict != Verdict::Accepted);
+    if let Some(failed) = failures.min_by_key(|run| Reverse(run.verdict.severity())) {
+        return Err(failed);
+    }
+    let spread = |metric: Metric| Spread::of(runs.iter().filter_map(|run| metric.of(run)));
+    Ok(Timing {
+        wall: spread(Metric::Wall).expect("a group has a run"),
+        cpu: spread(Metric::Cpu).expect("a group has a run"),
+        instructions: spread(Metric::Instructions),
+        load: Load::of(runs, cores),
+        peak_rss_bytes: runs.iter().map(|run| run.peak_rss_bytes).fold(0, u64::max),
+    })
+}
+
+fn rank(rows: &mut [Row]) {
+    let failed: HashSet<_> =
+        rows.iter().filter(|row| row.outcome.is_err()).map(|row| row.contender).collect();
+    let median =
+        |row: &Row| row.cost().map(|cost| cost.median).filter(|_| !failed.contains(row.contender));
+    for rows in rows.chunk_by_mut(on_one_input) {
+        let fastest = rows.iter().filter_map(median).fold(f64::INFINITY, f64::min);
+        for row in rows {
+            row.ratio = median(row).map(|median| median / fastest);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::toolkit::bench::example::{results, run, wrong_run};
+
+    #[test]
+    fn a_contender_that_fails_anywhere_is_ranked_nowhere() {
+        let results = results([
+            run("1.in", "hasty", 0.1),
+            run("1.in", "quick", 1.0),
+            run("1.in", "slow", 4.0),
+            run("2.in", "hasty", 0.1),
+            wrong_run("2.in", "hasty", 0.1),
+            run("2.in", "slow", 2.0),
+        ]);
+        let summary = Summary::of(&results);
+        assert!(!summary.all_accepted());
+        let csv = String::from_utf8(summary.to_csv().unwrap()).unwrap();
+        let expected = [
+            "1.in,hasty,1,AC,0.100000,0.000000,0.100000,0.100000,10000.0,,1,0,0.100000,1048576",
+            "1.in,quick,1,AC,1.000000,0.000000,1.000000,1.000000,1000.0,1.000,1,0,1.000000,1048576",
+            "1.in,slow,1,AC,4.000000,0.000000,4.000000,4.000000,250.0,4.000,1,0,4.000000,1048576",
+            "2.in,hasty,1,WA,,,,,,,,7,,",
+            "2.in,slow,1,AC,2.000000,0.000000,2.000000,2.000000,500.0,1.000,1,0,2.000000,1048576",
+        ];
+        assert_eq!(
+            Vec::from_iter(csv.lines().skip(1)),
+            expected.map(|row| format!("{row},wall,,,,,,"))
+        );
+    }
+
+    #[test]
+    fn the_metric_decides_the_ranks() {
+        let mut results = results([
+            Run { user_s: 4.0, instructions: Some(10), ..run("1.in", "parallel", 1.0) },
+            Run { user_s: 2.0, instructions: Some(30), ..run("1.in", "serial", 2.0) },
+        ]);
+        let cases = [
+            (Metric::Wall, [1.0, 2.0]),
+            (Metric::Cpu, [2.0, 1.0]),
+            (Metric::Instructions, [1.0, 3.0]),
+        ];
+        for (metric, ratios) in cases {
+            results.manifest.method.metric = metric;
+            let summary = Summary::of(&results);
+            assert_eq!(Vec::from_iter(summary.rows.iter().filter_map(|row| row.ratio)), ratios);
+        }
+    }
+
+    #[test]
+    fn short_noisy_and_few_runs_get_warnings() {
+        let timing_warnings = |times: &[f64]| {
+            let results = results(times.iter().map(|&time| run("1.in", "a", time)));
+            Summary::of(&results).rows[0].timing_warnings()
+        };
+        assert_eq!(timing_warnings(&[1.0, 1.01, 0.99]), []);
+        assert_eq!(timing_warnings(&[0.003, 0.003, 0.003]), [TimingWarning::Short]);
+        assert_eq!(timing_warnings(&[1.0, 1.2, 0.8]), [TimingWarning::Noisy]);
+        assert_eq!(timing_warnings(&[1.0]), [TimingWarning::Few]);
+    }
+}

@@ -1,0 +1,127 @@
+//! A test that is held in memory, as boards and as text.
+
+use std::fmt;
+
+use super::submission::Test;
+use crate::board::{Answer, Board, Pair};
+use crate::input::{Input, InputError, Source};
+use crate::problem::{Problem, Wording};
+use crate::solve::Solver;
+use crate::toolkit::generate::Case;
+use crate::toolkit::output::input_text;
+use crate::toolkit::output::judge_text::JudgeText;
+use crate::toolkit::output::wording::counted;
+use crate::toolkit::system::process::Content;
+
+/// A file to answer, with its right answers.
+#[derive(Clone)]
+pub(crate) struct TestFile {
+    pub problem: &'static Problem,
+    pub cases: Vec<Case>,
+    pub input: Vec<u8>,
+    /// For all the pairs, in order.
+    pub answers: Vec<Answer>,
+    pub right: Vec<u8>,
+}
+
+/// How large a test is, in the terms that suit its problem.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Size {
+    Counts { boards: u64, pairs: u64 },
+    OneBoard { width: usize, height: usize },
+}
+
+impl TestFile {
+    /// `cases` in the exact format. `solver` lends its buffers, and takes the problem's rules.
+    pub fn new(problem: &'static Problem, solver: &mut Solver, mut cases: Vec<Case>) -> Self {
+        solver.set_rules(problem.conventions.rules);
+        let mut answers = Vec::new();
+        for Case { board, pairs } in &mut cases {
+            pairs.iter_mut().for_each(|pair| *pair = problem.as_read(*pair));
+            answers
+                .extend(solver.solve_all(board, pairs).expect("a case's pairs are on its board"));
+        }
+        let boards = cases.iter().map(|case| (case.board.grid(), &case.pairs[..]));
+        let input = input_text::text(problem, boards);
+        let right = right_output(problem.conventions.wording, &cases, &answers);
+        Self { problem, cases, input, answers, right }
+    }
+
+    /// A file with its own bytes, which messages call `name`.
+    pub fn parse(
+        problem: &'static Problem,
+        name: &str,
+        input: Vec<u8>,
+    ) -> Result<Self, InputError> {
+        let boards =
+            Input::of_problem(problem, Source::from_bytes(name, &input), false)?.read_boards();
+        let cases = boards
+            .map(|read| read.map(|(board, pairs)| Case { board, pairs }))
+            .collect::<Result<_, _>>()?;
+        Ok(Self { input, ..Self::new(problem, &mut Solver::new(), cases) })
+    }
+
+    pub fn smallest(problem: &'static Problem) -> Self {
+        Self::new(problem, &mut Solver::new(), vec![Self::smallest_case(problem)])
+    }
+
+    /// Two adjacent ends on the smallest board that `problem` allows.
+    pub(crate) fn smallest_case(problem: &Problem) -> Case {
+        let least = usize::from(*problem.promises.sides.start());
+        let width = least.max(2);
+        let height = if problem.has_square_boards() { width } else { least };
+        let mut board = Board::new(width, height).expect("a small size");
+        let pair = Pair::new((1, 1), (2, 1));
+        for end in [pair.from, pair.to] {
+            board.put(end, !problem.conventions.has_empty_ends);
+        }
+        Case { board, pairs: vec![pair] }
+    }
+
+    pub fn test(&self) -> Test<'_> {
+        Test {
+            input: Content::Bytes(&self.input),
+            answers: Content::Bytes(&self.right),
+            problem: self.problem,
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        match self.cases.first().filter(|_| self.problem.holds_one_case()) {
+            Some(Case { board, .. }) => {
+                Size::OneBoard { width: board.width(), height: board.height() }
+            }
+            None => Size::Counts { boards: self.cases.len() as u64, pairs: self.pairs() },
+        }
+    }
+
+    pub fn pairs(&self) -> u64 {
+        self.answers.len() as u64
+    }
+
+    pub fn most_segments(&self) -> u32 {
+        self.answers.iter().filter_map(|answer| answer.segments()).max().unwrap_or(0)
+    }
+}
+
+fn right_output(wording: Wording, cases: &[Case], mut answers: &[Answer]) -> Vec<u8> {
+    if wording.is_one_word() {
+        return format!("{}\n", wording.reply(answers[0])).into();
+    }
+    let mut text = JudgeText::default();
+    for (case, number) in cases.iter().zip(1..) {
+        text.add_board(number, answers.split_off(..case.pairs.len()).expect("one for each pair"));
+    }
+    text.bytes().to_vec()
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Counts { boards, pairs } => {
+                write!(f, "{} and {}", counted(boards, "board"), counted(pairs, "pair"))
+            }
+            Self::OneBoard { width, height } => write!(f, "a board of {width}x{height}"),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The folder that holds a plan and its finished parts.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::checksummed::{ChecksumWriter, copy_and_verify_file, open_regular};
+use super::fingerprint::cannot_read;
+use super::plan::{MAX_PARTS, Plan};
+use crate::toolkit::system::file::{OutputFile, prepare_derived_path, refuse_clashes, write_whole};
+
+const PLAN_NAME: &str = "plan";
+const MAX_PLAN_BYTES: u64 = 512 * MAX_PARTS as u64;
+
+/// What one of a part's files holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Content {
+    Answers,
+    Timings,
+    PairTimings,
+}
+
+pub(crate) struct Folder {
+    dir: PathBuf,
+    pub plan: Plan,
+    /// Ties each part's files to this plan.
+    plan_checksum: u32,
+}
+
+impl Folder {
+    /// Makes the folder `dir` for the plan that `make` gives, and finds out first whether it can.
+    pub fn create(dir: &Path, input: &Path, make: impl FnOnce() -> Result<Plan>) -> Result<()> {
+        let (path, is_new) = (dir.join(PLAN_NAME), !dir.exists());
+        prepare_derived_path(&path)?;
+        refuse_clashes(&[input], &[&path])?;
+        OutputFile::create(&path)?;
+        let written = make().and_then(|plan| write_whole(&path, &plan.to_bytes()?));
+        if written.is_err() && is_new {
+            _ = fs::remove_dir(dir);
+        }
+        written
+    }
+
+    pub fn open(dir: &Path) -> Result<Self> {
+        let path = dir.join(PLAN_NAME);
+        let mut bytes = Vec::new();
+        let plan = open_regular(&path)
+            .and_then(|file| file.take(MAX_PLAN_BYTES).read_to_end(&mut bytes))
+            .map_err(anyhow::Error::from)
+            .and_then(|_| Plan::from_bytes(&bytes))
+            .with_context(|| format!("cannot read the plan {}", path.display()))?;
+        Ok(Self { dir: dir.into(), plan, plan_checksum: crc32fast::hash(&bytes) })
+    }
+
+    /// What the plan asks each part for.
+    pub fn contents(&self) -> impl Iterator<Item = Content> {
+        let options = &self.plan.options;
+        let timings = options.timings.then_some(Content::Timings);
+        let pair_timings = options.pair_timings.then_some(Content::PairTimings);
+        [Some(Content::Answers), timings, pair_timings].into_iter().flatten()
+    }
+
+    /// The input, the plan and the parts' files, none of which a merge may overwrite.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let of_part = |index| self.contents().map(move |content| self.path(index, content));
+        let parts = (0..self.plan.parts()).flat_map(of_part);
+        [self.plan.input.clone(), self.dir.join(PLAN_NAME)].into_iter().chain(parts).collect()
+    }
+
+    /// Whether all of a part's files are there and intact.
+    pub fn is_finished(&self, index: u32) -> Result<bool> {
+        for content in self.contents() {
+            let intact = self.copy(index, content, io::sink());
+            if !intact.with_context(|| cannot_read(&self.path(index, content)))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub(super) fn create_file(
+        &self,
+        index: u32,
+        content: Content,
+    ) -> Result<ChecksumWriter<OutputFile>> {
+        let path = self.path(index, content);
+        prepare_derived_path(&path)?;
+        refuse_clashes(&[&self.plan.input], &[&path])?;
+        Ok(ChecksumWriter::new(OutputFile::create(&path)?, &self.key(index, content)))
+    }
+
+    /// Copies what a part's file holds to `out`, and tells whether it was there and intact.
+    pub(super) fn copy(&self, index: u32, content: Content, out: impl Write) -> io::Result<bool> {
+        copy_and_verify_file(&self.path(index, content), &self.key(index, content), out)
+    }
+
+    fn path(&self, index: u32, content: Content) -> PathBuf {
+        self.dir.join(file_name(index, content))
+    }
+
+    fn key(&self, index: u32, content: Content) -> String {
+        format!("{:08x} {}", self.plan_checksum, file_name(index, content))
+    }
+}
+
+fn file_name(index: u32, content: Content) -> String {
+    let extension = match content {
+        Content::Answers => "answers",
+        Content::Timings => "timings",
+        Content::PairTimings => "pair-timings",
+    };
+    format!("part-{index}.{extension}")
+}
