@@ -20,7 +20,6 @@
 mod board;
 mod engine;
 mod input;
-mod pipeline;
 mod problem;
 mod simd;
 mod solve;

@@ -15,7 +15,7 @@ use super::problem::ProblemFlag;
 use super::progress::ShareBar;
 use super::threads::MAX_THREADS;
 use super::{inputs, report, units};
-use crate::pipeline::all_cores;
+use crate::engine::pipeline::all_cores;
 use crate::solve::Kernel;
 use crate::toolkit::bench::store::manifest::{Gate, Method};
 use crate::toolkit::bench::store::{self, Results};

@@ -12,7 +12,7 @@ use super::problem::ProblemFlag;
 use super::seed::new_seed;
 use super::threads::Threads;
 use super::{progress, units};
-use crate::pipeline::ordered_map;
+use crate::engine::pipeline::ordered_map;
 use crate::toolkit::generate::{
     self, Amount, Density, Ends, Family, Generator, Options, Recipe, Sizes,
 };

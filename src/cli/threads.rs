@@ -1,6 +1,6 @@
 //! The `-j` flag.
 
-use crate::pipeline::all_cores;
+use crate::engine::pipeline::all_cores;
 
 /// More threads than this only exhaust the system.
 pub(super) const MAX_THREADS: i64 = 1024;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Engine;
+use crate::input::Stitch;
 use crate::input::{Batch, Boards, Part, Span};
-use crate::pipeline::Stitch;
 use crate::solve::Shared;
 
 /// The most slices per thread that one batch's pairs on one board are cut into.

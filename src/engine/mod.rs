@@ -9,6 +9,7 @@
 //! answers: one that runs on the workers, and one that runs in input order.
 
 mod jobs;
+pub(crate) mod pipeline;
 mod run;
 mod solved;
 mod spares;
@@ -18,8 +19,8 @@ mod tests;
 mod worker;
 
 use crate::board::Error;
+use crate::engine::pipeline::all_cores;
 use crate::input::{AnySource, Input, InputError};
-use crate::pipeline::all_cores;
 use crate::solve::{Detail, Kernel};
 use run::run;
 pub(crate) use solved::Group;

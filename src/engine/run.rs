@@ -9,8 +9,8 @@ use super::spares::Spares;
 use super::summary::Summary;
 use super::worker::Worker;
 use crate::board::Rules;
+use crate::engine::pipeline;
 use crate::input::{Batch, BoardSource, InputError};
-use crate::pipeline;
 use crate::solve::Detail;
 
 /// [`Engine::solve_with`] for one kind of source. The closures are called once for a whole job,

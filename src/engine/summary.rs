@@ -1,7 +1,7 @@
 //! What is known of an input once it has been answered.
 
+use crate::engine::pipeline::SerialTime;
 use crate::input::{Warning, Warnings};
-use crate::pipeline::SerialTime;
 
 /// What a whole input held.
 #[derive(Clone, Default, Debug)]

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::archive::Archive;
 use super::boards::{Boards, Span};
 use super::error::InputError;
+use super::stitch::Stitch;
 use super::warning::Warnings;
-use crate::pipeline::Stitch;
 
-/// An input as the first three stages of a [pipeline](crate::pipeline): it is cut into chunks,
+/// An input as the first three stages of a [pipeline](crate::engine::pipeline): it is cut into chunks,
 /// the chunks are scanned in parallel, and the scans are stitched into batches in order.
 pub(crate) trait BoardSource {
     type Chunks: Iterator + Send;

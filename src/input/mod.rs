@@ -33,6 +33,7 @@ mod pipe;
 mod read_boards;
 mod reader;
 mod source;
+mod stitch;
 mod text;
 mod warning;
 
@@ -52,5 +53,6 @@ pub use open::Input;
 pub use read_boards::ReadBoards;
 pub(crate) use reader::Reader;
 pub(crate) use source::Source;
+pub(crate) use stitch::{Stitch, Unchanged};
 pub(crate) use warning::Warnings;
 pub use warning::{Warning, WarningKind};

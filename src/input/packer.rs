@@ -7,9 +7,9 @@ use super::archive::Archive;
 use super::board_source::{Batch, BoardSource};
 use super::boards::{Boards, Entry, Numbering, Span};
 use super::error::InputError;
+use super::stitch::Unchanged;
 use super::warning::Warnings;
 use crate::board::{Grid, Pair};
-use crate::pipeline::Unchanged;
 
 /// Small enough that a batch and its answers stay in a core's cache.
 const BATCH_BYTES: usize = 128 << 10;

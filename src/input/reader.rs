@@ -6,8 +6,8 @@ use super::boards::{Part, Span};
 use super::error::InputError;
 use super::judge::JudgeInput;
 use super::source::Source;
+use super::stitch::Stitch;
 use super::warning::Warnings;
-use crate::pipeline::Stitch;
 
 type BatchOf<S> = <<S as BoardSource>::Stitch as Stitch>::Job;
 

@@ -6,7 +6,8 @@ use pyo3::prelude::*;
 
 use super::background::Stop;
 use super::boards::{Boards, Item};
-use crate::pipeline::{self, Unchanged, all_cores};
+use crate::engine::pipeline::{self, all_cores};
+use crate::input::Unchanged;
 use crate::problem::Problem;
 use crate::toolkit::generate::{Case, Generator, Options, Recipe};
 use crate::toolkit::output::judge_input::{END_OF_INPUT, push_board};

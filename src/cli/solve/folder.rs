@@ -12,8 +12,8 @@ use crate::cli::console::note;
 use crate::cli::inputs;
 use crate::cli::progress::byte_bar;
 use crate::engine::Summary;
+use crate::engine::pipeline::ordered_map;
 use crate::input::{CHUNK_BYTES, Compression, Input, plain_name};
-use crate::pipeline::ordered_map;
 use crate::toolkit::output::Format;
 use crate::toolkit::system::file::{prepare_derived_path, refuse_clashes};
 

@@ -9,12 +9,12 @@ use super::batch::{Due, JudgeBatch};
 use super::excerpt::{Excerpt, Place};
 use super::parser::{Outcome, State, Stop, Titles, parse};
 use super::scan::Scan;
+use crate::input::Stitch;
 use crate::input::boards::{Boards, Entry, Numbering, OpenBoard};
 use crate::input::error::{Diagnosis, Fault, InputError};
 use crate::input::source::Source;
 use crate::input::text::Text;
 use crate::input::warning::{WarningKind, Warnings};
-use crate::pipeline::Stitch;
 
 pub(crate) struct Stitcher {
     file: Arc<str>,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::store::manifest;
-use crate::pipeline::ordered_map;
+use crate::engine::pipeline::ordered_map;
 use crate::problem::Problem;
 use crate::solve::Kernel;
 use crate::toolkit::system::compile::{Builder, Built, CompileError, SourceCode};

@@ -1,7 +1,7 @@
 //! Describing the machine that measures.
 
 use super::store::manifest::Machine;
-use crate::pipeline::all_cores;
+use crate::engine::pipeline::all_cores;
 use crate::simd::InstructionSet;
 
 pub(super) fn this_machine() -> Machine {

@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::generator::{GeneratedBoard, Generator, SLICE_PAIRS, slices};
 use super::recipe::Recipe;
-use crate::pipeline::{self, Unchanged};
+use crate::engine::pipeline::{self};
+use crate::input::Unchanged;
 use crate::toolkit::output::judge_input::{END_OF_INPUT, END_OF_PAIRS, push_grid, push_pair};
 
 /// The text that a job aims at. It stays in the cache between its making and its writing.

@@ -10,9 +10,9 @@ use anyhow::Result;
 use super::cut::Cut;
 use super::estimate::{Checkpoint, Work, work_per_line};
 use super::fingerprint::{checksum_of_board, checksum_of_range};
+use crate::input::Stitch;
 use crate::input::judge::Excerpt;
 use crate::input::{BoardSource, JudgeInput, Source};
-use crate::pipeline::Stitch;
 
 /// A cut moves by up to a part's work divided by this, to keep a board whole and prepare it once.
 const TOLERANCE_DIVISOR: Work = 32;

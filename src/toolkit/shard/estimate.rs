@@ -5,9 +5,9 @@ use crc32fast::Hasher;
 
 use super::cut::Cut;
 use crate::engine::Summary;
+use crate::engine::pipeline;
 use crate::input::judge::JudgeBatch;
 use crate::input::{Batch, BoardSource, JudgeInput, Part, Source};
-use crate::pipeline;
 
 /// Bounds the memory for an input of any size.
 const MAX_CHECKPOINTS: u64 = 1 << 18;

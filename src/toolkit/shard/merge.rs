@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::{Result, ensure};
 
 use super::folder::{Content, Folder};
-use crate::pipeline::ordered_map;
+use crate::engine::pipeline::ordered_map;
 use crate::toolkit::output::{Format, table, timings};
 
 /// The parts that are missing or damaged, in order.

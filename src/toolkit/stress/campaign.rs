@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::coverage::Coverage;
 use super::schedule::{self, Batch};
-use crate::pipeline::ordered_map;
+use crate::engine::pipeline::ordered_map;
 use crate::problem::Problem;
 use crate::solve::Solver;
 use crate::toolkit::generate::{Case, Generator};

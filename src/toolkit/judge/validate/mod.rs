@@ -17,11 +17,11 @@ use anyhow::Result;
 pub(crate) use defect::Finding;
 use defect::{Defect, Findings};
 
+use crate::engine::pipeline;
 use crate::input::judge::JudgeBatch;
 use crate::input::{
     Batch, BoardSource, ByteOrderMark, Fault, InputError, JudgeInput, Source, Warnings,
 };
-use crate::pipeline;
 use crate::problem::Problem;
 use crate::toolkit::output::judge_input::{END_OF_INPUT, END_OF_PAIRS, push_grid, push_pairs};
 

@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::edits::{self, Element};
 use super::limits;
 use super::shrunk::{Outcome, Recurrence, Shrunk, Smallest};
-use crate::pipeline::ordered_map;
+use crate::engine::pipeline::ordered_map;
 use crate::problem::Problem;
 use crate::solve::Solver;
 use crate::toolkit::generate::Case;

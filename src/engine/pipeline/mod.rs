@@ -12,12 +12,11 @@
 mod ordered;
 mod run;
 mod schedule;
-mod stitch;
 #[cfg(test)]
 mod tests;
 
+use crate::input::Unchanged;
 pub(crate) use run::{SerialTime, all_cores, run};
-pub(crate) use stitch::{Stitch, Unchanged};
 
 /// Applies `work` to `items` on up to `threads` threads, and hands the results to `sink`
 /// in order. Each thread makes its own state with `new_worker`.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::ordered::Ordered;
 use super::schedule::{Status, Step, next_step};
-use super::stitch::Stitch;
+use crate::input::Stitch;
 
 /// Threads beyond this many for each core would only take turns, and memory.
 const MAX_THREADS_PER_CORE: usize = 8;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::schedule::job_limit;
 use super::*;
+use crate::input::Stitch;
 
 #[test]
 fn uneven_work_keeps_its_order_and_its_workers() {
