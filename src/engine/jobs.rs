@@ -9,8 +9,6 @@ use crate::solve::Shared;
 
 /// The most slices per thread that one batch's pairs on one board are cut into.
 const SLICES_PER_THREAD: usize = 16;
-/// Up to this many pairs, other threads can read past a board while one solves it.
-const MAX_GROUP_PAIRS: u64 = 200_000;
 /// The search for a path, and the points and text of the longest.
 const PATH_BYTES_PER_CELL: usize = 48;
 
@@ -27,8 +25,6 @@ pub(super) struct Slice {
     pub shared: Arc<Shared>,
     /// How many pairs the board is thought to have, from the first of this slice on.
     pub pairs_to_come: u64,
-    /// The board's number, if it is best left to one thread, whose cache then has its indexes.
-    group: Option<u64>,
 }
 
 /// The stitch that makes jobs of the batches from another.
@@ -92,11 +88,9 @@ impl<'a, S: Stitch> Jobs<'a, S> {
                 (last_cells == cells && last_pairs > known).then_some(last_pairs)
             }
         };
-        let is_short = !paths && likely_pairs.is_some_and(|pairs| pairs <= MAX_GROUP_PAIRS);
         let slice = Slice {
             shared: self.shared.clone(),
             pairs_to_come: likely_pairs.unwrap_or(2 * known) - (part.first_pair - 1 + start as u64),
-            group: is_short.then_some(part.board),
         };
         if part.closes && end == count {
             // The indexes go when the board's last job does.
@@ -170,10 +164,6 @@ impl<S: Stitch<Job: Batch>> Stitch for Jobs<'_, S> {
             self.batch = Some((batch.clone(), batch_weight));
         }
         Some((Job { batch, span, slice, ends_batch }, weight))
-    }
-
-    fn group(job: &Self::Job) -> Option<u64> {
-        job.slice.as_ref()?.group
     }
 
     fn is_done(&self) -> bool {

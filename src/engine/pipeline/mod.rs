@@ -1,34 +1,44 @@
-//! An ordered, bounded parallel map, with state for each worker.
+//! An ordered, bounded parallel map on rayon, with state for each thread.
 //!
 //! ```text
 //! chunks ─► scan ─► stitch ─► work ─► sink
 //! serial  parallel  ordered  parallel  ordered
 //! ```
 //!
-//! No thread is tied to a stage. Each worker takes the most advanced step that
-//! is ready, so one thread can run the whole, and a slow sink stalls the source
-//! instead of growing a queue.
+//! Each step of each stage is a rayon task, which is spawned as soon as what it needs is there.
+//! Rayon chooses the thread and the moment. No thread is tied to a stage, so a pipe that pauses or
+//! a long job holds up nothing else, and a slow sink stalls the source instead of growing a queue.
+//!
+//! Read `flow.rs` first: it says when a step is ready. `steps.rs` takes the steps, and `pool.rs`
+//! makes the threads.
 
+mod flow;
 mod ordered;
-mod run;
-mod schedule;
+mod pool;
+mod steps;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use flow::SerialTime;
+pub(crate) use pool::{all_cores, in_pool};
+pub(crate) use steps::run;
+
 use crate::input::Unchanged;
-pub(crate) use run::{SerialTime, all_cores, run};
 
 /// Applies `work` to `items` on up to `threads` threads, and hands the results to `sink`
 /// in order. Each thread makes its own state with `new_worker`.
 ///
 /// The first error from `sink` stops the rest. A panic stops it too, and is passed on.
-pub(crate) fn ordered_map<T: Send, W, R: Send, E: Send>(
+pub(crate) fn ordered_map<T: Send, W: Send, R: Send, E: Send>(
     threads: usize,
     items: impl Iterator<Item = T> + Send,
     new_worker: impl Fn() -> W + Sync,
     work: impl Fn(&mut W, T) -> R + Sync,
     sink: impl FnMut(R) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    run(threads, items, |item| (item, 0), &mut Unchanged::default(), new_worker, work, sink)
-        .map(drop)
+    let most_items = items.size_hint().1.unwrap_or(usize::MAX);
+    let threads = threads.min(most_items);
+    let weightless = |item| (item, 0);
+    run(threads, items, weightless, &mut Unchanged::default(), new_worker, work, sink)?;
+    Ok(())
 }

@@ -15,10 +15,12 @@ impl<T> Default for Ordered<T> {
 }
 
 impl<T> Ordered<T> {
+    /// How many tickets have been given out for values that have not yet left.
     pub fn len(&self) -> usize {
         self.slots.len()
     }
 
+    /// Keeps the next place in the queue, and returns its ticket.
     pub fn reserve(&mut self) -> usize {
         self.slots.push_back(None);
         self.first_ticket + self.slots.len() - 1
@@ -28,12 +30,11 @@ impl<T> Ordered<T> {
         self.slots[ticket - self.first_ticket] = Some(value);
     }
 
-    pub fn is_ready(&self) -> bool {
-        matches!(self.slots.front(), Some(Some(_)))
-    }
-
-    pub fn pop(&mut self) -> T {
+    /// The value with the oldest ticket, if it has arrived.
+    pub fn pop(&mut self) -> Option<T> {
+        let value = self.slots.front_mut()?.take()?;
+        self.slots.pop_front();
         self.first_ticket += 1;
-        self.slots.pop_front().flatten().expect("checked by is_ready")
+        Some(value)
     }
 }
