@@ -42,7 +42,7 @@ pub mod fuzzing;
 pub use board::{Answer, Board, Error, Pair, Path, Point, Position, Rules};
 pub use engine::{Engine, Solved, SolvedPart, Summary};
 pub use input::{Fault, Input, InputError, ReadBoards, ReadOptions, Warning, WarningKind};
-pub use solve::{Distances, Solver};
+pub use solve::{Distances, PreparedBoard, Solver};
 
 // For the binary alone; no part of the library's stable interface.
 #[cfg(feature = "cli")]

@@ -1,14 +1,14 @@
-//! The answers from one start to every cell, by a breadth-first search on words of 64 cells.
+//! The answers from some starts to every cell, by a breadth-first search on words of 64 cells.
 //!
 //! A level sweeps the runs that cross the last level's: along a row a word at a time, and up and
 //! down with up to 64 columns at once. Each run is swept once and each answer is written once, so
 //! it costs O(cells) on any board, and needs half a byte a cell besides the answers and the frontier.
 
-use crate::board::{Answer, Position, Ringed};
+use crate::board::{Answer, Error, Position, Ringed};
 
 const IMPOSSIBLE: u32 = u32::MAX;
 
-/// The answers from one start to every cell of a board, from
+/// The answers from a start, or from the nearest of several, to every cell of a board. They come from
 /// [`Solver::distances`](crate::Solver::distances), which has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Distances {
@@ -18,9 +18,14 @@ pub struct Distances {
 }
 
 impl Distances {
-    /// `start` must be on the board.
-    pub(super) fn new(board: Ringed, start: Position) -> Self {
-        Self { width: board.grid.width(), segments: Sweep::new(board).run(start) }
+    /// `starts` must be on the board.
+    pub(crate) fn of(board: Ringed, starts: &[Position]) -> Self {
+        Self { width: board.grid.width(), segments: Sweep::new(board).run(starts) }
+    }
+
+    pub(super) fn checked(board: Ringed, starts: &[Position]) -> Result<Self, Error> {
+        starts.iter().try_for_each(|&start| board.grid.require(start))?;
+        Ok(Self::of(board, starts))
     }
 
     /// The answer from the start to `position`, unless that is off the board.
@@ -92,13 +97,17 @@ impl Sweep {
         Self { words, stride, segments, level: 0, next: Default::default() }
     }
 
-    fn run(mut self, Position { x, y }: Position) -> Vec<u32> {
-        let index = (usize::from(y) + 1) * self.stride + usize::from(x) / 64;
-        let cell = 1 << (x % 64);
-        self.answer(index, cell);
-        // As a free cell, the start joins only runs that are one segment from it anyway.
-        self.words[index].unswept.iter_mut().for_each(|unswept| *unswept |= cell);
-        let mut frontier = [vec![(index, cell)], vec![(index, cell)]];
+    fn run(mut self, starts: &[Position]) -> Vec<u32> {
+        let mut seeds = Vec::with_capacity(starts.len());
+        for &Position { x, y } in starts {
+            let index = (usize::from(y) + 1) * self.stride + usize::from(x) / 64;
+            let cell = 1 << (x % 64);
+            self.answer(index, cell);
+            // As a free cell, a start joins only runs that are one segment from it anyway.
+            self.words[index].unswept.iter_mut().for_each(|unswept| *unswept |= cell);
+            seeds.push((index, cell));
+        }
+        let mut frontier = [seeds.clone(), seeds];
         while frontier.iter().any(|seeds| !seeds.is_empty()) {
             self.level += 1;
             frontier[ACROSS].drain(..).for_each(|(index, seeds)| self.sweep_across(index, seeds));

@@ -10,7 +10,9 @@
 //! | [`planner`] | `auto`, which chooses among them |
 //! | [`paths`] | Optimal paths, traced back through a search |
 //! | [`distances`] | The answers from one start to every cell |
-//! | [`solver`] | The front of all this |
+//! | [`shared`] | What a board keeps between calls for all threads: its indexes |
+//! | [`workspace`] | What one thread keeps for a board: its loaded searches |
+//! | [`solver`], [`prepared_board`] | The two fronts of all this, for many boards and for one. Read these first |
 
 mod distances;
 mod graph;
@@ -18,15 +20,21 @@ mod index;
 mod interface;
 mod paths;
 mod planner;
+mod prepared_board;
 mod registry;
 mod search;
+mod shared;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod workspace;
 
 pub use distances::Distances;
 pub(crate) use interface::{Detail, Lap, Meter, PairTime, operations_counted};
+pub use prepared_board::PreparedBoard;
 pub(crate) use registry::Kernel;
 pub(crate) use search::Reach;
+pub(crate) use shared::Shared;
 pub use solver::Solver;
-pub(crate) use solver::{Replies, Shared, Task};
+pub(crate) use solver::Task;
+pub(crate) use workspace::Replies;

@@ -1,9 +1,9 @@
 //! Every kernel by name, and the memory that they may take.
 
 use super::index::{Chords, Climb, Labels, ManySource, Sweep, TableByBfs};
-use super::interface::{Budget, Cost, Method, Offer, Outlook, Prepared, Progress, Work};
+use super::interface::{BoardContext, Budget, Cost, Method, Offer, PendingPairs, Progress, Work};
 use super::search::{Bitboard, Lockstep, Memo, OneByOne, Ray, Reference, Tiles};
-use crate::board::Error;
+use crate::board::{Error, Position};
 
 macro_rules! kernels {
     ($($variant:ident, $field:ident: $method:ty, $name:literal, $summary:literal;)*) => {
@@ -30,7 +30,7 @@ macro_rules! kernels {
             }
 
             /// The limit that `board` is past, if any.
-            pub(super) fn limit(self, board: Prepared) -> Option<&'static str> {
+            pub(super) fn limit(self, board: BoardContext) -> Option<&'static str> {
                 match self {
                     Self::Auto => None,
                     $(Self::$variant => <$method>::limit(board),)*
@@ -45,14 +45,22 @@ macro_rules! kernels {
         }
 
         impl Kernels {
-            pub fn offer(&self, kernel: Kernel, board: Prepared, outlook: &Outlook) -> Option<Offer> {
+            pub fn offer(&self, kernel: Kernel, board: BoardContext, pending: &PendingPairs) -> Option<Offer> {
                 match kernel {
-                    $(Kernel::$variant if kernel.limit(board).is_none() => self.$field.offer(board, outlook),)*
+                    $(Kernel::$variant if kernel.limit(board).is_none() => self.$field.offer(board, pending),)*
                     _ => None,
                 }
             }
 
-            fn prepare(&mut self, kernel: Kernel, board: Prepared, budget: &mut Budget) -> Progress {
+            pub fn unload(&mut self) {
+                $(Method::unload(&mut self.$field);)*
+            }
+
+            pub fn set_piece(&mut self, position: Position, is_piece: bool) {
+                $(Method::set_piece(&mut self.$field, position, is_piece);)*
+            }
+
+            fn prepare(&mut self, kernel: Kernel, board: BoardContext, budget: &mut Budget) -> Progress {
                 match kernel {
                     Kernel::Auto => unreachable!("the planner names a kernel"),
                     $(Kernel::$variant => self.$field.prepare(board, budget),)*
@@ -85,7 +93,7 @@ kernels! {
 }
 
 /// What a kernel did with one budget.
-pub(super) struct Turn {
+pub(super) struct Outcome {
     pub progress: Progress,
     /// The part of the budget that went on preparing.
     pub setup: Cost,
@@ -93,9 +101,10 @@ pub(super) struct Turn {
 
 impl Kernels {
     /// Lets `kernel` prepare and, if it gets ready, answer.
-    pub fn run(&mut self, kernel: Kernel, work: &mut Work, budget: &mut Budget) -> Turn {
+    pub fn run(&mut self, kernel: Kernel, work: &mut Work, budget: &mut Budget) -> Outcome {
+        let spent_before = budget.spent();
         let progress = work.meter.prepare(|| self.prepare(kernel, work.board, budget));
-        let setup = budget.spent();
+        let setup = budget.spent() - spent_before;
         if progress == Progress::Ready {
             work.meter.switch_to(kernel.name());
             self.answer(kernel, work, budget);
@@ -103,7 +112,7 @@ impl Kernels {
         if work.meter.is_running() {
             budget.publish();
         }
-        Turn { progress, setup }
+        Outcome { progress, setup }
     }
 }
 

@@ -1,30 +1,18 @@
 //! The library's solver, and the engine's way in.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::Weak;
 
 use super::distances::Distances;
-use super::interface::{Budget, Detail, Meter, Prepared, Progress, Store, Work};
-use super::paths::Tracer;
-use super::planner::{self, Pairs};
-use super::registry::{Kernel, Kernels};
-use crate::board::{Answer, Board, Error, Grid, Pair, Path, Point, Position, Ringed, Rules};
+use super::interface::{BoardContext, Meter};
+use super::planner;
+use super::registry::Kernel;
+use super::shared::Shared;
+use super::workspace::{Replies, Workspace};
+use crate::board::{Answer, Board, Error, Grid, Pair, Path, Position, Ringed, Rules};
 use crate::simd::InstructionSet;
 
-/// What the workers on one board's slices share.
-#[derive(Default)]
-pub(crate) struct Shared {
-    /// Odd, where a solver gives even ones to the boards that it has to itself.
-    identity: u64,
-    store: Store,
-}
-
-impl Shared {
-    pub fn for_slices() -> Arc<Self> {
-        static NEXT_IDENTITY: AtomicU64 = AtomicU64::new(1);
-        Arc::new(Self { identity: NEXT_IDENTITY.fetch_add(2, Relaxed), ..Self::default() })
-    }
-}
+/// The most lasting boards that one solver keeps loaded.
+const MOST_KEPT_BOARDS: usize = 64;
 
 /// Some pairs, all on their board.
 #[derive(Clone, Copy)]
@@ -36,24 +24,28 @@ pub(crate) struct Task<'a> {
     pub slice: Option<(&'a Shared, u64)>,
 }
 
-/// Where the results go.
-pub(crate) struct Replies<'a> {
-    /// The first of these are overwritten, one for each pair.
-    pub answers: &'a mut [Answer],
-    /// If present, each pair's path is added to it.
-    pub points: Option<&'a mut Vec<Point>>,
-}
-
-/// Answers pairs, and keeps its buffers from one call to the next.
+/// Answers pairs on any board, and keeps its buffers from one call to the next.
+///
+/// Each call starts afresh. For many calls on one board, use a [`PreparedBoard`](crate::PreparedBoard).
 #[derive(Default)]
 pub struct Solver {
     pub(super) kernel: Kernel,
     pub(super) instructions: InstructionSet,
     rules: Rules,
+    /// The identity of the first board that it had, and the last that it gave out.
     first_identity: Option<u64>,
-    last_identity: u64,
-    kernels: Box<Kernels>,
-    tracer: Option<Box<Tracer>>,
+    last_own_identity: u64,
+    /// For the boards that come one after another, and the identity of the one that it is set for.
+    workspace: Box<Workspace>,
+    loaded_identity: u64,
+    kept_boards: Vec<KeptBoard>,
+}
+
+/// The workspace of a [lasting](Shared::lasting) board.
+struct KeptBoard {
+    identity: u64,
+    lifeline: Weak<()>,
+    workspace: Box<Workspace>,
 }
 
 impl std::fmt::Debug for Solver {
@@ -153,17 +145,28 @@ impl Solver {
         board: &Board,
         start: impl Into<Position>,
     ) -> Result<Distances, Error> {
-        let (grid, start) = (board.grid(), start.into());
-        grid.require(start)?;
-        Ok(Distances::new(Ringed { grid, rules: self.rules }, start))
+        self.distances_from_nearest(board, &[start.into()])
+    }
+
+    /// For every cell, the least of its answers from `starts`, from a single search.
+    ///
+    /// # Errors
+    /// If a start is off the board.
+    pub fn distances_from_nearest(
+        &mut self,
+        board: &Board,
+        starts: &[Position],
+    ) -> Result<Distances, Error> {
+        Distances::checked(Ringed { grid: board.grid(), rules: self.rules }, starts)
     }
 
     /// [`Self::path`] for a pair that is known to be on the board.
     pub(crate) fn path_on(&mut self, grid: Grid, pair: Pair) -> Option<Path> {
-        let (shared, mut points) = (self.own_shared(), Vec::new());
-        let (pairs, answers, meter) = (&[pair], &mut [Answer::Impossible], &mut Meter::default());
-        let mut work = Work::new(self.prepared(grid, &shared, 1), pairs, answers, meter);
-        self.tracer.get_or_insert_default().trace(&mut work, &mut points);
+        let mut points = Vec::new();
+        let task = Task { grid, pairs: &[pair], slice: None };
+        let replies = Replies { answers: &mut [Answer::Impossible], points: Some(&mut points) };
+        self.answer_by(Kernel::Auto, task, replies, &mut Meter::default())
+            .expect("auto takes any board");
         (!points.is_empty()).then(|| Path::new(points))
     }
 
@@ -174,7 +177,8 @@ impl Solver {
         answers: &mut [Answer],
     ) -> Result<(), Error> {
         pairs.iter().try_for_each(|&pair| grid.require_pair(pair))?;
-        let (mut replies, meter) = (Replies { answers, points: None }, &mut Meter::default());
+        let mut replies = Replies { answers, points: None };
+        let meter = &mut Meter::default();
         match self.answer_small([(grid, pairs.len())].into_iter(), pairs, &mut replies, meter) {
             0 => self.answer(Task { grid, pairs, slice: None }, replies, meter),
             _ => Ok(()),
@@ -195,7 +199,7 @@ impl Solver {
         let small = boards.take_while(|&(grid, pairs)| {
             is_allowed && planner::is_for_lockstep(grid, pairs as u64)
         });
-        let lockstep = &mut self.kernels.lockstep;
+        let lockstep = &mut self.workspace.kernels.lockstep;
         let (board_count, pair_count) = lockstep.load(self.instructions, self.rules, small);
         if board_count > 0 {
             lockstep.search(&pairs[..pair_count], answers, points.as_deref_mut());
@@ -207,93 +211,66 @@ impl Solver {
 
     pub(crate) fn answer(
         &mut self,
+        task: Task,
+        replies: Replies,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        self.answer_by(self.kernel, task, replies, meter)
+    }
+
+    fn answer_by(
+        &mut self,
+        kernel: Kernel,
         Task { grid, pairs, slice }: Task,
-        Replies { answers, points }: Replies,
+        replies: Replies,
         meter: &mut Meter,
     ) -> Result<(), Error> {
         if pairs.is_empty() {
             return Ok(());
         }
         let own;
-        let (shared, most_pairs, later_pairs) = match slice {
-            Some((shared, to_come)) => {
-                (shared, u64::MAX, to_come.saturating_sub(pairs.len() as u64))
-            }
+        let (shared, pairs_to_come) = match slice {
+            Some(slice) => slice,
             None => {
-                own = self.own_shared();
-                (&own, pairs.len() as u64, 0)
+                self.last_own_identity += 2;
+                own = Shared::for_one_call(self.last_own_identity);
+                (&own, 0)
             }
         };
-        let (board, answers) =
-            (self.prepared(grid, shared, most_pairs), &mut answers[..pairs.len()]);
-        // A path's search gives the answer too, so only a solver that was asked for by name runs as well.
-        if points.is_none() || self.kernel != Kernel::Auto {
-            let mut work = Work::new(board, pairs, answers, meter);
-            match self.kernel {
-                Kernel::Auto => {
-                    planner::run(&mut self.kernels, &mut work, Pairs::All, later_pairs as f64)
-                }
-                kernel => self.run_named(kernel, &mut work)?,
-            }
-            self.answer_declined(work, later_pairs as f64);
-        }
-        if let Some(points) = points {
-            let mut work = Work::new(board, pairs, answers, meter);
-            self.tracer.get_or_insert_default().trace(&mut work, points);
-        }
-        Ok(())
-    }
-
-    fn run_named(&mut self, kernel: Kernel, work: &mut Work) -> Result<(), Error> {
-        let unsuited = |limit| Err(Error::Unsuited { solver: kernel.name(), limit });
-        kernel.limit(work.board).map_or(Ok(()), unsuited)?;
-        while work.left() > 0 {
-            if let Progress::Unable(limit) =
-                self.kernels.run(kernel, work, &mut Budget::unlimited()).progress
-            {
-                return unsuited(limit);
-            }
-        }
-        Ok(())
-    }
-
-    /// Plans the pairs that a kernel has declined as a board of their own, with the same indexes.
-    fn answer_declined(&mut self, work: Work, later_pairs: f64) {
-        let Work { board, pairs: all_pairs, answers: all_answers, meter, declined, .. } = work;
-        if declined.is_empty() {
-            return;
-        }
-        let pairs = Vec::from_iter(declined.iter().map(|&index| all_pairs[index]));
-        let mut answers = vec![Answer::Impossible; pairs.len()];
-        // Their time goes to the kernel that declined them. This meter only has their work counted.
-        let mut meter = Meter::new(if meter.is_running() { Detail::Boards } else { Detail::None });
-        meter.start(self.kernel.name());
-        let later_pairs = later_pairs * pairs.len() as f64 / all_pairs.len() as f64;
-        let mut work = Work::new(board, &pairs, &mut answers, &mut meter);
-        planner::run(&mut self.kernels, &mut work, Pairs::Declined, later_pairs);
-        self.answer_declined(work, later_pairs);
-        declined.into_iter().zip(answers).for_each(|(index, answer)| all_answers[index] = answer);
-    }
-
-    fn own_shared(&mut self) -> Shared {
-        self.last_identity += 2;
-        Shared { identity: self.last_identity, ..Shared::default() }
-    }
-
-    fn prepared<'a>(
-        &mut self,
-        grid: Grid<'a>,
-        shared: &'a Shared,
-        most_pairs: u64,
-    ) -> Prepared<'a> {
-        Prepared {
+        let most_pairs = if slice.is_some() { u64::MAX } else { pairs.len() as u64 };
+        let board = BoardContext {
             instructions: self.instructions,
             grid,
             rules: self.rules,
-            identity: shared.identity,
             is_first: *self.first_identity.get_or_insert(shared.identity) == shared.identity,
             store: &shared.store,
-            memory_limit: self.kernel.index_bytes(grid.cells(), most_pairs),
+            memory_limit: kernel.index_bytes(grid.cells(), most_pairs),
+        };
+        let workspace = self.workspace_for(shared);
+        let mut later_pairs = pairs_to_come.saturating_sub(pairs.len() as u64);
+        if shared.is_lasting() {
+            later_pairs = later_pairs.max(workspace.expect_as_many_again(pairs.len()));
         }
+        workspace.answer(kernel, board, pairs, later_pairs, replies, meter)
+    }
+
+    fn workspace_for(&mut self, shared: &Shared) -> &mut Workspace {
+        let identity = shared.identity;
+        if !shared.is_lasting() {
+            if self.loaded_identity != identity {
+                self.loaded_identity = identity;
+                self.workspace.forget_board();
+            }
+            return &mut self.workspace;
+        }
+        let kept = &mut self.kept_boards;
+        let place = kept.iter().position(|board| board.identity == identity).unwrap_or_else(|| {
+            kept.retain(|board| board.lifeline.strong_count() > 0);
+            // The newest makes way. If the oldest did, boards that take turns would all miss.
+            kept.truncate(MOST_KEPT_BOARDS - 1);
+            kept.push(KeptBoard { identity, lifeline: shared.watch(), workspace: Box::default() });
+            kept.len() - 1
+        });
+        &mut kept[place].workspace
     }
 }

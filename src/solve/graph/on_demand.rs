@@ -3,12 +3,12 @@
 use super::free_cells::{FreeCells, Shape};
 use super::run_graph::RunGraph;
 use crate::simd::vectorized;
-use crate::solve::interface::{Budget, Cost, Operation, Prepared, cache_slowdown};
+use crate::solve::interface::{BoardContext, Budget, Cost, Operation, cache_slowdown};
 
 /// What any index costs in allocations, however small its board is, in cells.
 const ALLOCATING_CELLS: f64 = 2000.0;
 
-impl<'a> Prepared<'a> {
+impl<'a> BoardContext<'a> {
     /// These take a bit for each cell, as the board itself does, and count as scratch.
     fn free_cells(self) -> &'a (FreeCells, Shape) {
         let build = || {

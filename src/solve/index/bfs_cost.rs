@@ -2,14 +2,14 @@
 
 use crate::simd::Lanes;
 use crate::solve::graph::Shape;
-use crate::solve::interface::{Prepared, cache_slowdown};
+use crate::solve::interface::{BoardContext, cache_slowdown};
 
 /// Past this, such a search leaves the cache and loses to `tiles`, and on a deep board takes minutes.
 const MAX_CELLS: usize = 1 << 18;
 /// What a level costs however small the graph is.
 const LEVEL_EDGES: f64 = 200.0;
 
-pub(super) fn limit(board: Prepared) -> Option<&'static str> {
+pub(super) fn limit(board: BoardContext) -> Option<&'static str> {
     (board.grid.cells() > MAX_CELLS).then_some("takes up to 2^18 cells")
 }
 

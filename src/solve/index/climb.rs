@@ -9,7 +9,8 @@ use crate::solve::graph::elimination::{
 };
 use crate::solve::graph::{RunGraph, close_answer};
 use crate::solve::interface::{
-    Budget, Method, Offer, Operation, Outlook, Prepared, Progress, Role, Work, cache_slowdown,
+    BoardContext, Budget, Method, Offer, Operation, PendingPairs, Progress, Role, Work,
+    cache_slowdown,
 };
 
 /// What a pair costs to start, and a rank to visit, in shortcuts.
@@ -31,7 +32,7 @@ pub(in crate::solve) struct Climb {
 impl Method for Climb {
     const IS_INDEX: bool = true;
 
-    fn offer(&self, board: Prepared, _: &Outlook) -> Option<Offer> {
+    fn offer(&self, board: BoardContext, _: &PendingPairs) -> Option<Offer> {
         let Forecast { cost, least_trial, size } = forecast(board)?;
         let climb = RANK_EDGES * size.climbed_ranks + size.climbed_shortcuts;
         let edges = (PAIR_EDGES + CLIMBS * climb) * slowdown(size);
@@ -42,7 +43,7 @@ impl Method for Climb {
         })
     }
 
-    fn prepare(&mut self, board: Prepared, budget: &mut Budget) -> Progress {
+    fn prepare(&mut self, board: BoardContext, budget: &mut Budget) -> Progress {
         build_tree(board, budget).err().unwrap_or(Progress::Ready)
     }
 

@@ -9,7 +9,7 @@ use crate::simd::{Lanes, Simd, Vector, vectorized};
 use crate::solve::graph::elimination::{Elimination, Forecast, TreeSize, build_tree, forecast};
 use crate::solve::graph::{RunGraph, close_answer};
 use crate::solve::interface::{
-    Budget, Method, Offer, Operation, Outlook, PAST_MEMORY, Prepared, Progress, Work,
+    BoardContext, Budget, Method, Offer, Operation, PAST_MEMORY, PendingPairs, Progress, Work,
     cache_slowdown, memory_slowdown,
 };
 
@@ -40,11 +40,11 @@ const NO_ANCESTORS: Ancestors = Ancestors { ranks: Lanes::ZERO, distances: Lanes
 impl Method for Labels {
     const IS_INDEX: bool = true;
 
-    fn limit(board: Prepared) -> Option<&'static str> {
+    fn limit(board: BoardContext) -> Option<&'static str> {
         (board.shape().runs > MAX_RUNS).then_some("takes up to 65,000 runs")
     }
 
-    fn offer(&self, board: Prepared, _: &Outlook) -> Option<Offer> {
+    fn offer(&self, board: BoardContext, _: &PendingPairs) -> Option<Offer> {
         let Forecast { cost, size, .. } = forecast(board)?;
         let labelling = match board.built::<Index>() {
             Some(_) => 0.0,
@@ -55,7 +55,7 @@ impl Method for Labels {
         Some(Offer::index(cost + labelling, per_pair))
     }
 
-    fn prepare(&mut self, board: Prepared, budget: &mut Budget) -> Progress {
+    fn prepare(&mut self, board: BoardContext, budget: &mut Budget) -> Progress {
         let tree = match build_tree(board, budget) {
             Ok(tree) => tree,
             Err(progress) => return progress,

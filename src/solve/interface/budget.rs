@@ -44,6 +44,10 @@ impl Budget {
         self.spent
     }
 
+    pub fn limit(&self) -> Cost {
+        self.limit
+    }
+
     #[inline(always)]
     pub fn left(&self) -> Cost {
         self.limit - self.spent
@@ -54,9 +58,11 @@ impl Budget {
         self.spent >= self.limit
     }
 
-    /// Adds its counts to [`operations_counted`].
-    pub fn publish(&self) {
+    /// Moves its counts to [`operations_counted`].
+    pub fn publish(&mut self) {
         let mut totals = TOTALS.lock().expect("never held in a panic");
-        totals.iter_mut().zip(self.counts).for_each(|(total, count)| *total += count);
+        for (total, count) in totals.iter_mut().zip(&mut self.counts) {
+            *total += std::mem::take(count);
+        }
     }
 }

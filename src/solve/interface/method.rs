@@ -1,10 +1,11 @@
 //! The trait that every kernel implements.
 
 use super::budget::Budget;
-use super::prepared::Prepared;
+use super::context::BoardContext;
 use super::prices::Cost;
 use super::sample::Sample;
 use super::work::Work;
+use crate::board::Position;
 
 /// One kernel, with the buffers that one worker keeps for it.
 pub(in crate::solve) trait Method: Default {
@@ -12,18 +13,24 @@ pub(in crate::solve) trait Method: Default {
     const IS_INDEX: bool = false;
 
     /// The limit that `board` is past, if any, in words that follow "it".
-    fn limit(_board: Prepared) -> Option<&'static str> {
+    fn limit(_board: BoardContext) -> Option<&'static str> {
         None
     }
 
     /// A guess at what it would take for the rest of a board within its limits.
     /// `None` keeps `auto` from choosing it.
-    fn offer(&self, _board: Prepared, _outlook: &Outlook) -> Option<Offer> {
+    fn offer(&self, _board: BoardContext, _outlook: &PendingPairs) -> Option<Offer> {
         None
     }
 
+    /// Forgets the board that it has loaded, if it keeps one.
+    fn unload(&mut self) {}
+
+    /// Follows a change of one cell of the board that it has loaded, if it keeps one.
+    fn set_piece(&mut self, _position: Position, _is_piece: bool) {}
+
     /// Loads the board, or builds the index, going on from where the last call stopped.
-    fn prepare(&mut self, board: Prepared, budget: &mut Budget) -> Progress;
+    fn prepare(&mut self, board: BoardContext, budget: &mut Budget) -> Progress;
 
     /// Answers pairs, once it is [ready](Progress::Ready). It may stop when the budget is used up.
     fn answer(&mut self, work: &mut Work, budget: &mut Budget);
@@ -40,7 +47,7 @@ pub(in crate::solve) enum Progress {
 
 /// The pairs of a board that are still to be answered.
 #[derive(Clone, Copy)]
-pub(in crate::solve) struct Outlook {
+pub(in crate::solve) struct PendingPairs {
     /// How many there are thought to be.
     pub pairs: f64,
     /// How many of those are in the slice at hand.
@@ -51,6 +58,14 @@ pub(in crate::solve) struct Outlook {
     pub sample: Sample,
     /// What `tiles` has been counted to cost for a level, which shows how wide the frontiers are.
     pub tiles_level: Option<Cost>,
+}
+
+impl PendingPairs {
+    /// Whether a board's pairs come a few at a time, given those of one call and those expected later.
+    #[inline]
+    pub fn is_trickle(in_call: f64, later: f64) -> bool {
+        in_call <= 32.0 && later > 0.0
+    }
 }
 
 /// A guess at a kernel's costs.

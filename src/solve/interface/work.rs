@@ -1,14 +1,14 @@
 //! Some pairs of a board, and the places for their answers.
 
+use super::context::BoardContext;
 use super::meter::Meter;
-use super::prepared::Prepared;
 use super::sample::Sample;
 use crate::board::{Answer, Pair};
 
 /// A search takes the pairs one at a time. An index answers all of them at once, even those
 /// that a search has had.
 pub(in crate::solve) struct Work<'a> {
-    pub board: Prepared<'a>,
+    pub board: BoardContext<'a>,
     pub pairs: &'a [Pair],
     pub answers: &'a mut [Answer],
     pub meter: &'a mut Meter,
@@ -28,7 +28,7 @@ impl<'a> Work<'a> {
     pub const MOST_EARLY: usize = u128::BITS as usize;
 
     pub fn new(
-        board: Prepared<'a>,
+        board: BoardContext<'a>,
         pairs: &'a [Pair],
         answers: &'a mut [Answer],
         meter: &'a mut Meter,

@@ -8,7 +8,7 @@
 //! 4. A kernel that may be guessed too dear still gets a small share of what the others spend,
 //!    or are about to spend in advance.
 
-use crate::solve::interface::{Cost, Offer, Outlook, Role};
+use crate::solve::interface::{Cost, Offer, PendingPairs, Role};
 
 /// Rule 1: a search that has not been counted must promise this many times better to take over.
 const DOUBT: f64 = 1.25;
@@ -78,7 +78,7 @@ pub(super) struct Candidate {
 
 #[derive(Clone, Copy)]
 pub(super) struct Situation {
-    pub outlook: Outlook,
+    pub pending: PendingPairs,
     /// By all the kernels, on the board and on the slice at hand.
     pub spent: Cost,
     pub spent_on_slice: Cost,
@@ -100,13 +100,13 @@ impl Candidate {
     }
 
     /// What it would take for the pairs that it covers.
-    pub fn price(&self, outlook: &Outlook) -> Cost {
+    pub fn price(&self, pending: &PendingPairs) -> Cost {
         let (Offer { setup, per_pair, per_level, .. }, account) = (self.offer, self.account);
-        let sample = &outlook.sample;
+        let sample = &pending.sample;
         // A search that takes a pair over has to catch up first.
         let behind = (sample.unfinished_levels() - account.levels_into_pair).max(0.0);
-        let levels = behind + sample.levels_for(outlook.pairs);
-        let pairs = outlook.pairs + if self.is_search() { 0.0 } else { outlook.searched };
+        let levels = behind + sample.levels_for(pending.pairs);
+        let pairs = pending.pairs + if self.is_search() { 0.0 } else { pending.searched };
         setup
             + if let Some(counted) = account.per_level() {
                 // The guess stands for the rest of a pair that has hardly been begun.
@@ -128,8 +128,8 @@ pub(super) fn decide<const N: usize>(
     candidates: &[Option<Candidate>; N],
     situation: &Situation,
 ) -> Decision {
-    let Situation { outlook, spent, spent_on_slice, least_turn } = *situation;
-    let prices = prices(candidates, &outlook);
+    let Situation { pending, spent, spent_on_slice, least_turn } = *situation;
+    let prices = prices(candidates, &pending);
     let cheapest = |is_wanted: &dyn Fn(usize, &Candidate) -> bool| {
         let wanted =
             (0..N).filter(|&index| candidates[index].is_some_and(|one| is_wanted(index, &one)));
@@ -138,10 +138,10 @@ pub(super) fn decide<const N: usize>(
     let mut best = cheapest(&|_, _| true).expect("there is a search");
     let search = cheapest(&|_, candidate| candidate.is_search()).expect("there is a search");
     let share = prices[best] / prices[search];
-    let share = if outlook.sample.pairs() > 0.0 { share * share } else { share };
+    let share = if pending.sample.pairs() > 0.0 { share * share } else { share };
     let evidence = prices[best] * share.max(LEAST_EVIDENCE_SHARE);
     let pays_in_advance = candidates[best].is_some_and(|best| best.offer.setup > 0.0);
-    if pays_in_advance && spent < evidence && outlook.sample.pairs() < EVIDENCE_PAIRS {
+    if pays_in_advance && spent < evidence && pending.sample.pairs() < EVIDENCE_PAIRS {
         best = search;
     }
 
@@ -154,7 +154,7 @@ pub(super) fn decide<const N: usize>(
             Role::UncertainIndex(least) => (least, LEAST_LOOK_UP, about_to_be_paid),
             Role::Index => continue,
         };
-        if least + least_per_pair * outlook.pairs > prices[best] {
+        if least + least_per_pair * pending.pairs > prices[best] {
             continue;
         }
         let share =
@@ -175,22 +175,25 @@ pub(super) fn decide<const N: usize>(
         let next_best = cheapest(&|index, _| index != best).expect("there is a search");
         // Only the pairs at hand are part of this turn.
         let per_pair = offer.per_pair.max(account.per_pair().unwrap_or(0.0));
-        let own = offer.setup + per_pair * (outlook.at_hand + outlook.searched);
+        let own = offer.setup + per_pair * (pending.at_hand + pending.searched);
         // Allowances grow with what is spent, so that kernels cannot give up in turn for ever.
         let least = least_turn.max(TURN_SHARE * spent_on_slice);
-        let in_all = prices[best].max(offer.setup + per_pair * outlook.pairs);
+        let in_all = prices[best].max(offer.setup + per_pair * pending.pairs);
         least.max(own * OVERRUN.max(RISKED_SHARE * prices[next_best] / in_all))
     };
     Decision { choice: best, allowance, is_trial: false }
 }
 
 /// What each would take for all the pairs, if the best of the others took those that it does not cover.
-fn prices<const N: usize>(candidates: &[Option<Candidate>; N], outlook: &Outlook) -> [Cost; N] {
+fn prices<const N: usize>(
+    candidates: &[Option<Candidate>; N],
+    pending: &PendingPairs,
+) -> [Cost; N] {
     let mut prices = [Cost::INFINITY; N];
     let mut fallback = Cost::INFINITY;
     for (price, candidate) in prices.iter_mut().zip(candidates) {
         let Some(candidate) = candidate else { continue };
-        *price = candidate.price(outlook);
+        *price = candidate.price(pending);
         if candidate.offer.coverage.is_none() {
             fallback = fallback.min(*price);
         }
@@ -212,8 +215,9 @@ mod tests {
     fn situation(sampled: u32, pairs: f64, spent: Cost) -> Situation {
         let mut sample = Sample::default();
         (0..sampled).for_each(|_| sample.add(10.0, true, true));
-        let outlook = Outlook { pairs, at_hand: pairs, searched: 0.0, sample, tiles_level: None };
-        Situation { outlook, spent, spent_on_slice: spent, least_turn: 1000.0 }
+        let pending =
+            PendingPairs { pairs, at_hand: pairs, searched: 0.0, sample, tiles_level: None };
+        Situation { pending, spent, spent_on_slice: spent, least_turn: 1000.0 }
     }
 
     fn guessed(offer: Offer) -> Option<Candidate> {
@@ -255,7 +259,7 @@ mod tests {
         let account = &mut dearer.as_mut().unwrap().account;
         (account.cost, account.levels) = (5.5e4, 500.0);
         let mut situation = situation(0, 5.0, 0.0);
-        situation.outlook.sample.note_unfinished(1e4);
+        situation.pending.sample.note_unfinished(1e4);
         assert_eq!(decide(&[leader, dearer], &situation).choice, 0);
     }
 
@@ -263,7 +267,7 @@ mod tests {
     fn a_search_keeps_its_last_pair_unless_another_would_also_catch_up() {
         let (mut leader, mut situation) = (counted(100.0), situation(0, 1.0, 0.0));
         leader.as_mut().unwrap().account.levels_into_pair = 50.0;
-        situation.outlook.sample.note_unfinished(50.0);
+        situation.pending.sample.note_unfinished(50.0);
         assert_eq!(decide(&[leader, counted(60.0)], &situation).choice, 0);
         assert_eq!(decide(&[leader, counted(40.0)], &situation).choice, 1);
     }
@@ -299,7 +303,7 @@ mod tests {
         // Earlier slices were cheap, most pairs are still to come, and this slice needs 1e9.
         candidates[1].as_mut().unwrap().account.add(1e3, 0.0, 1e3, 1e3);
         let mut situation = situation(20, 1e6, 1e3);
-        situation.outlook.at_hand = 1e3;
+        situation.pending.at_hand = 1e3;
         let is_over = (0..40).any(|_| {
             let Decision { choice, allowance, .. } = decide(&candidates, &situation);
             candidates[1].as_mut().unwrap().account.add(allowance, 0.0, 0.0, 1e3);

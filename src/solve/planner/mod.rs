@@ -1,20 +1,21 @@
 //! `auto`: answering a board in turns, each by the kernel that then looks cheapest for the rest.
 //!
-//! Pairs with a direct path need no kernel at all. The first turn goes to a search, so a board with
-//! few pairs never pays for an index. After each turn the kernels make offers, and [`decision`]
-//! weighs those against what has been counted.
+//! The first turn goes to a search, which [`opening`] picks, so a board with few pairs never pays
+//! for an index. Each turn's work is entered in the board's [`ledger`]. The kernels then make
+//! offers, and [`decision`] weighs those against what has been counted. Read this file first, and
+//! `docs/planner.md` for the reasons.
 
 mod decision;
-pub(super) mod zigzag;
+mod ledger;
+pub(super) mod opening;
 
-use std::sync::{Mutex, MutexGuard};
-
-use super::interface::{Budget, Cost, Operation, Outlook, Prepared, Progress, Sample, Work};
+use super::interface::{BoardContext, Cost, Operation, PendingPairs, Progress, Work};
 use super::registry::{Kernel, Kernels};
-use super::search::{answer_direct_pairs, bitboard, lockstep};
-use crate::board::Grid;
-use decision::{Account, Candidate, Decision, Situation, decide};
-use zigzag::is_zigzag;
+use super::search::{answer_direct_pairs, lockstep};
+use decision::{Candidate, Situation, decide};
+use ledger::Ledger;
+pub(super) use ledger::{Pairs, Turn};
+pub(super) use opening::{first_fill, is_for_lockstep};
 
 /// What the earlier slices of a board count for in the sample, in pairs.
 const REMEMBERED_PAIRS: f64 = 64.0;
@@ -25,127 +26,116 @@ const LEAST_INDEX_PASSES: f64 = 2.0;
 const LEAST_TURN: Cost = 3000.0;
 const LEAST_TURN_PER_CELL: Cost = 0.25;
 
-/// What has been counted on one board, by all the workers on its slices.
-#[derive(Default)]
-struct Ledger {
-    accounts: [Account; Kernel::ALL.len()],
-    sample: Sample,
-    spent: Cost,
-    has_index: bool,
-}
-
-/// One for each kind of [`Pairs`].
-type Ledgers = [Mutex<Ledger>; 2];
-
-fn ledger_of<'a>(board: Prepared<'a>, pairs: Pairs) -> MutexGuard<'a, Ledger> {
-    board.shared::<Ledgers>()[pairs as usize].lock().expect("never held in a panic")
-}
-
-/// Which of a board's pairs are being planned.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Pairs {
-    All,
-    /// Those that a kernel has declined. Neither it nor any that covers only some pairs is chosen.
-    Declined,
-}
-
-/// Whether `lockstep` is the choice whatever the board's structure, which must be known at next to no cost.
-#[inline(always)]
-pub(super) fn is_for_lockstep(grid: Grid, pairs: u64) -> bool {
-    lockstep::fits(grid) && pairs <= 3 * lockstep::LANES as u64
-}
-
-/// The flood fill to try first, when nothing has been counted.
-pub(super) fn first_fill(board: Prepared) -> Kernel {
-    if lockstep::fits(board.grid) {
-        Kernel::Lockstep
-    } else if bitboard::is_likely_best(board) {
-        Kernel::Bitboard
-    } else {
-        Kernel::Tiles
-    }
-}
-
 /// Finishes `work`, after which the board is thought to have `later_pairs`.
-pub(super) fn run(kernels: &mut Kernels, work: &mut Work, pairs: Pairs, later_pairs: f64) {
+///
+/// A decision costs more than a few pairs do. So if the pairs come in a trickle, a turn is not
+/// ended when they run out. It is left in `open_turn`, and the next call goes on with it.
+pub(super) fn run(
+    kernels: &mut Kernels,
+    open_turn: &mut Option<Turn>,
+    work: &mut Work,
+    pairs: Pairs,
+    later_pairs: f64,
+) {
     let board = work.board;
-    let lock = || ledger_of(board, pairs);
-    let least_turn = LEAST_TURN + LEAST_TURN_PER_CELL * board.grid.cells() as f64;
-    // Most boards end in their first turn, and so never need a ledger.
-    let (mut is_begun, mut spent_on_slice) =
-        (board.find::<Ledgers>().is_some() && lock().spent > 0.0, 0.0);
+    let is_trickle = PendingPairs::is_trickle(work.pairs.len() as f64, later_pairs);
+    if let Some(turn) = open_turn.take_if(|_| !is_trickle) {
+        Ledger::of(board, pairs).record(&turn);
+    }
+    let sample = match open_turn {
+        Some(turn) => Some(turn.sample),
+        None => Ledger::sample_so_far(board, pairs),
+    };
+    let mut is_first_turn = sample.is_none();
+    work.sample = sample.unwrap_or_default();
+    work.sample.fade_to(REMEMBERED_PAIRS);
     if !lockstep::fits(board.grid) {
         work.scatter();
-        if !is_begun {
+        if is_first_turn {
             answer_direct_pairs(work);
         }
     }
-    if is_begun {
-        work.sample = lock().sample;
-        work.sample.fade_to(REMEMBERED_PAIRS);
-    }
+
+    let mut spent_on_slice = 0.0;
     while work.left() > 0 {
-        let at_hand = work.left() as f64;
-        let Decision { choice, allowance, is_trial } = if is_begun {
-            let (ledger, searched) = (lock(), work.pairs.len() as f64 - at_hand);
-            let tiles_level = ledger.accounts[Kernel::Tiles as usize].per_level();
-            let outlook = Outlook {
-                pairs: at_hand + later_pairs,
-                at_hand,
-                searched,
-                sample: work.sample,
-                tiles_level,
-            };
-            let situation = Situation { outlook, spent: ledger.spent, spent_on_slice, least_turn };
-            decide(&candidates(kernels, board, pairs, &ledger, &outlook), &situation)
-        } else {
-            let is_for_ray = !bitboard::is_small(board.grid) && is_zigzag(board.grid);
-            Decision {
-                choice: if is_for_ray { Kernel::Ray } else { first_fill(board) } as usize,
-                allowance: least_turn,
-                is_trial: false,
+        let turn = open_turn.get_or_insert_with(|| {
+            if is_first_turn {
+                Turn::new(opening::first_search(board), least_turn(board), false)
+            } else {
+                next_turn(kernels, work, pairs, later_pairs, spent_on_slice)
             }
-        };
-        let (kernel, mut budget) = (Kernel::ALL[choice], Budget::of(allowance));
-        let turn = kernels.run(kernel, work, &mut budget);
+        });
+        spent_on_slice += play(turn, kernels, work);
         if !work.declined.is_empty() {
-            ledger_of(board, Pairs::Declined).accounts[choice].is_out = true;
+            Ledger::of(board, Pairs::Declined).accounts[turn.kernel as usize].is_out = true;
         }
-        if !is_begun && work.left() == 0 && later_pairs == 0.0 {
+        if work.left() == 0 && is_trickle && pairs == Pairs::All && !turn.budget.is_used_up() {
             return;
         }
-
-        let Ledger { accounts, sample, spent, has_index } = &mut *lock();
-        (*sample, *spent, *has_index) =
-            (work.sample, *spent + budget.spent(), *has_index | kernel.is_index());
-        let answers_all = work.left() == 0 && kernel.is_index();
-        let before = if answers_all { work.pairs.len() as f64 } else { at_hand };
-        let answered = before - (work.left() + work.declined.len()) as f64;
-        if answered > 0.0 {
-            accounts.iter_mut().for_each(|account| account.levels_into_pair = 0.0);
+        let is_only_turn = is_first_turn && work.left() == 0 && later_pairs == 0.0;
+        if !is_only_turn {
+            Ledger::of(board, pairs).record(turn);
         }
-        let account = &mut accounts[choice];
-        account.levels_into_pair =
-            (account.levels_into_pair + budget.levels).min(work.sample.unfinished_levels());
-        account.add(budget.spent() - turn.setup, budget.levels, answered, at_hand);
-        account.trial_cost += if is_trial { budget.spent().max(allowance) } else { 0.0 };
-        account.idle_since = *spent;
-        account.is_out |= matches!(turn.progress, Progress::Unable(_));
-        (is_begun, spent_on_slice) = (true, spent_on_slice + budget.spent());
+        *open_turn = None;
+        is_first_turn = false;
     }
+}
+
+/// Lets the turn's kernel work until it stops. Returns what that cost.
+fn play(turn: &mut Turn, kernels: &mut Kernels, work: &mut Work) -> Cost {
+    let at_hand = work.left();
+    let spent_before = turn.budget.spent();
+    let outcome = kernels.run(turn.kernel, work, &mut turn.budget);
+    // An index answers every pair of the slice, even those that a search has had.
+    let has_taken_all = work.left() == 0 && turn.kernel.is_index();
+    let taken = if has_taken_all { work.pairs.len() } else { at_hand - work.left() };
+    turn.answered += (taken - work.declined.len()) as f64;
+    turn.at_hand = at_hand as f64;
+    turn.setup += outcome.setup;
+    turn.is_unable = matches!(outcome.progress, Progress::Unable(_));
+    turn.sample = work.sample;
+    turn.budget.spent() - spent_before
+}
+
+fn least_turn(board: BoardContext) -> Cost {
+    LEAST_TURN + LEAST_TURN_PER_CELL * board.grid.cells() as f64
+}
+
+fn next_turn(
+    kernels: &Kernels,
+    work: &Work,
+    pairs: Pairs,
+    later_pairs: f64,
+    spent_on_slice: Cost,
+) -> Turn {
+    let board = work.board;
+    let ledger = Ledger::of(board, pairs);
+    let at_hand = work.left() as f64;
+    let pending = PendingPairs {
+        pairs: at_hand + later_pairs,
+        at_hand,
+        searched: work.pairs.len() as f64 - at_hand,
+        sample: work.sample,
+        tiles_level: ledger.accounts[Kernel::Tiles as usize].per_level(),
+    };
+    let candidates = candidates(kernels, board, pairs, &ledger, &pending);
+    let situation =
+        Situation { pending, spent: ledger.spent, spent_on_slice, least_turn: least_turn(board) };
+    let decision = decide(&candidates, &situation);
+    Turn::new(Kernel::ALL[decision.choice], decision.allowance, decision.is_trial)
 }
 
 /// The searches, and the indexes too unless none could pay, since their offers take a pass over the board.
 fn candidates(
     kernels: &Kernels,
-    board: Prepared,
+    board: BoardContext,
     pairs: Pairs,
     ledger: &Ledger,
-    outlook: &Outlook,
+    pending: &PendingPairs,
 ) -> [Option<Candidate>; Kernel::ALL.len()] {
     let candidate = |kernel: Kernel| {
         let account = ledger.accounts[kernel as usize];
-        let offer = if account.is_out { None } else { kernels.offer(kernel, board, outlook) };
+        let offer = if account.is_out { None } else { kernels.offer(kernel, board, pending) };
         let offer = offer.filter(|offer| offer.coverage.is_none() || pairs == Pairs::All)?;
         Some(Candidate { offer, account })
     };
@@ -155,7 +145,7 @@ fn candidates(
     }
     let least_index =
         LEAST_INDEX + LEAST_INDEX_PASSES * Operation::GraphCell.times(board.grid.cells() as f64);
-    let is_dear = |search: &Candidate| search.price(outlook) > least_index;
+    let is_dear = |search: &Candidate| search.price(pending) > least_index;
     if board.memory_limit > 0 && (ledger.has_index || candidates.iter().flatten().all(is_dear)) {
         for kernel in Kernel::ALL.into_iter().filter(|kernel| kernel.is_index()) {
             candidates[kernel as usize] = candidate(kernel);

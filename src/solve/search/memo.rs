@@ -12,7 +12,7 @@
 use std::collections::VecDeque;
 
 use crate::board::{Answer, Cells, Pair};
-use crate::solve::interface::{Budget, Method, Prepared, Progress, Work};
+use crate::solve::interface::{BoardContext, Budget, Method, Progress, Work};
 
 const UNKNOWN: u32 = u32::MAX;
 
@@ -25,7 +25,7 @@ pub(in crate::solve) struct Memo {
 }
 
 impl Method for Memo {
-    fn prepare(&mut self, board: Prepared, _: &mut Budget) -> Progress {
+    fn prepare(&mut self, board: BoardContext, _: &mut Budget) -> Progress {
         self.cells.load(board.ringed());
         Progress::Ready
     }

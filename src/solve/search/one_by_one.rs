@@ -3,10 +3,10 @@
 use super::lockstep;
 use super::meeting::touching;
 use super::trail::Trail;
-use crate::board::{Answer, Grid, Pair};
+use crate::board::{Answer, Grid, Pair, Position};
 use crate::simd::InstructionSet;
 use crate::solve::interface::{
-    Budget, Method, Offer, Operation, Outlook, Prepared, Progress, Work,
+    BoardContext, Budget, Method, Offer, Operation, PendingPairs, Progress, Work,
 };
 
 pub(in crate::solve) trait Search: Default + Trail {
@@ -25,7 +25,11 @@ pub(in crate::solve) trait Search: Default + Trail {
     fn level(grid: Grid, frontier_tiles: f64) -> f64;
 
     /// With `is_traced`, searches leave a [`Trail`].
-    fn load(&mut self, board: Prepared, is_traced: bool);
+    fn load(&mut self, board: BoardContext, is_traced: bool);
+    /// Changes one cell of the loaded board. Returns `false` if it would rather load the board again.
+    fn set_piece(&mut self, _position: Position, _is_piece: bool) -> bool {
+        false
+    }
     /// Starts on a pair whose ends do not touch, or with `resumes` goes on with it.
     /// Returns `None` if `budget` is used up first.
     fn meet(
@@ -53,11 +57,11 @@ pub(in crate::solve) trait Search: Default + Trail {
 pub(super) const LEVEL_TILES: f64 = 2.5;
 
 /// Roughly how many tiles of 16×16 cells one level reaches.
-fn frontier_tiles(grid: Grid, outlook: &Outlook) -> f64 {
-    match outlook.tiles_level {
+fn frontier_tiles(grid: Grid, pending: &PendingPairs) -> f64 {
+    match pending.tiles_level {
         Some(cost) => cost / Operation::Tile.times(1.0) - LEVEL_TILES,
         // The more levels a search needs to cross the board, the less each of them covers.
-        None => 1.0 + 2.0 * tile_count(grid) / outlook.sample.typical_levels().max(2.0),
+        None => 1.0 + 2.0 * tile_count(grid) / pending.sample.typical_levels().max(2.0),
     }
 }
 
@@ -69,31 +73,49 @@ pub(super) fn tile_count(grid: Grid) -> f64 {
 #[derive(Default)]
 pub(in crate::solve) struct OneByOne<S> {
     search: S,
-    /// The identity of the board that it has.
-    loaded: Option<u64>,
+    is_loaded: bool,
     /// The pair that it is in the middle of, and its levels so far.
     paused: Option<(Pair, f64)>,
 }
 
+impl<S: Search> OneByOne<S> {
+    /// The search, with `board` loaded. `is_traced` is the same at every call.
+    pub fn loaded(&mut self, board: BoardContext, is_traced: bool) -> &mut S {
+        if !self.is_loaded {
+            self.search.load(board, is_traced);
+            self.is_loaded = true;
+        }
+        &mut self.search
+    }
+}
+
 impl<S: Search> Method for OneByOne<S> {
-    fn limit(board: Prepared) -> Option<&'static str> {
+    fn limit(board: BoardContext) -> Option<&'static str> {
         S::limit(board.grid)
     }
 
-    fn offer(&self, board: Prepared, outlook: &Outlook) -> Option<Offer> {
-        let loading =
-            if self.loaded == Some(board.identity) { 0.0 } else { S::loading(board.grid) };
-        let level = S::level(board.grid, frontier_tiles(board.grid, outlook));
+    fn offer(&self, board: BoardContext, pending: &PendingPairs) -> Option<Offer> {
+        let loading = if self.is_loaded { 0.0 } else { S::loading(board.grid) };
+        let level = S::level(board.grid, frontier_tiles(board.grid, pending));
         let [setup, per_pair, per_level] =
             [loading, S::STARTING, level].map(|count| S::OPERATION.times(count));
         let offer = Offer::search(setup, per_pair, per_level);
         (!lockstep::fits(board.grid)).then_some(offer)
     }
 
-    fn prepare(&mut self, board: Prepared, budget: &mut Budget) -> Progress {
-        if self.loaded.replace(board.identity) != Some(board.identity) {
-            self.search.load(board, false);
-            self.paused = None;
+    fn unload(&mut self) {
+        self.is_loaded = false;
+        self.paused = None;
+    }
+
+    fn set_piece(&mut self, position: Position, is_piece: bool) {
+        self.is_loaded = self.is_loaded && self.search.set_piece(position, is_piece);
+        self.paused = None;
+    }
+
+    fn prepare(&mut self, board: BoardContext, budget: &mut Budget) -> Progress {
+        if !self.is_loaded {
+            self.loaded(board, false);
             budget.spend(S::OPERATION, S::loading(board.grid));
         }
         Progress::Ready

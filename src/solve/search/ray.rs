@@ -9,7 +9,7 @@ use super::one_by_one::Search;
 use super::trail::Trail;
 use crate::board::{Answer, Cells, Grid, Pair, Point, Position, Ringed};
 use crate::simd::InstructionSet;
-use crate::solve::interface::{Budget, Operation, Prepared, cache_slowdown};
+use crate::solve::interface::{BoardContext, Budget, Operation, cache_slowdown};
 
 /// A free cell's byte has three bits for each end: whether a ray has passed it across, whether one
 /// has passed it up or down, and whether the first came at an odd level. A blocked cell has all eight.
@@ -87,8 +87,16 @@ impl Search for Ray {
         (LEVEL_OPERATIONS + NEW_CELL_OPERATIONS) as f64 + frontier_tiles.powi(2)
     }
 
-    fn load(&mut self, board: Prepared, _is_traced: bool) {
+    fn load(&mut self, board: BoardContext, _is_traced: bool) {
         self.lay(board.ringed());
+    }
+
+    fn set_piece(&mut self, position: Position, is_piece: bool) -> bool {
+        // Clearing the last search later would undo the change.
+        self.clear();
+        let cell = self.cells.index(position);
+        self.cells.bytes[cell] = if is_piece { Cells::BLOCKED } else { 0 };
+        true
     }
 
     fn meet(
@@ -141,13 +149,11 @@ impl Ray {
         self.cells.load(board);
         self.miss_operations =
             (2.0 * (cache_slowdown(self.cells.bytes.len() as f64) - 1.0)).round() as usize;
-        self.frontiers.iter_mut().for_each(Frontier::clear);
-        self.ends = [(0, Cells::BLOCKED); 2];
+        self.forget_search();
     }
 
     /// Clears the last search away, and returns the operations that that took.
-    fn start(&mut self, ends: [Position; 2]) -> usize {
-        let ends = ends.map(|end| self.cells.index(end));
+    fn clear(&mut self) -> usize {
         let (bytes, [one, other]) = (&mut self.cells.bytes[..], &self.frontiers);
         let (listed, whole) = (one.tail + other.tail, bytes.len() / CELLS_PER_OPERATION);
         let operations = if one.has_dropped || other.has_dropped || listed > whole {
@@ -162,11 +168,24 @@ impl Ray {
             listed
         };
         self.ends.into_iter().for_each(|(cell, was)| bytes[cell] = was);
+        self.forget_search();
+        operations
+    }
+
+    fn forget_search(&mut self) {
+        self.frontiers.iter_mut().for_each(Frontier::clear);
+        self.ends = [(0, Cells::BLOCKED); 2];
+    }
+
+    /// Starts a search from `ends`, and returns the operations that clearing the last one took.
+    fn start(&mut self, ends: [Position; 2]) -> usize {
+        let operations = self.clear();
+        let ends = ends.map(|end| self.cells.index(end));
+        let bytes = &mut self.cells.bytes[..];
         self.ends = ends.map(|cell| (cell, bytes[cell]));
         for (end, (cell, frontier)) in ends.into_iter().zip(&mut self.frontiers).enumerate() {
             // An end counts as reached at its first level.
             bytes[cell] = ODD << (3 * end);
-            frontier.clear();
             with_room(&mut frontier.queue, 2)[..2]
                 .copy_from_slice(&[0, 1].map(|axis| 2 * cell as u32 + axis));
             frontier.tail = 2;

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use crate::board::{Answer, Grid, Pair, Position, Rules};
-use crate::solve::interface::{Budget, Method, Prepared, Progress, Work};
+use crate::solve::interface::{BoardContext, Budget, Method, Progress, Work};
 
 const STEPS: [(i32, i32); 4] = [(1, 0), (-1, 0), (0, 1), (0, -1)];
 
@@ -25,7 +25,7 @@ struct State {
 }
 
 impl Method for Reference {
-    fn prepare(&mut self, _: Prepared, _: &mut Budget) -> Progress {
+    fn prepare(&mut self, _: BoardContext, _: &mut Budget) -> Progress {
         Progress::Ready
     }
 

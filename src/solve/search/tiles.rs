@@ -10,7 +10,7 @@ use super::one_by_one::{LEVEL_TILES, Search, tile_count};
 use super::trail::Trail;
 use crate::board::{Answer, Grid, Pair, Point, Position, Ringed};
 use crate::simd::{InstructionSet, Lanes, Simd, Vector, vectorized};
-use crate::solve::interface::{Budget, Operation, Prepared};
+use crate::solve::interface::{BoardContext, Budget, Operation};
 
 const HEADINGS: [Heading; 4] = [Heading::Right, Heading::Left, Heading::Down, Heading::Up];
 
@@ -101,9 +101,18 @@ impl Search for Tiles {
         LEVEL_TILES + frontier_tiles
     }
 
-    fn load(&mut self, board: Prepared, is_traced: bool) {
+    fn load(&mut self, board: BoardContext, is_traced: bool) {
         vectorized!(board.instructions, |simd| self.lay(simd, board.ringed()));
         self.odd.resize(if is_traced { self.tiles.len() } else { 0 }, [Lanes::ZERO; 2]);
+    }
+
+    fn set_piece(&mut self, Position { x, y }: Position, is_piece: bool) -> bool {
+        let index = (usize::from(y) / 16 + 1) * self.columns + usize::from(x) / 16;
+        let tile = &mut self.tiles[index];
+        let row = &mut tile.pieces.0[usize::from(y) % 16];
+        *row = *row & !(1 << (x % 16)) | u16::from(is_piece) << (x % 16);
+        tile.closed = [tile.pieces; 2];
+        true
     }
 
     fn meet(

@@ -43,6 +43,27 @@ fn runs_cross_the_ends_of_words() {
 }
 
 #[test]
+fn several_starts_give_the_least_of_their_own_answers() {
+    let random = &mut Random::seed_from_u64(2);
+    for round in 0..600 {
+        let width = 1 + below(random, if round % 10 == 0 { 140 } else { 9 });
+        let board = scattered(width, 1 + below(random, 9), below(random, 70), random);
+        let cells = cells(&board);
+        let starts = Vec::from_iter((0..round % 7).map(|_| cells[below(random, cells.len())]));
+        for rules in [Rules::JUDGE, Rules::INSIDE] {
+            let mut solver = Solver::of(Kernel::Reference).with_rules(rules);
+            let distances = solver.distances_from_nearest(&board, &starts).unwrap();
+            for (&cell, answer) in cells.iter().zip(distances.iter()) {
+                let from_each = starts.iter().filter_map(|&start| {
+                    solver.solve(&board, Pair::new(start, cell)).unwrap().segments()
+                });
+                assert_eq!(answer.segments(), from_each.min(), "{starts:?} {cell} {board:#?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_cell_off_the_board_is_no_start_and_has_no_answer() {
     let (board, mut solver) = (Board::new(3, 2).unwrap(), Solver::new());
     let distances = solver.distances(&board, (1, 1)).unwrap();

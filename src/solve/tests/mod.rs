@@ -6,3 +6,4 @@ mod distances;
 mod panel;
 mod paths;
 mod plans;
+mod prepared_board;

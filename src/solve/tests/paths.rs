@@ -9,12 +9,18 @@ use super::panel::{BOTH_RULES, solver};
 use crate::board::{Answer, Board, Pair, Point, Position, Ringed, Rules};
 use crate::simd::InstructionSet;
 use crate::solve::graph::Routes;
-use crate::solve::interface::{Budget, Prepared, Store};
+use crate::solve::interface::{BoardContext, Budget, Store};
 use crate::solve::search::{Bitboard, Ray, Search, Tiles, trace_path};
 use crate::solve::{Kernel, Meter, Reach, Replies, Solver, Task};
 
 /// `points` must be the optimal paths of `pairs`, end to end.
-fn verify(board: &Board, rules: Rules, pairs: &[Pair], expected: &[Answer], mut points: &[Point]) {
+pub fn verify(
+    board: &Board,
+    rules: Rules,
+    pairs: &[Pair],
+    expected: &[Answer],
+    mut points: &[Point],
+) {
     for (pair, answer) in pairs.iter().zip(expected) {
         let path = points.split_off(..answer.points()).unwrap();
         let (Some(&first), Some(&last)) = (path.first(), path.last()) else { continue };
@@ -40,7 +46,7 @@ fn verify(board: &Board, rules: Rules, pairs: &[Pair], expected: &[Answer], mut 
     assert_eq!(points, []);
 }
 
-fn traced_by<S: Search>(board: Prepared, pairs: &[Pair]) -> Option<Vec<Point>> {
+fn traced_by<S: Search>(board: BoardContext, pairs: &[Pair]) -> Option<Vec<Point>> {
     let (mut search, mut points) = (S::default(), Vec::new());
     S::limit(board.grid).is_none().then(|| search.load(board, true))?;
     for &pair in pairs {
@@ -70,12 +76,11 @@ fn check(board: &Board, pairs: &[Pair], kernels: &[Kernel]) {
         }
         for instructions in InstructionSet::available() {
             let store = &Store::default();
-            let prepared = Prepared {
+            let prepared = BoardContext {
                 is_first: false,
                 instructions,
                 grid: board.grid(),
                 rules,
-                identity: 0,
                 store,
                 memory_limit: 0,
             };

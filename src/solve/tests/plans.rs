@@ -3,8 +3,8 @@
 use super::boards::*;
 use crate::board::{Answer, Board, Pair, Position, Rules};
 use crate::simd::InstructionSet;
-use crate::solve::interface::{Budget, PAST_MEMORY, Prepared, Progress, Store, Work};
-use crate::solve::planner::zigzag::is_zigzag;
+use crate::solve::interface::{BoardContext, Budget, PAST_MEMORY, Progress, Store, Work};
+use crate::solve::planner::opening::is_staircase;
 use crate::solve::registry::Kernels;
 use crate::solve::{Detail, Kernel, Meter, Replies, Shared, Solver, Task};
 
@@ -23,10 +23,10 @@ fn main_kernel_of(solver: &mut Solver, board: &Board, pairs: &[Pair]) -> &'stati
     meter.stop().unwrap().kernel
 }
 
-fn prepared<'a>(board: &'a Board, store: &'a Store, memory_limit: usize) -> Prepared<'a> {
+fn prepared<'a>(board: &'a Board, store: &'a Store, memory_limit: usize) -> BoardContext<'a> {
     let (instructions, grid) = (InstructionSet::detect(), board.grid());
     let rules = Rules::JUDGE;
-    Prepared { instructions, grid, rules, identity: 0, is_first: false, store, memory_limit }
+    BoardContext { instructions, grid, rules, is_first: false, store, memory_limit }
 }
 
 fn half_staircase(random: &mut Random) -> Board {
@@ -90,13 +90,13 @@ fn a_board_of_one_line_is_not_even_loaded_for_a_few_pairs() {
 fn only_a_staircase_looks_like_one() {
     let random = &mut Random::seed_from_u64(10);
     for (width, height) in [(20, 20), (64, 9), (200, 30)] {
-        assert!(is_zigzag(staircase(width, height).grid()), "{width}x{height}");
-        assert!(!is_zigzag(maze(width, height, 0, random).grid()));
+        assert!(is_staircase(staircase(width, height).grid()), "{width}x{height}");
+        assert!(!is_staircase(maze(width, height, 0, random).grid()));
         for percent in [0, 30, 50, 100] {
-            assert!(!is_zigzag(scattered(width, height, percent, random).grid()));
+            assert!(!is_staircase(scattered(width, height, percent, random).grid()));
         }
     }
-    assert!(!is_zigzag(scattered(300, 1, 50, random).grid()));
+    assert!(!is_staircase(scattered(300, 1, 50, random).grid()));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::rounds::{Rounds, Tally};
 use super::tree::{Elimination, TreeSize};
-use crate::solve::interface::{Cost, Operation, Prepared, cache_slowdown};
+use crate::solve::interface::{BoardContext, Cost, Operation, cache_slowdown};
 
 /// A graph with up to this many crossings for each run is nearly a tree. Each further crossing
 /// closes a cycle, and cycles that overlap make shortcuts.
@@ -25,7 +25,7 @@ pub(in crate::solve) struct Forecast {
 }
 
 /// `None` if elimination has failed.
-pub(in crate::solve) fn forecast(board: Prepared) -> Option<Forecast> {
+pub(in crate::solve) fn forecast(board: BoardContext) -> Option<Forecast> {
     if let Some(tree) = board.built::<Elimination>() {
         return Some(Forecast { cost: 0.0, least_trial: Cost::INFINITY, size: tree.size });
     }

@@ -7,7 +7,7 @@ use super::junctions::RemainingGraph;
 use super::log::{Edge, Log};
 use super::tree::Elimination;
 use crate::solve::graph::run_graph::RunGraph;
-use crate::solve::interface::{Budget, Cost, PAST_MEMORY, Prepared, Progress};
+use crate::solve::interface::{BoardContext, Budget, Cost, PAST_MEMORY, Progress};
 
 /// The most memory that taking out the corridors needs.
 const BYTES_PER_RUN: usize = 56;
@@ -38,7 +38,7 @@ pub(super) struct Tally {
 /// The board's elimination tree, if it was there already. Otherwise this works towards it, and
 /// pauses even if it gets there, since the tree's size decides which kernel should use it.
 pub(in crate::solve) fn build_tree<'a>(
-    board: Prepared<'a>,
+    board: BoardContext<'a>,
     budget: &mut Budget,
 ) -> Result<&'a Elimination, Progress> {
     if let Some(tree) = board.built() {
@@ -69,7 +69,7 @@ pub(in crate::solve) fn build_tree<'a>(
 impl State {
     fn advance(
         &mut self,
-        board: Prepared,
+        board: BoardContext,
         graph: &RunGraph,
         budget: &mut Budget,
     ) -> Result<(), &'static str> {

@@ -11,7 +11,7 @@ use super::nodes::Nodes;
 use super::query::Region;
 use super::subgraph::{Components, Place, Subgraph};
 use crate::simd::vectorized;
-use crate::solve::interface::{Budget, Cost, Operation, PAST_MEMORY, Prepared, Progress};
+use crate::solve::interface::{BoardContext, Budget, Cost, Operation, PAST_MEMORY, Progress};
 
 const TOO_LONG: &str = "takes paths of up to 32,000 segments";
 
@@ -82,7 +82,7 @@ pub(super) struct Builder {
 
 impl Builder {
     /// Takes tasks until the index is ready, or until the rest looks to be past the budget.
-    pub fn advance(&mut self, board: Prepared, budget: &mut Budget) -> Progress {
+    pub fn advance(&mut self, board: BoardContext, budget: &mut Budget) -> Progress {
         if board.built::<Index>().is_some() {
             return Progress::Ready;
         }
@@ -130,7 +130,7 @@ impl Builder {
         &mut self,
         task: Task,
         guess: Cost,
-        board: Prepared,
+        board: BoardContext,
         budget: &mut Budget,
         reserve: &mut impl FnMut(usize) -> Option<()>,
     ) -> Result<Made, &'static str> {
@@ -183,7 +183,7 @@ impl Builder {
 
     fn label(
         &mut self,
-        board: Prepared,
+        board: BoardContext,
         graph: &Subgraph,
         chords: &[Chord],
         budget: &mut Budget,
@@ -195,7 +195,7 @@ impl Builder {
 }
 
 fn begin(
-    board: Prepared,
+    board: BoardContext,
     guess: Cost,
     budget: &mut Budget,
     reserve: &mut impl FnMut(usize) -> Option<()>,
@@ -238,7 +238,7 @@ impl Made {
 const REGION_BYTES: usize = size_of::<Region>() + 128;
 
 impl State {
-    fn record(&mut self, made: Result<Made, &'static str>, board: Prepared) {
+    fn record(&mut self, made: Result<Made, &'static str>, board: BoardContext) {
         let made = match made {
             Ok(made) if self.failure.is_none() => made,
             _ => {
@@ -303,7 +303,7 @@ impl Drop for WakeOnLeaving<'_> {
 }
 
 /// `None` if the build has failed.
-pub(super) fn forecast(board: Prepared) -> Option<Forecast> {
+pub(super) fn forecast(board: BoardContext) -> Option<Forecast> {
     if let Some(&Index { first_blocks, first_bytes, .. }) = board.built() {
         return Some(Forecast { cost: 0.0, least_trial: 0.0, first_blocks, first_bytes });
     }

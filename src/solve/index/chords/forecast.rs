@@ -3,7 +3,7 @@
 use super::cut::LANE;
 use super::label::Row;
 use super::subgraph::Subgraph;
-use crate::solve::interface::{Cost, Operation, Prepared, cache_slowdown};
+use crate::solve::interface::{BoardContext, Cost, Operation, cache_slowdown};
 
 /// What a node costs in a search, and a run in being numbered, in edges.
 const NODE_EDGES: f64 = 6.0;
@@ -27,7 +27,7 @@ pub(super) struct Forecast {
 }
 
 /// From the board's shape alone.
-pub(super) fn guess(board: Prepared) -> Forecast {
+pub(super) fn guess(board: BoardContext) -> Forecast {
     let (shape, ringed) = (board.shape(), board.ringed());
     // Twins differ only where a wall has a corner, and merging them thins the crossings both ways.
     let distinct = (shape.corners as f64 / (shape.all_runs as f64 + 1.0)).min(1.0);
@@ -60,7 +60,7 @@ pub(super) fn cost_of_region(search: f64, nodes: f64, chords: f64) -> Cost {
     )
 }
 
-pub(super) fn numbering_edges(board: Prepared) -> f64 {
+pub(super) fn numbering_edges(board: BoardContext) -> f64 {
     board.grid.cells() as f64 / 4.0 + RUN_EDGES * board.shape().all_runs as f64
 }
 

@@ -24,7 +24,8 @@ mod query;
 mod subgraph;
 
 use crate::solve::interface::{
-    Budget, Method, Offer, Operation, Outlook, Prepared, Progress, Role, Work, cache_slowdown,
+    BoardContext, Budget, Method, Offer, Operation, PendingPairs, Progress, Role, Work,
+    cache_slowdown,
 };
 use build::{Builder, Index};
 use cut::LANE;
@@ -43,9 +44,9 @@ pub(in crate::solve) struct Chords {
 impl Method for Chords {
     const IS_INDEX: bool = true;
 
-    fn offer(&self, board: Prepared, outlook: &Outlook) -> Option<Offer> {
+    fn offer(&self, board: BoardContext, pending: &PendingPairs) -> Option<Offer> {
         let forecast = build::forecast(board)?;
-        let look_ups = 1.0 + (LOOK_UPS_FOR_PIECES - 1.0) * outlook.sample.share_of_pieces();
+        let look_ups = 1.0 + (LOOK_UPS_FOR_PIECES - 1.0) * pending.sample.share_of_pieces();
         // Each cut separates half of the pairs, so they pass two, unless the first leaves nothing.
         let cuts = (forecast.first_bytes / (4 * LANE * size_of::<Row>()) as f64).clamp(1.0, 2.0);
         let rows = query::PAIR_ROWS + look_ups * cuts * (1.0 + forecast.first_blocks);
@@ -58,7 +59,7 @@ impl Method for Chords {
         Some(Offer { role, ..Offer::index(forecast.cost, per_pair) })
     }
 
-    fn prepare(&mut self, board: Prepared, budget: &mut Budget) -> Progress {
+    fn prepare(&mut self, board: BoardContext, budget: &mut Budget) -> Progress {
         self.builder.advance(board, budget)
     }
 

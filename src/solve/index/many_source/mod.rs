@@ -14,7 +14,8 @@ use crate::solve::graph::{
     Adjacency, BfsPort, Components, MultiSourceBfs, RunGraph, SOURCES, close_answer,
 };
 use crate::solve::interface::{
-    Budget, Method, Offer, Operation, Outlook, PAST_MEMORY, Prepared, Progress, Work, first_touch,
+    BoardContext, Budget, Method, Offer, Operation, PAST_MEMORY, PendingPairs, Progress, Work,
+    first_touch,
 };
 use cover::SourceCover;
 
@@ -48,12 +49,16 @@ struct Waiting {
 impl Method for ManySource {
     const IS_INDEX: bool = true;
 
-    fn limit(board: Prepared) -> Option<&'static str> {
+    fn limit(board: BoardContext) -> Option<&'static str> {
         bfs_cost::limit(board)
     }
 
-    fn offer(&self, board: Prepared, outlook: &Outlook) -> Option<Offer> {
-        let (sample, at_hand) = (outlook.sample, outlook.at_hand + outlook.searched);
+    fn offer(&self, board: BoardContext, pending: &PendingPairs) -> Option<Offer> {
+        let (sample, at_hand) = (pending.sample, pending.at_hand + pending.searched);
+        if PendingPairs::is_trickle(at_hand, pending.pairs - pending.at_hand) {
+            // Every call costs it a pass over the graph, however cheap earlier, larger calls have been.
+            return None;
+        }
         let (shape, possible) = (board.shape(), sample.possible_share());
         let components = board.built::<Components>().map_or(shape.crossings as f64, |_| 0.0);
         // Unlike a crowded board of the same shape, a maze has hardly any impossible pairs.
@@ -81,7 +86,7 @@ impl Method for ManySource {
         Some(Offer::index(setup, per_pair))
     }
 
-    fn prepare(&mut self, board: Prepared, budget: &mut Budget) -> Progress {
+    fn prepare(&mut self, board: BoardContext, budget: &mut Budget) -> Progress {
         let components = board.build_graph(budget).and_then(|graph| {
             board.build(|| {
                 board.reserve(4 * board.shape().runs as usize + Adjacency::bytes(board.shape()))?;

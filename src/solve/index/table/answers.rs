@@ -7,7 +7,8 @@ use crate::simd::{Simd, vectorized};
 use crate::solve::graph::{Port, RunGraph, SOURCES, close_answer};
 use crate::solve::index::bfs_cost;
 use crate::solve::interface::{
-    Budget, Cost, Offer, Operation, Outlook, PAST_MEMORY, Prepared, Progress, Work, cache_slowdown,
+    BoardContext, Budget, Cost, Offer, Operation, PAST_MEMORY, PendingPairs, Progress, Work,
+    cache_slowdown,
 };
 
 const MAX_PIECES: u64 = 8192;
@@ -37,13 +38,13 @@ pub(super) struct Block {
     pub bytes: [Vec<u8>; 2],
 }
 
-pub(super) fn limit(board: Prepared) -> Option<&'static str> {
+pub(super) fn limit(board: BoardContext) -> Option<&'static str> {
     bfs_cost::limit(board)
         .or_else(|| (board.shape().pieces > MAX_PIECES).then_some("takes up to 8,192 pieces"))
 }
 
 /// The blocks that are still to be filled, and the pieces that they have rows for in all.
-pub(super) fn unfilled(board: Prepared) -> (f64, f64) {
+pub(super) fn unfilled(board: BoardContext) -> (f64, f64) {
     let table = board.built::<Table>();
     let pieces =
         table.map_or(board.shape().pieces_with_ports() as usize + 1, |table| table.pieces.len());
@@ -56,28 +57,28 @@ pub(super) fn unfilled(board: Prepared) -> (f64, f64) {
 }
 
 /// The offer of a kernel that would take `filling` to find the answers for the unfilled blocks.
-pub(super) fn offer(board: Prepared, outlook: &Outlook, filling: Cost) -> Option<Offer> {
+pub(super) fn offer(board: BoardContext, pending: &PendingPairs, filling: Cost) -> Option<Offer> {
     let (blocks, rows) = unfilled(board);
     let setup = if blocks > 0.0 { filling + Operation::TableRow.times(rows) } else { 0.0 };
     let offer = Offer::index(setup, Operation::LookUp.times(look_ups(board)));
     let fits =
         board.built::<Table>().is_some() || board.has_room_for(most_bytes(board, rows as usize));
-    fits.then_some(Offer { coverage: Some(outlook.sample.share_of_pieces()), ..offer })
+    fits.then_some(Offer { coverage: Some(pending.sample.share_of_pieces()), ..offer })
 }
 
 /// Only a board with so many runs can need two bytes for an answer.
-fn most_bytes(board: Prepared, rows: usize) -> usize {
+fn most_bytes(board: BoardContext, rows: usize) -> usize {
     rows * SOURCES * if board.shape().runs < 250 { 1 } else { 2 } + 2 * board.grid.cells()
 }
 
-fn look_ups(board: Prepared) -> f64 {
+fn look_ups(board: BoardContext) -> f64 {
     cache_slowdown((board.shape().pieces_with_ports() as f64).powi(2) / 16.0)
 }
 
 /// Fills the blocks that no other worker has taken, and waits for the rest. `block` makes the one
 /// from the first 256 of some pieces to all of them, unless it gives up.
 pub(super) fn fill(
-    board: Prepared,
+    board: BoardContext,
     budget: &mut Budget,
     mut block: impl FnMut(&[[Port; 4]], &mut Budget) -> Option<Block>,
 ) -> Progress {

@@ -10,7 +10,7 @@ use crate::simd::{Lanes, Simd, Vector, vectorized};
 use crate::solve::graph::{Adjacency, BfsPort, MultiSourceBfs, Port, SOURCES};
 use crate::solve::index::bfs_cost;
 use crate::solve::interface::{
-    Budget, Method, Offer, Operation, Outlook, PAST_MEMORY, Prepared, Progress, Work,
+    BoardContext, Budget, Method, Offer, Operation, PAST_MEMORY, PendingPairs, Progress, Work,
 };
 
 /// A search goes on to the farthest run, which is about this many times as far as a typical pair's end.
@@ -33,14 +33,14 @@ pub(in crate::solve) struct TableByBfs {
 impl Method for TableByBfs {
     const IS_INDEX: bool = true;
 
-    fn limit(board: Prepared) -> Option<&'static str> {
+    fn limit(board: BoardContext) -> Option<&'static str> {
         answers::limit(board)
     }
 
-    fn offer(&self, board: Prepared, outlook: &Outlook) -> Option<Offer> {
+    fn offer(&self, board: BoardContext, pending: &PendingPairs) -> Option<Offer> {
         let (shape, (blocks, rows)) = (board.shape(), answers::unfilled(board));
         let in_a_maze = shape.depth_as_a_tree(board.grid).unwrap_or(0.0);
-        let guess = FARTHEST * outlook.sample.levels_or(in_a_maze / FARTHEST);
+        let guess = FARTHEST * pending.sample.levels_or(in_a_maze / FARTHEST);
         let depth_seen = board.find::<Depth>().map_or(0, |depth| depth.0.load(Relaxed));
         let depth = if depth_seen > 0 { depth_seen.into() } else { guess };
         let level =
@@ -49,11 +49,11 @@ impl Method for TableByBfs {
         let searches = Operation::GraphEdge.times(adjacency)
             + Operation::BfsEdge.times(blocks * depth * level);
         // A table that is full goes by the name of the kernel that filled it.
-        answers::offer(board, outlook, board.graph_cost() + searches)
+        answers::offer(board, pending, board.graph_cost() + searches)
             .filter(|_| blocks > 0.0 || depth_seen > 0)
     }
 
-    fn prepare(&mut self, board: Prepared, budget: &mut Budget) -> Progress {
+    fn prepare(&mut self, board: BoardContext, budget: &mut Budget) -> Progress {
         if answers::unfilled(board).0 == 0.0 {
             return Progress::Ready;
         }

@@ -11,7 +11,7 @@ use crate::simd::{Lanes, Simd, Vector, vectorized};
 use crate::solve::graph::elimination::{Elimination, Forecast, TreeSize, build_tree, forecast};
 use crate::solve::graph::{Port, SOURCES};
 use crate::solve::interface::{
-    Budget, Method, Offer, Operation, Outlook, Prepared, Progress, Work, cache_slowdown,
+    BoardContext, Budget, Method, Offer, Operation, PendingPairs, Progress, Work, cache_slowdown,
 };
 
 /// What a rank or a piece costs in one sweep, in shortcuts.
@@ -32,20 +32,20 @@ pub(in crate::solve) struct Sweep {
 impl Method for Sweep {
     const IS_INDEX: bool = true;
 
-    fn limit(board: Prepared) -> Option<&'static str> {
+    fn limit(board: BoardContext) -> Option<&'static str> {
         answers::limit(board)
     }
 
-    fn offer(&self, board: Prepared, outlook: &Outlook) -> Option<Offer> {
+    fn offer(&self, board: BoardContext, pending: &PendingPairs) -> Option<Offer> {
         let (Forecast { cost, size, .. }, (blocks, rows)) =
             (forecast(board)?, answers::unfilled(board));
-        let bytes = if outlook.sample.typical_levels() < 40.0 { 1 } else { 2 };
+        let bytes = if pending.sample.typical_levels() < 40.0 { 1 } else { 2 };
         let sweeps = blocks * block_edges(size, rows / blocks.max(1.0), bytes);
-        answers::offer(board, outlook, cost + Operation::SweepEdge.times(sweeps))
+        answers::offer(board, pending, cost + Operation::SweepEdge.times(sweeps))
             .filter(|_| blocks > 0.0 || cost == 0.0)
     }
 
-    fn prepare(&mut self, board: Prepared, budget: &mut Budget) -> Progress {
+    fn prepare(&mut self, board: BoardContext, budget: &mut Budget) -> Progress {
         if answers::unfilled(board).0 == 0.0 {
             return Progress::Ready;
         }

@@ -15,7 +15,7 @@ use super::one_by_one::{Search, tile_count};
 use super::trail::Trail;
 use crate::board::{Answer, Grid, Pair, Point, Position, Ringed};
 use crate::simd::{InstructionSet, Lanes, Simd, Vector, vectorized};
-use crate::solve::interface::{Budget, Operation, Prepared};
+use crate::solve::interface::{BoardContext, Budget, Operation};
 use line::{HORIZONTAL, Line, VERTICAL, entering};
 
 const MAX_PATCH_SIDE: usize = 8;
@@ -38,7 +38,7 @@ pub(in crate::solve) fn is_small(grid: Grid) -> bool {
 /// Whether it is likely to beat `tiles`. It pays for the whole board at every level, and `tiles`
 /// for the frontier, which is small where pieces are many: from half of the cells on, or sooner
 /// on a larger board.
-pub(in crate::solve) fn is_likely_best(board: Prepared) -> bool {
+pub(in crate::solve) fn is_likely_best(board: BoardContext) -> bool {
     let (grid, tiles) = (board.grid, tile_count(board.grid));
     let percent_for_tiles = if tiles > 9.0 { 50.0 - tiles / 2.0 } else { 65.0 };
     let pieces = || vectorized!(board.instructions, |_simd| grid.piece_count()) as f64;
@@ -99,7 +99,7 @@ impl Search for Bitboard {
         LEVEL_VECTORS + tile_count(grid)
     }
 
-    fn load(&mut self, board: Prepared, is_traced: bool) {
+    fn load(&mut self, board: BoardContext, is_traced: bool) {
         vectorized!(board.instructions, |simd| self.layout.load(simd, board.ringed()));
         self.odd_age = is_traced.then(|| self.odd_age.take().unwrap_or_default());
     }

@@ -10,7 +10,7 @@ use super::trail::trace_within;
 use crate::board::{Answer, Grid, Pair, Point, Rules};
 use crate::simd::{InstructionSet, Lanes, Simd, Vector, vectorized};
 use crate::solve::interface::{
-    Budget, Method, Offer, Operation, Outlook, Prepared, Progress, Work,
+    BoardContext, Budget, Method, Offer, Operation, PendingPairs, Progress, Work,
 };
 pub(in crate::solve) use fill::LANES;
 use fill::{Fills, IMPOSSIBLE, MAX_SIDE};
@@ -46,21 +46,21 @@ struct Queued {
 }
 
 impl Method for Lockstep {
-    fn limit(board: Prepared) -> Option<&'static str> {
+    fn limit(board: BoardContext) -> Option<&'static str> {
         (!fits(board.grid)).then_some("takes sides up to 14")
     }
 
-    fn offer(&self, board: Prepared, outlook: &Outlook) -> Option<Offer> {
-        let rows = SETUP_ROWS + board.ringed().rows() as f64 * outlook.sample.typical_levels();
+    fn offer(&self, board: BoardContext, pending: &PendingPairs) -> Option<Offer> {
+        let rows = SETUP_ROWS + board.ringed().rows() as f64 * pending.sample.typical_levels();
         Some(Offer::search(0.0, Operation::LockstepRow.times(rows) / LANES as f64, 0.0))
     }
 
-    fn prepare(&mut self, _: Prepared, _: &mut Budget) -> Progress {
+    fn prepare(&mut self, _: BoardContext, _: &mut Budget) -> Progress {
         Progress::Ready
     }
 
     fn answer(&mut self, work: &mut Work, budget: &mut Budget) {
-        let (Prepared { instructions, grid, rules, .. }, mut at_once) = (work.board, 2 * LANES);
+        let (BoardContext { instructions, grid, rules, .. }, mut at_once) = (work.board, 2 * LANES);
         while work.left() > 0 {
             let (first, count) = (work.pairs.len() - work.left(), work.left().min(at_once));
             self.load(instructions, rules, [(grid, count)].into_iter());

@@ -20,13 +20,18 @@ pub(in crate::solve) struct Store {
     reserved_bytes: AtomicUsize,
 }
 
+impl Store {
+    pub fn reserved_bytes(&self) -> usize {
+        self.reserved_bytes.load(Relaxed)
+    }
+}
+
+/// A board as a kernel sees it: its cells and rules, and the store of what has been built for it.
 #[derive(Clone, Copy)]
-pub(in crate::solve) struct Prepared<'a> {
+pub(in crate::solve) struct BoardContext<'a> {
     pub instructions: InstructionSet,
     pub grid: Grid<'a>,
     pub rules: Rules,
-    /// Differs from that of every other board that this worker has had.
-    pub identity: u64,
     /// Whether it is this worker's first, so that no earlier board has left memory to reuse.
     pub is_first: bool,
     pub store: &'a Store,
@@ -34,7 +39,7 @@ pub(in crate::solve) struct Prepared<'a> {
     pub memory_limit: usize,
 }
 
-impl<'a> Prepared<'a> {
+impl<'a> BoardContext<'a> {
     #[inline(always)]
     pub fn ringed(self) -> Ringed<'a> {
         Ringed { grid: self.grid, rules: self.rules }
@@ -63,7 +68,7 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn has_room_for(self, bytes: usize) -> bool {
-        self.store.reserved_bytes.load(Relaxed) + bytes <= self.memory_limit
+        self.store.reserved_bytes() + bytes <= self.memory_limit
     }
 
     /// Takes `bytes` from the memory budget, unless it has too few left.
