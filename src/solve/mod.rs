@@ -27,6 +27,7 @@ mod shared;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod transpose;
 mod workspace;
 
 pub use distances::Distances;

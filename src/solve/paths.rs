@@ -10,7 +10,7 @@ use super::graph::Routes;
 use super::interface::{BoardContext, Budget, Cost, Method, Operation, Work};
 use super::planner::first_fill;
 use super::registry::Kernel;
-use super::search::{Bitboard, Lockstep, OneByOne, Ray, Search, Tiles, trace_path};
+use super::search::{Bitboard, Lockstep, OneByOne, Ray, Search, Tiles, Tracing, trace_path};
 use crate::board::{Point, Position};
 
 /// Each worker has its own run graph, at about 24 bytes a cell, so only smaller boards get one.
@@ -121,7 +121,7 @@ fn trace_each<S: Search>(
     budget: &mut Budget,
 ) {
     let board = work.board;
-    let search = work.meter.prepare(|| kernel.loaded(board, true));
+    let search = work.meter.prepare(|| kernel.loaded(board, Tracing::TwoEnded));
     // A search that ran out of budget would pause, and a path needs it to finish.
     let mut unlimited = Budget::unlimited();
     while let Some(pair) = work.next_pair() {

@@ -26,4 +26,4 @@ pub(super) use ray::Ray;
 pub(crate) use ray::Reach;
 pub(super) use reference::Reference;
 pub(super) use tiles::Tiles;
-pub(super) use trail::trace_path;
+pub(super) use trail::{Tracing, Trail, trace_path};

@@ -2,7 +2,7 @@
 
 use super::lockstep;
 use super::meeting::touching;
-use super::trail::Trail;
+use super::trail::{Tracing, Trail};
 use crate::board::{Answer, Grid, Pair, Position};
 use crate::simd::InstructionSet;
 use crate::solve::interface::{
@@ -24,8 +24,7 @@ pub(in crate::solve) trait Search: Default + Trail {
     /// A guess at the operations of one level, if it reaches so many tiles.
     fn level(grid: Grid, frontier_tiles: f64) -> f64;
 
-    /// With `is_traced`, searches leave a [`Trail`].
-    fn load(&mut self, board: BoardContext, is_traced: bool);
+    fn load(&mut self, board: BoardContext, tracing: Tracing);
     /// Changes one cell of the loaded board. Returns `false` if it would rather load the board again.
     fn set_piece(&mut self, _position: Position, _is_piece: bool) -> bool {
         false
@@ -79,10 +78,10 @@ pub(in crate::solve) struct OneByOne<S> {
 }
 
 impl<S: Search> OneByOne<S> {
-    /// The search, with `board` loaded. `is_traced` is the same at every call.
-    pub fn loaded(&mut self, board: BoardContext, is_traced: bool) -> &mut S {
+    /// The search, with `board` loaded. `tracing` is the same at every call.
+    pub fn loaded(&mut self, board: BoardContext, tracing: Tracing) -> &mut S {
         if !self.is_loaded {
-            self.search.load(board, is_traced);
+            self.search.load(board, tracing);
             self.is_loaded = true;
         }
         &mut self.search
@@ -115,7 +114,7 @@ impl<S: Search> Method for OneByOne<S> {
 
     fn prepare(&mut self, board: BoardContext, budget: &mut Budget) -> Progress {
         if !self.is_loaded {
-            self.loaded(board, false);
+            self.loaded(board, Tracing::Off);
             budget.spend(S::OPERATION, S::loading(board.grid));
         }
         Progress::Ready

@@ -6,7 +6,7 @@
 
 use super::meeting::met;
 use super::one_by_one::Search;
-use super::trail::Trail;
+use super::trail::{Tracing, Trail};
 use crate::board::{Answer, Cells, Grid, Pair, Point, Position, Ringed};
 use crate::simd::InstructionSet;
 use crate::solve::interface::{BoardContext, Budget, Operation, cache_slowdown};
@@ -39,6 +39,7 @@ pub(in crate::solve) struct Ray {
     frontiers: [Frontier; 2],
     /// The end that took the last level.
     last_end: usize,
+    tracing: Tracing,
     /// What each cell of a long vertical ray costs besides, since on a large board it misses the cache.
     miss_operations: usize,
 }
@@ -87,7 +88,8 @@ impl Search for Ray {
         (LEVEL_OPERATIONS + NEW_CELL_OPERATIONS) as f64 + frontier_tiles.powi(2)
     }
 
-    fn load(&mut self, board: BoardContext, _is_traced: bool) {
+    fn load(&mut self, board: BoardContext, tracing: Tracing) {
+        self.tracing = tracing;
         self.lay(board.ringed());
     }
 
@@ -121,7 +123,11 @@ impl Search for Ray {
             let end = usize::from(self.frontiers[1].next_total() < self.frontiers[0].next_total());
             let [own, other] = [end, 1 - end].map(|end| &self.frontiers[end]);
             let lead = other.next_total() + other.next_total() / LEAD_SHARE + LEAD_OPERATIONS;
-            let until = if own.levels == 0 { 0 } else { lead.min(most - other.operations) };
+            let (end, until) = match self.tracing {
+                _ if own.levels == 0 => (end, 0),
+                Tracing::OneEnded => (0, most - self.frontiers[1].operations),
+                _ => (end, lead.min(most - other.operations)),
+            };
             let have_met = match end {
                 0 => self.advance::<0>(until, |_| {}),
                 _ => self.advance::<1>(until, |_| {}),

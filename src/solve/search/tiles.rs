@@ -7,7 +7,7 @@
 use super::flood::{Heading, first_cell, single_cell, sixteen_columns};
 use super::meeting::met;
 use super::one_by_one::{LEVEL_TILES, Search, tile_count};
-use super::trail::Trail;
+use super::trail::{Tracing, Trail};
 use crate::board::{Answer, Grid, Pair, Point, Position, Ringed};
 use crate::simd::{InstructionSet, Lanes, Simd, Vector, vectorized};
 use crate::solve::interface::{BoardContext, Budget, Operation};
@@ -31,6 +31,7 @@ pub(in crate::solve) struct Tiles {
     /// Per end, the tiles of its frontier and the levels that it has taken.
     sizes: [usize; 2],
     levels: [u32; 2],
+    tracing: Tracing,
     /// For a trail: per tile and end, which of the reached cells came at an odd level.
     odd: Vec<[Lanes; 2]>,
 }
@@ -101,7 +102,9 @@ impl Search for Tiles {
         LEVEL_TILES + frontier_tiles
     }
 
-    fn load(&mut self, board: BoardContext, is_traced: bool) {
+    fn load(&mut self, board: BoardContext, tracing: Tracing) {
+        self.tracing = tracing;
+        let is_traced = tracing != Tracing::Off;
         vectorized!(board.instructions, |simd| self.lay(simd, board.ringed()));
         self.odd.resize(if is_traced { self.tiles.len() } else { 0 }, [Lanes::ZERO; 2]);
     }
@@ -197,6 +200,7 @@ impl Tiles {
             let end = match self.levels {
                 [0, _] => 0,
                 [_, 0] => 1,
+                _ if self.tracing == Tracing::OneEnded => 0,
                 _ => usize::from(self.sizes[1] < self.sizes[0]),
             };
             let lit = self.cast_rays(simd, end, self.sizes[end]);

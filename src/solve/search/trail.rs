@@ -6,6 +6,18 @@
 
 use crate::board::{Answer, Grid, Pair, Point};
 
+/// Whether a search leaves a [`Trail`], and of which kind.
+#[derive(Clone, Copy, PartialEq, Default)]
+pub(in crate::solve) enum Tracing {
+    #[default]
+    Off,
+    /// Both ends grow, which is quickest. The trail is enough to trace one path.
+    TwoEnded,
+    /// The pair's `to` takes only its first level. The trail of `from` then has every cell that is
+    /// fewer segments away than `to` is, and so has every path of the fewest segments.
+    OneEnded,
+}
+
 /// What a search that has found a path still knows. End 0 is the pair's `from`, and end 1 its `to`.
 pub(in crate::solve) trait Trail {
     /// The levels that each end has taken.

@@ -10,7 +10,7 @@ use crate::board::{Answer, Board, Pair, Point, Position, Ringed, Rules};
 use crate::simd::InstructionSet;
 use crate::solve::graph::Routes;
 use crate::solve::interface::{BoardContext, Budget, Store};
-use crate::solve::search::{Bitboard, Ray, Search, Tiles, trace_path};
+use crate::solve::search::{Bitboard, Ray, Search, Tiles, Tracing, trace_path};
 use crate::solve::{Kernel, Meter, Reach, Replies, Solver, Task};
 
 /// `points` must be the optimal paths of `pairs`, end to end.
@@ -48,7 +48,7 @@ pub fn verify(
 
 fn traced_by<S: Search>(board: BoardContext, pairs: &[Pair]) -> Option<Vec<Point>> {
     let (mut search, mut points) = (S::default(), Vec::new());
-    S::limit(board.grid).is_none().then(|| search.load(board, true))?;
+    S::limit(board.grid).is_none().then(|| search.load(board, Tracing::TwoEnded))?;
     for &pair in pairs {
         let answer = search.search(board.instructions, pair, false, &mut Budget::unlimited());
         trace_path(&search, board.grid, pair, answer.unwrap(), &mut points);

@@ -4,6 +4,7 @@
 //! are equally far from every other. A room or a wide corridor is then two nodes, not hundreds.
 
 use crate::board::Ringed;
+use crate::solve::transpose::transpose;
 
 /// Horizontal runs have axis 0, and lie on the lines that `y` counts. Vertical ones have axis 1.
 pub(super) type Axis = usize;
@@ -186,23 +187,5 @@ impl Lines {
     #[inline(always)]
     fn word(&self, line: u32, along: u32) -> Word {
         self.words[line as usize * self.stride + along as usize / 64]
-    }
-}
-
-/// Swaps the rows and columns of 64×64 bits. A square is transposed by swapping its top right
-/// quarter with its bottom left, and then doing the same within all four quarters at once.
-#[inline(always)]
-fn transpose(rows: &mut [u64; 64]) {
-    let mut left_columns = u64::from(u32::MAX);
-    for side in [32, 16, 8, 4, 2, 1] {
-        for square in rows.chunks_exact_mut(2 * side) {
-            let (top, bottom) = square.split_at_mut(side);
-            for (top, bottom) in top.iter_mut().zip(bottom) {
-                // Flipping both where they differ swaps them.
-                let differing = (*top >> side ^ *bottom) & left_columns;
-                (*top, *bottom) = (*top ^ differing << side, *bottom ^ differing);
-            }
-        }
-        left_columns ^= left_columns << (side / 2);
     }
 }

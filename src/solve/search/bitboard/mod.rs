@@ -12,7 +12,7 @@ mod line;
 use super::flood::{Barriers, Heading, first_cell, single_cell, sixteen_columns};
 use super::meeting::met;
 use super::one_by_one::{Search, tile_count};
-use super::trail::Trail;
+use super::trail::{Tracing, Trail};
 use crate::board::{Answer, Grid, Pair, Point, Position, Ringed};
 use crate::simd::{InstructionSet, Lanes, Simd, Vector, vectorized};
 use crate::solve::interface::{BoardContext, Budget, Operation};
@@ -53,6 +53,7 @@ pub(in crate::solve) struct Bitboard {
     across: Cells,
     /// Those of both ends together, which take them in turns.
     levels: u32,
+    tracing: Tracing,
     /// For a trail: per end, the cells that were reached an odd number of levels before its last.
     odd_age: Option<Box<[Cells; 2]>>,
 }
@@ -99,7 +100,9 @@ impl Search for Bitboard {
         LEVEL_VECTORS + tile_count(grid)
     }
 
-    fn load(&mut self, board: BoardContext, is_traced: bool) {
+    fn load(&mut self, board: BoardContext, tracing: Tracing) {
+        self.tracing = tracing;
+        let is_traced = tracing != Tracing::Off;
         vectorized!(board.instructions, |simd| self.layout.load(simd, board.ringed()));
         self.odd_age = is_traced.then(|| self.odd_age.take().unwrap_or_default());
     }
@@ -117,7 +120,10 @@ impl Search for Bitboard {
 
 impl Trail for Bitboard {
     fn levels(&self) -> [u32; 2] {
-        [self.levels.div_ceil(2), self.levels / 2]
+        match self.tracing {
+            Tracing::OneEnded => [self.levels - 1, 1],
+            _ => [self.levels.div_ceil(2), self.levels / 2],
+        }
     }
 
     fn meeting(&self) -> Point {
@@ -169,28 +175,30 @@ impl Bitboard {
         resumes: bool,
         budget: &mut Budget,
     ) -> Option<Answer> {
-        let Self { layout, reached: [from, to], across, levels, odd_age } = self;
+        let Self { layout, reached: [from, to], across, levels, tracing, odd_age } = self;
         let level_vectors = LEVEL_VECTORS + (layout.patch_width * layout.patch_height) as f64;
         if !resumes {
             budget.spend(Operation::BoardVector, level_vectors);
             (*levels, budget.levels) = (2, budget.levels + 2.0);
             layout.cast_rays(simd, pair.from, from);
             layout.cast_rays(simd, pair.to, to);
-            if layout.overlap(simd, from, to) {
-                return Some(met(pair, 2));
-            }
             for cells in odd_age.iter_mut().flat_map(|ends| &mut **ends) {
                 cells[..layout.patch_height].fill([Lanes::ZERO; _]);
             }
+            if layout.overlap(simd, from, to) {
+                return Some(met(pair, 2));
+            }
         }
-        let (mut growing, mut waiting) = if *levels % 2 == 0 { (from, to) } else { (to, from) };
+        let takes_turns = *tracing != Tracing::OneEnded;
+        let mut end = if takes_turns { *levels as usize % 2 } else { 0 };
+        let (mut growing, mut waiting) = if end == 0 { (from, to) } else { (to, from) };
         let [mut row_rays, mut column_rays] = [[[simd.splat(0); 2]; MAX_PATCH_SIDE]; 2];
         loop {
             budget.spend(Operation::BoardVector, level_vectors);
             budget.levels += 1.0;
             if let Some(odd_age) = odd_age {
                 // Every cell that has been reached grows one level older.
-                let ages = &mut odd_age[*levels as usize % 2][..layout.patch_height];
+                let ages = &mut odd_age[end][..layout.patch_height];
                 for (ages, cells) in ages.iter_mut().zip(&*growing) {
                     for (age, cells) in ages.iter_mut().zip(cells) {
                         *age = (simd.load(age) ^ simd.load(cells)).lanes();
@@ -248,7 +256,10 @@ impl Bitboard {
             if budget.is_used_up() {
                 return None;
             }
-            std::mem::swap(&mut growing, &mut waiting);
+            if takes_turns {
+                std::mem::swap(&mut growing, &mut waiting);
+                end = 1 - end;
+            }
         }
     }
 }
