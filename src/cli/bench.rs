@@ -23,8 +23,9 @@ use crate::toolkit::bench::{
     self, Contender, Counter, Finding, Metric, PLAIN_SOLVERS, Plan, Progress, Summary,
 };
 use crate::toolkit::output::report::figures::printable;
-use crate::toolkit::system::file::{FolderLock, refuse_clashes};
+use crate::toolkit::system::file::refuse_clashes;
 use crate::toolkit::system::process::Scratch;
+use crate::toolkit::system::result_folder::ResultFolder;
 
 /// More would take days.
 const MAX_RUNS: i64 = 1_000_000;
@@ -97,7 +98,7 @@ pub(super) struct Args {
     /// Multiply the boards of the generated set by this
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = factor, conflicts_with = "inputs")]
     scale: f64,
-    /// Replace the results that DIR already holds
+    /// Replace the results that DIR already holds, and any other files of their names
     #[arg(long)]
     force: bool,
     /// Show no progress bar
@@ -124,7 +125,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let gate = gate(&args, &contenders)?;
     let counter = (args.metric == Metric::Instructions).then(Counter::find).transpose()?;
     let paths = inputs::expand(&args.inputs)?;
-    let _lock = claim_folder(&args.dir, &paths, args.force)?;
+    let folder = claim_folder(&args.dir, &paths, args.force)?;
 
     let scratch = Scratch::new("bench")?;
     let bar = ShareBar::new(args.quiet);
@@ -151,14 +152,14 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         gate,
     };
     let plan = Plan { inputs, contenders, threads: thread_counts(&args.threads), method };
-    bench::measure(&plan, &args.dir, &|Progress { done, input, contender }| {
+    bench::measure(&plan, &folder, &|Progress { done, input, contender }| {
         bar.show(done, &format!("{contender} on {input}"));
     })?;
     bar.finish_and_clear();
 
     let results = Results::load(&args.dir)?;
     let summary = Summary::of(&results);
-    report::publish(&args.dir, &summary, None, None)?;
+    report::publish(&folder, &summary, None, None)?;
     if summary.is_empty() {
         return Ok(FAILED.into());
     }
@@ -228,18 +229,9 @@ fn thread_counts(given: &[u16]) -> Vec<usize> {
 }
 
 /// Makes sure, before any long work, that the results can go into `dir`.
-fn claim_folder(dir: &Path, inputs: &[PathBuf], force: bool) -> Result<FolderLock> {
-    let lock = FolderLock::take(dir)?;
+fn claim_folder(dir: &Path, inputs: &[PathBuf], is_forced: bool) -> Result<ResultFolder> {
     let files = store::files(dir);
-    let inputs = Vec::from_iter(inputs.iter().map(PathBuf::as_path));
-    refuse_clashes(&inputs, &files.each_ref().map(PathBuf::as_path))?;
-    match files.iter().find(|file| file.exists()) {
-        Some(file) if !force => {
-            bail!(
-                "{} exists: choose another --dir, or add --force to replace the results",
-                file.display()
-            )
-        }
-        _ => Ok(lock),
-    }
+    let existing = Vec::from_iter(files.iter().map(PathBuf::as_path).filter(|file| file.exists()));
+    refuse_clashes(&Vec::from_iter(inputs.iter().map(PathBuf::as_path)), &existing)?;
+    store::open_for_measuring(dir, is_forced)
 }

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::console::{is_closed_pipe, note};
+use super::force::Force;
 use super::problem::ProblemFlag;
 use super::seed::new_seed;
 use super::threads::Threads;
@@ -16,7 +17,8 @@ use crate::engine::pipeline::ordered_map;
 use crate::toolkit::generate::{
     self, Amount, Density, Ends, Family, Generator, Options, Recipe, Sizes,
 };
-use crate::toolkit::system::file::{FolderLock, OutputFile, prepare_derived_path, write_whole};
+use crate::toolkit::system::file::OutputFile;
+use crate::toolkit::system::result_folder::{Digest, ResultFolder};
 
 const DEFAULT_BOARDS: u64 = 10;
 /// The files of `--dir` are made in memory.
@@ -73,6 +75,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "bytes"])]
     dir: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     threads: Threads,
     /// Show no progress bar
     #[arg(short, long)]
@@ -113,17 +117,28 @@ fn write_folder(dir: &Path, recipe: &Recipe, args: &Args) -> Result<()> {
         *recipe.pairs.end() <= MOST_PAIRS_WITH_DIR,
         "--dir takes up to {MOST_PAIRS_WITH_DIR} pairs on a board; -o takes any number"
     );
-    let (_lock, problem) = (FolderLock::take(dir)?, args.problem.get());
+    let folder = ResultFolder::open(dir, "gen", args.force.is_given)?.with_seed(recipe.seed);
+    let problem = args.problem.get();
+    let boards = 0..args.boards.unwrap_or(DEFAULT_BOARDS);
+    let name_of = |board: u64| format!("{}.in", board + 1);
+
+    // The files that are not ours are compared first, so that a refusal changes nothing.
+    let mut generator = Generator::default();
+    let mut contested = Vec::new();
+    for board in boards.clone() {
+        if folder.is_foreign(name_of(board))? {
+            let text = generator.file_text(problem, recipe, board);
+            contested.push((name_of(board), Some(Digest::of(&text))));
+        }
+    }
+    folder.require_harmless(contested)?;
+
     ordered_map(
         args.threads.count(),
-        0..args.boards.unwrap_or(DEFAULT_BOARDS),
+        boards,
         Generator::default,
-        |generator, index| (index, generator.file_text(problem, recipe, index)),
-        |(index, text)| {
-            let path = dir.join(format!("{}.in", index + 1));
-            prepare_derived_path(&path)?;
-            write_whole(&path, &text)
-        },
+        |generator, board| (name_of(board), generator.file_text(problem, recipe, board)),
+        |file| folder.write(&[file]),
     )
 }
 

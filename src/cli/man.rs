@@ -1,6 +1,6 @@
 //! `minlink man`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -8,7 +8,8 @@ use clap::Command;
 use clap_mangen::Man;
 
 use super::console::print;
-use crate::toolkit::system::file::{prepare_derived_path, write_whole};
+use super::force::Force;
+use crate::toolkit::system::result_folder::ResultFolder;
 
 /// Print the man page of minlink or of a command, or write them all
 #[derive(clap::Args)]
@@ -23,13 +24,15 @@ pub(super) struct Args {
     /// Write every page into this folder
     #[arg(long, conflicts_with = "command")]
     dir: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub(super) fn run(args: Args, root: Command) -> Result<ExitCode> {
     let mut root = root.disable_help_subcommand(true);
     root.build();
     if let Some(dir) = &args.dir {
-        write_pages(&root, dir)?;
+        ResultFolder::open_shared(dir, "man", args.force.is_given)?.write(&all_pages(&root)?)?;
     } else {
         let command = args.command.iter().try_fold(&root, |parent, name| {
             let found = parent.find_subcommand(name);
@@ -40,13 +43,13 @@ pub(super) fn run(args: Args, root: Command) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn write_pages(command: &Command, dir: &Path) -> Result<()> {
-    let (name, text) = page(command)?;
-    let path = dir.join(name);
-    prepare_derived_path(&path)?;
-    write_whole(&path, text.as_bytes())?;
-    let mut shown = command.get_subcommands().filter(|inner| !inner.is_hide_set());
-    shown.try_for_each(|inner| write_pages(inner, dir))
+/// The [`page`] of `command`, and those of the commands below it.
+fn all_pages(command: &Command) -> Result<Vec<(String, String)>> {
+    let mut pages = vec![page(command)?];
+    for inner in command.get_subcommands().filter(|inner| !inner.is_hide_set()) {
+        pages.extend(all_pages(inner)?);
+    }
+    Ok(pages)
 }
 
 /// The file name and text of a command's page.

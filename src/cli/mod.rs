@@ -6,6 +6,7 @@ mod check;
 mod completions;
 mod console;
 mod flaw;
+mod force;
 mod generate;
 mod grade;
 mod inputs;

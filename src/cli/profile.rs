@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::console::{note, print};
+use super::force::Force;
 use super::problem::ProblemFlag;
 use super::progress::ShareBar;
 use super::seed::new_seed;
@@ -39,6 +40,8 @@ pub(super) struct Args {
     /// The folder for profile.csv, worst.in and report.html; an earlier profile there is replaced
     #[arg(long, value_name = "DIR")]
     dir: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// How long to measure and search
     #[arg(long = "for", value_name = "TIME", default_value = "60s", value_parser = units::duration)]
     duration: Duration,
@@ -58,7 +61,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let scope = Scope::new(args.problem.get(), args.problem.max_size(args.max_size)?)?;
     let source = args.subject.source()?.map(|path| Program::new([path]).to_string());
-    let folder = Folder::claim(&args.dir)?;
+    let folder = Folder::open(&args.dir, args.force.is_given)?;
     let Some((submission, _builder)) = args.subject.build()? else {
         return Ok(ExitCode::FAILURE);
     };

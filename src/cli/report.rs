@@ -6,11 +6,13 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::console::{FAILED, note, print};
+use super::force::Force;
 use super::units;
 use crate::toolkit::bench::store::{self, Results};
 use crate::toolkit::bench::{BaselineComparison, Summary, report};
 use crate::toolkit::output::report::figures::printable;
 use crate::toolkit::system::file::{self, OutputFile};
+use crate::toolkit::system::result_folder::ResultFolder;
 
 /// Rebuild a benchmark's summary and report, or compare it with an earlier one
 ///
@@ -35,6 +37,8 @@ pub(super) struct Args {
     /// Also write the throughput chart to this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
@@ -48,7 +52,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let (summary, earlier) = (Summary::of(&results), earlier.as_ref().map(Summary::of));
     let compare = |earlier| BaselineComparison::new(earlier, &summary, args.threshold);
     let comparison = earlier.as_ref().map(compare).transpose()?;
-    publish(&args.dir, &summary, comparison.as_ref(), args.svg.as_deref())?;
+    let folder = store::open_for_reporting(&args.dir, args.force.is_given)?;
+    publish(&folder, &summary, comparison.as_ref(), args.svg.as_deref())?;
     Ok(match comparison {
         Some(comparison) if comparison.regressions() > 0 => ExitCode::FAILURE,
         Some(comparison) if comparison.under_load() > 0 => FAILED.into(),
@@ -56,23 +61,21 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     })
 }
 
-/// Writes the summary and the report into `dir`, and prints the tables and warnings.
+/// Writes the summary and the report into `folder`, and prints the tables and warnings.
 pub(super) fn publish(
-    dir: &Path,
+    folder: &ResultFolder,
     summary: &Summary,
     comparison: Option<&BaselineComparison>,
     svg: Option<&Path>,
 ) -> Result<()> {
-    let (table, page) = (dir.join(store::SUMMARY), dir.join(store::REPORT));
-    [&table, &page].into_iter().try_for_each(|path| file::prepare_derived_path(path))?;
-    let mut files = vec![
-        OutputFile::holding(&table, &summary.to_csv()?)?,
-        OutputFile::holding(&page, report::page(summary, comparison).as_bytes())?,
-    ];
+    let mut staged_svg = Vec::new();
     if let Some(path) = svg {
-        files.push(OutputFile::holding(path, report::throughput_svg(summary)?.as_bytes())?);
+        let chart = report::throughput_svg(summary)?;
+        staged_svg.push(OutputFile::holding(path, chart.as_bytes())?.close()?);
     }
-    file::commit(files)?;
+    let page = report::page(summary, comparison);
+    folder.write(&[(store::SUMMARY, summary.to_csv()?), (store::REPORT, page.into_bytes())])?;
+    file::put_in_place(staged_svg)?;
 
     print(summary)?;
     let mut warnings = summary.warnings();
@@ -81,6 +84,6 @@ pub(super) fn publish(
         warnings.extend_from_slice(&comparison.warnings);
     }
     warnings.iter().for_each(|warning| note(format_args!("warning: {}", printable(warning))));
-    note(format_args!("The report is in {}", page.display()));
+    note(format_args!("The report is in {}", folder.path(store::REPORT).display()));
     Ok(())
 }

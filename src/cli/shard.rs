@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::answering::Answering;
 use super::console::{is_closed_pipe, note};
+use super::force::Force;
 use super::progress::byte_bar;
 use super::threads::Threads;
 use crate::board::Rules;
@@ -50,6 +51,8 @@ struct PlanArgs {
     /// The folder for the plan and the parts' answers
     #[arg(long)]
     dir: PathBuf,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     answering: Answering,
     /// Keep paths on the board
@@ -136,7 +139,7 @@ fn plan(args: PlanArgs) -> Result<()> {
     let rules = if args.inside { Rules::INSIDE } else { Rules::JUDGE };
     let options =
         Options { solver: solver.name().into(), rules, format, paths, timings, pair_timings };
-    Folder::create(&dir, &input, || {
+    Folder::store_plan(&dir, &input, parts, args.force.is_given, || {
         let bar = byte_bar(input.metadata().ok().map(|metadata| metadata.len()), args.quiet);
         let threads = args.threads.count();
         let (plan, summary) =

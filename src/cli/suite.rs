@@ -1,7 +1,7 @@
 //! `minlink suite`
 
 use std::io::{Cursor, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -10,10 +10,14 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::console::{note, print};
+use super::force::Force;
 use super::problem::ProblemFlag;
+use super::seed::new_seed;
+use crate::input::Compression;
 use crate::problem::Problem;
 use crate::toolkit::judge::test_file::Size;
-use crate::toolkit::system::file::{self, FolderLock, OutputFile};
+use crate::toolkit::system::file::{self, OutputFile};
+use crate::toolkit::system::result_folder::ResultFolder;
 use crate::toolkit::testing::{kattis, suite};
 
 const EXAMPLES: &str = "\
@@ -31,18 +35,20 @@ Examples:
 pub(super) struct Args {
     #[command(flatten)]
     problem: ProblemFlag,
-    /// The folder to write to; files of the same names are replaced
+    /// The folder to write to; an earlier suite there is replaced
     #[arg(long, value_name = "DIR", required_unless_present = "zip")]
     dir: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Write the files as one archive, as many judges take them
     #[arg(long, value_name = "FILE")]
     zip: Option<PathBuf>,
     /// How the names of the answers end
     #[arg(long, value_name = "SUFFIX", default_value = ".ans", value_parser = answer_suffix)]
     answer_suffix: String,
-    /// Decides the boards of most files; choose your own to keep them secret
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    seed: u64,
+    /// Decides the boards of most files [default: a new one, which is printed]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     /// The layout of the files
     #[arg(long, default_value = "plain")]
     format: Format,
@@ -64,6 +70,8 @@ fn answer_suffix(text: &str) -> Result<String, &'static str> {
         Err("expected an extension, such as .out")
     } else if extension.rsplit('.').next().is_some_and(|last| last.eq_ignore_ascii_case("in")) {
         Err("that is how the names of the inputs end")
+    } else if Compression::of_name(&Path::new("1").with_extension(extension)).is_some() {
+        Err("the answers are plain text; --zip writes an archive")
     } else {
         Ok(format!(".{extension}"))
     }
@@ -74,47 +82,63 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         args.format == Format::Plain || args.answer_suffix == ".ans",
         "the answers of a Kattis package must end in .ans"
     );
-    let tests = suite::tests(args.problem.get(), args.seed);
+    let seed = args.seed.unwrap_or_else(new_seed);
+    let tests = suite::tests(args.problem.get(), seed);
     let contents = match args.format {
         Format::Plain => suite::plain_files(&tests, &args.answer_suffix),
         Format::Kattis => kattis::files(args.problem.get(), &tests),
     };
-    // Two suites at once could leave one's inputs with the other's answers.
-    let _lock = args.dir.as_deref().map(FolderLock::take).transpose()?;
-    let (mut files, mut paths) = (Vec::new(), Vec::new());
-    if let Some(dir) = &args.dir {
-        for (name, bytes) in &contents {
-            let path = dir.join(name);
-            file::prepare_derived_path(&path)?;
-            files.push(OutputFile::holding(&path, bytes)?);
-            paths.push(path);
+    let open = |dir| ResultFolder::open(dir, "suite", args.force.is_given);
+    let folder = args.dir.as_deref().map(open).transpose()?.map(|folder| folder.with_seed(seed));
+
+    // The archive is written first and put in place last, so that a fault leaves neither output.
+    let mut staged_zip = Vec::new();
+    if let Some(path) = &args.zip {
+        if let Some(folder) = &folder {
+            refuse_archive_among(&contents, folder, path)?;
+        }
+        staged_zip.push(OutputFile::holding(path, &archive(&contents, seed)?)?.close()?);
+    }
+    if let Some(folder) = &folder {
+        // What is left of another suite would pass for a part of this one.
+        folder.write_and_remove(&contents, &folder.names())?;
+        if args.format == Format::Kattis {
+            finish_package(folder)?;
         }
     }
-    if let Some(path) = &args.zip {
-        let outputs = Vec::from_iter(paths.iter().chain([path]).map(PathBuf::as_path));
-        file::refuse_clashes(&[], &outputs)?;
-        files.push(OutputFile::holding(path, &archive(&contents)?)?);
-    }
-    file::commit(files)?;
+    file::put_in_place(staged_zip)?;
 
-    if args.format == Format::Kattis
-        && let Some(dir) = &args.dir
-        && !kattis::is_short_name(&dir.canonicalize()?)
-    {
-        note(
-            "warning: Kattis names a problem after its folder, and allows only lower-case letters and digits",
-        );
-    }
     let text = table(args.problem.get(), &tests);
     let size = HumanBytes(contents.iter().map(|(_, bytes)| bytes.len() as u64).sum());
     let places = args.dir.iter().chain(&args.zip).map(|path| path.display().to_string());
     print(format_args!(
-        "{text}\nWrote {} tests ({size}) with seed {} to {}.\n",
+        "{text}\nWrote {} tests ({size}) with seed {seed} to {}.\n",
         tests.len(),
-        args.seed,
         Vec::from_iter(places).join(" and ")
     ))?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn refuse_archive_among(contents: &[suite::File], folder: &ResultFolder, zip: &Path) -> Result<()> {
+    let paths = Vec::from_iter(contents.iter().map(|(name, _)| folder.path(name)));
+    // The archive cannot be in a folder that is yet to be made.
+    let mut outputs = Vec::from_iter(paths.iter().map(PathBuf::as_path));
+    outputs.retain(|path| path.parent().is_some_and(Path::exists));
+    outputs.push(zip);
+    file::refuse_clashes(&[], &outputs)
+}
+
+/// Sees to the rules for names in a Kattis package.
+fn finish_package(folder: &ResultFolder) -> Result<()> {
+    // Kattis's `verifyproblem` refuses a package that holds a hidden file.
+    folder.unhide_record()?;
+    if !kattis::is_short_name(&folder.path(".").canonicalize()?) {
+        note(
+            "warning: Kattis names a problem after its folder, \
+             and allows only lower-case letters and digits",
+        );
+    }
+    Ok(())
 }
 
 fn table(problem: &Problem, tests: &[suite::Test]) -> String {
@@ -139,8 +163,9 @@ fn table(problem: &Problem, tests: &[suite::Test]) -> String {
 }
 
 /// Its entries carry a fixed date, so the same suite gives the same bytes.
-fn archive(contents: &[suite::File]) -> Result<Vec<u8>> {
+fn archive(contents: &[suite::File], seed: u64) -> Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    zip.set_comment(format!("minlink suite, seed {seed}"))?;
     for (name, bytes) in contents {
         zip.start_file_from_path(name, SimpleFileOptions::default())?;
         zip.write_all(bytes)?;

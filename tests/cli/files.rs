@@ -108,8 +108,8 @@ fn a_read_only_file_is_not_replaced() {
         ("gen --seed 1 -o log", "log"),
         ("show in --svg log", "log"),
         ("validate in --fix -o log", "log"),
-        ("solve in --dir .", "in.ans"),
-        ("man --dir .", "minlink.1"),
+        ("solve in --dir . --force", "in.ans"),
+        ("man --dir . --force", "minlink.1"),
         (&format!("{BENCH} --force --dir ."), "bench.json"),
     ] {
         let line = format!("cp -n log {victim} 2>&-; chmod a-w {victim}; minlink {command}");
@@ -147,7 +147,8 @@ fn an_error_at_close_is_reported_before_any_file_is_replaced() {
         ("/nfs/", "solve in -o log --timings nfs/times"),
         ("/redirected", "solve in > redirected"),
         ("/redirected", "solve in -o /dev/fd/3 3> redirected"),
-        ("/runs.csv", &format!("{BENCH} --dir nfs")),
+        ("/nfs/", &format!("{BENCH} --dir nfs")),
+        ("/runs.csv", &format!("{BENCH} --dir results")),
     ] {
         let ran = shell(&dir, &format!("FULL={full} LD_PRELOAD=$PWD/close.so minlink {command}"));
         assert!(ran.code == Some(2) && ran.stderr.contains("uota"), "{command}: {ran:?}");

@@ -107,7 +107,7 @@ fn only_an_earlier_profile_is_replaced() {
         ("minlink profile --dir out -- ./missing", "cannot run ./missing"),
         ("minlink profile --dir out --max-size 1x1 -- true", "cannot hold a pair"),
         ("minlink profile --dir out --max-size 5000 -- true", "2048x2048"),
-        ("echo mine > out/worst.in; minlink profile --dir out -- true", "is not from a profile"),
+        ("echo mine > out/worst.in; minlink profile --dir out -- true", "add --force"),
     ] {
         assert!(expect(&dir, 2, line).stderr.contains(message), "{line}");
         assert_eq!(text(&dir, "out/profile.csv"), earlier);

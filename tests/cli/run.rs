@@ -30,11 +30,12 @@ pub fn shell(dir: impl AsRef<Path>, line: &str) -> Ran {
     finish(Command::new("sh").current_dir(dir).env("PATH", path).args(["-c", line]), b"")
 }
 
-/// The names in `dir`, sorted.
+/// The names in `dir`, sorted, but for the hidden record of a result folder.
 pub fn listing(dir: impl AsRef<Path>) -> Vec<String> {
     let entries = std::fs::read_dir(dir).unwrap();
     let mut names =
         Vec::from_iter(entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()));
+    names.retain(|name| name != ".minlink-files.csv");
     names.sort();
     names
 }

@@ -26,6 +26,23 @@ fn the_suite_is_small_valid_answered_and_seeded() {
 }
 
 #[test]
+fn a_new_seed_is_drawn_printed_and_recorded() {
+    let dir = tempdir().unwrap();
+    let seed_of = |flags: &str| {
+        let printed = shell(&dir, &format!("minlink suite --dir a --zip a.zip {flags}")).stdout;
+        let seed =
+            printed.split("with seed ").nth(1).unwrap().split(' ').next().unwrap().to_owned();
+        let record = fs::read_to_string(dir.path().join("a/.minlink-files.csv")).unwrap();
+        assert!(record.lines().skip(2).all(|row| row.ends_with(&format!(",{seed}"))), "{record}");
+        assert!(fs::read(dir.path().join("a.zip")).unwrap().ends_with(seed.as_bytes()));
+        seed
+    };
+    assert_ne!(seed_of(""), seed_of("--answer-suffix .out"));
+    let names = listing(dir.path().join("a"));
+    assert!(!names.iter().any(|name| name.ends_with(".ans")), "the first suite's answers are left");
+}
+
+#[test]
 fn the_files_that_no_seed_changes_catch_every_flaw_in_every_orientation() {
     let dir = tempdir().unwrap();
     let ran = shell(
@@ -44,12 +61,20 @@ fn the_kattis_package_holds_the_same_tests() {
     let dir = tempdir().unwrap();
     let ran = shell(
         &dir,
-        "set -e; minlink suite --dir plain; minlink suite --dir game --format kattis; cd game
+        "set -e; minlink suite --seed 1 --dir plain; minlink suite --seed 1 --dir game --format kattis
+         minlink suite --seed 1 --dir game --format kattis; [ -z \"$(find game -name '.*')\" ]; cd game
          [ \"$(cat data/*/*.in | wc -c)\" = \"$(cat ../plain/*.in | wc -c)\" ]
          ls data/sample/01-sample.ans problem_statement/problem.en.tex submissions/accepted/*.cpp",
     );
     assert_eq!((ran.code, &*ran.stderr), (Some(0), ""));
-    let top = ["data", "input_validators", "problem.yaml", "problem_statement", "submissions"];
+    let top = [
+        "data",
+        "input_validators",
+        "minlink-files.csv",
+        "problem.yaml",
+        "problem_statement",
+        "submissions",
+    ];
     assert_eq!(listing(dir.path().join("game")), top);
 }
 

@@ -24,7 +24,6 @@ pub(super) struct Request {
 }
 
 /// The files that one input is answered into.
-#[derive(Default)]
 pub(super) struct Destinations<'a> {
     /// `None` for standard output.
     pub answers: Option<&'a Path>,
@@ -34,14 +33,11 @@ pub(super) struct Destinations<'a> {
 
 impl Destinations<'_> {
     pub fn files(&self) -> Vec<&Path> {
-        Vec::from_iter(self.paths().into_iter().flatten())
-    }
-
-    fn paths(&self) -> [Option<&Path>; 3] {
-        [self.answers, self.boards, self.pairs]
+        Vec::from_iter([self.answers, self.boards, self.pairs].into_iter().flatten())
     }
 }
 
+/// Answers `input` into `destinations`, whose files appear together or not at all.
 pub(super) fn answer(
     input: Input,
     destinations: &Destinations,
@@ -49,35 +45,54 @@ pub(super) fn answer(
     bar: &ProgressBar,
 ) -> Result<Summary> {
     protect_maps(&input, &destinations.files())?;
-    let engine = &request.engine;
-    let layout = request.layout;
-    let [answers, boards, pairs] =
-        destinations.paths().map(|path| path.map(OutputFile::create).transpose());
-    let (mut answers, mut boards, mut pairs) = (answers?, boards?, pairs?);
-    let mut write_answers = |text: &[u8]| match &mut answers {
+    let create = |path: Option<&Path>| path.map(OutputFile::create).transpose();
+    let mut answers = create(destinations.answers)?;
+    let mut boards = create(destinations.boards)?;
+    let mut pairs = create(destinations.pairs)?;
+    let write_answers = |text: &[u8]| match &mut answers {
         Some(file) => Ok(file.write_all(text)?),
         None => io::stdout().write_all(text).context("cannot write standard output"),
     };
+    let write_timings = |board_rows: &[u8], pair_rows: &[u8]| {
+        if let Some(file) = &mut boards {
+            file.write_all(board_rows)?;
+        }
+        if let Some(file) = &mut pairs {
+            file.write_all(pair_rows)?;
+        }
+        Ok(())
+    };
+    let summary = answer_through(input, request, bar, write_answers, write_timings)?;
+    file::commit([answers, boards, pairs].into_iter().flatten())?;
+    Ok(summary)
+}
+
+/// Answers `input`, and hands on the text piece by piece: the answers to `write_answers`, and the
+/// rows of the boards' and the pairs' timings to `write_timings`.
+pub(super) fn answer_through(
+    input: Input,
+    request: &Request,
+    bar: &ProgressBar,
+    mut write_answers: impl FnMut(&[u8]) -> Result<()> + Send,
+    mut write_timings: impl FnMut(&[u8], &[u8]) -> Result<()> + Send,
+) -> Result<Summary> {
+    let engine = &request.engine;
+    let layout = request.layout;
     if layout.format == Format::Csv {
         write_answers(&table::header(&table::columns(engine.paths)))?;
     }
-    let mut write_timings = |board_rows: &[u8], pair_rows: &[u8]| {
-        boards.as_mut().map_or(Ok(()), |file| file.write_all(board_rows))?;
-        pairs.as_mut().map_or(Ok(()), |file| file.write_all(pair_rows))
-    };
-    write_timings(
-        &table::header(&timings::BOARD_COLUMNS),
-        &table::header(&timings::pair_columns()),
-    )?;
-
-    let summary = Printer::new(layout).run(input, engine, |solved, printed| {
+    if layout.board_timings || layout.pair_timings {
+        write_timings(
+            &table::header(&timings::BOARD_COLUMNS),
+            &table::header(&timings::pair_columns()),
+        )?;
+    }
+    Printer::new(layout).run(input, engine, |solved, printed| {
         write_answers(printed.answers())?;
         write_timings(printed.board_rows(), printed.pair_rows())?;
         bar.inc(solved.input_bytes());
-        anyhow::Ok(())
-    })?;
-    file::commit([answers, boards, pairs].into_iter().flatten())?;
-    Ok(summary)
+        Ok(())
+    })
 }
 
 /// The one line that replaces the bar.

@@ -1,100 +1,176 @@
 //! `minlink solve --dir`: many inputs, each into a file of its own.
 
+use std::collections::HashSet;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use indicatif::ProgressBar;
 
-use super::answer::{Destinations, Request, answer, report};
+use super::answer::{Request, answer_through, report};
 use crate::cli::console::note;
 use crate::cli::inputs;
 use crate::cli::progress::byte_bar;
+use crate::cli::reading::protect_maps;
 use crate::engine::Summary;
 use crate::engine::pipeline::ordered_map;
 use crate::input::{CHUNK_BYTES, Compression, Input, plain_name};
 use crate::toolkit::output::Format;
-use crate::toolkit::system::file::{prepare_derived_path, refuse_clashes};
+use crate::toolkit::system::file::refuse_clashes;
+use crate::toolkit::system::result_folder::{DigestWriter, ResultFolder};
 
-struct InputAndOutput {
+/// An input, and the file that is to hold its answers.
+struct Task {
     input: PathBuf,
+    input_bytes: u64,
+    /// The path below `--dir`.
     output: PathBuf,
-    bytes: u64,
+}
+
+/// Answers tasks, and keeps count of how they went.
+struct Tally<'a> {
+    request: &'a Request,
+    bar: ProgressBar,
+    total: Summary,
+    failures: usize,
 }
 
 pub(super) fn run(
     paths: &[PathBuf],
     dir: &Path,
+    is_forced: bool,
     request: &Request,
     quiet: bool,
 ) -> Result<ExitCode> {
     let start = Instant::now();
-    let files = with_outputs(paths, dir, request.layout.format)?;
-    files.iter().try_for_each(|one| prepare_derived_path(&one.output))?;
-    let (mut inputs, outputs): (Vec<_>, Vec<_>) =
-        files.iter().map(|one| (one.input.as_path(), one.output.as_path())).unzip();
-    let maps = maps_of(&inputs, request);
-    inputs.extend(maps.iter().map(PathBuf::as_path));
-    refuse_clashes(&inputs, &outputs)?;
+    let tasks = tasks(paths, request.layout.format)?;
+    let folder = ResultFolder::open_shared(dir, "solve", is_forced)?;
+    refuse_clashing_outputs(&tasks, &folder)?;
+    let mut to_compare = Vec::new();
+    let mut to_write = Vec::new();
+    for task in &tasks {
+        if folder.is_foreign(&task.output)? {
+            to_compare.push(task);
+        } else {
+            to_write.push(task);
+        }
+    }
 
-    // The bar counts text, and a compressed file does not say how much it holds.
-    let text_bytes =
-        |one: &InputAndOutput| Compression::of_name(&one.input).is_none().then_some(one.bytes);
-    let bar = byte_bar(files.iter().map(text_bytes).sum(), quiet);
-    let (mut total, mut failures) = (Summary::default(), 0);
-    let is_small = |one: &InputAndOutput| one.bytes < CHUNK_BYTES as u64;
-    for group in files.chunk_by(|one, next| is_small(one) && is_small(next)) {
-        // A small file may be a single job, so a run of them shares the threads out by file.
-        let (threads, mut request) = (request.engine.threads, request.clone());
-        let files_at_once = if group.len() >= 2 * threads { threads } else { 1 };
-        request.engine.threads /= files_at_once;
-        let answer_one = |(): &mut (), one: &InputAndOutput| {
-            let destinations = Destinations { answers: Some(&one.output), ..Default::default() };
-            answer(Input::open_pairs(&one.input, &request.reading)?, &destinations, &request, &bar)
-        };
-        ordered_map(
-            files_at_once,
-            group.iter(),
-            || (),
-            answer_one,
-            |answered| {
-                match answered {
-                    Ok(summary) => {
-                        summary.warnings.iter().for_each(|warning| bar.suspend(|| note(warning)));
-                        total.boards += summary.boards;
-                        total.pairs += summary.pairs;
-                        total.bytes += summary.bytes;
-                    }
-                    Err(error) => {
-                        bar.suspend(|| note(format_args!("error: {error:#}")));
-                        failures += 1;
-                    }
-                }
-                anyhow::Ok(())
-            },
-        )?;
-    }
+    let bar = byte_bar(tasks.iter().map(Task::text_bytes).sum(), quiet);
+    let mut tally = Tally { request, bar: bar.clone(), total: Summary::default(), failures: 0 };
+    // A file that is not ours may stand only if it holds our answers already. Those inputs go
+    // first, so that a refusal comes before anything is written.
+    let digests = tally.answer_all(&to_compare, |task, request| {
+        let mut answers = DigestWriter::default();
+        let summary = answer_into(task, &folder, &mut answers, request, &bar)?;
+        Ok((summary, (&task.output, Some(answers.digest()))))
+    })?;
+    folder.require_harmless(digests)?;
+    tally.answer_all(&to_write, |task, request| {
+        let mut file = folder.create(&task.output)?;
+        let summary = answer_into(task, &folder, &mut file, request, &bar)?;
+        folder.commit(file)?;
+        Ok((summary, ()))
+    })?;
     bar.finish_and_clear();
-    report(&total, start, quiet);
-    if failures > 0 {
-        bail!("{failures} of {} inputs could not be answered", files.len());
-    }
+
+    report(&tally.total, start, quiet);
+    let failures = tally.failures;
+    ensure!(failures == 0, "{failures} of {} inputs could not be answered", tasks.len());
     Ok(ExitCode::SUCCESS)
 }
 
-/// The maps of `inputs`, so that the answers to one cannot overwrite the map of another.
-/// A pipe can be read only once, and a folder of `*.in` files is not worth opening twice.
-fn maps_of(inputs: &[&Path], request: &Request) -> Vec<PathBuf> {
-    let others =
-        inputs.iter().filter(|path| !inputs::is_named_as_judge_text(path) && path.is_file());
-    // An input that cannot be opened is reported when its turn comes.
-    let opened = others.filter_map(|path| Input::open_pairs(path, &request.reading).ok());
-    opened.flat_map(|input| input.maps).chain(request.reading.map.clone()).collect()
+impl Tally<'_> {
+    /// Calls `answer` for each task, reports those that fail, and returns what the others gave.
+    fn answer_all<'t, T: Send>(
+        &mut self,
+        tasks: &[&'t Task],
+        answer: impl Fn(&'t Task, &Request) -> Result<(Summary, T)> + Sync,
+    ) -> Result<Vec<T>> {
+        let mut results = Vec::new();
+        let threads = self.request.engine.threads;
+        for group in tasks.chunk_by(|one, next| one.is_small() && next.is_small()) {
+            // A small file may be a single job, so a run of them shares the threads out by file.
+            let files_at_once = if group.len() >= 2 * threads { threads } else { 1 };
+            let mut request = self.request.clone();
+            request.engine.threads /= files_at_once;
+            ordered_map(
+                files_at_once,
+                group.iter(),
+                || (),
+                |(), task| answer(task, &request),
+                |answered| {
+                    results.extend(self.count(answered));
+                    anyhow::Ok(())
+                },
+            )?;
+        }
+        Ok(results)
+    }
+
+    fn count<T>(&mut self, answered: Result<(Summary, T)>) -> Option<T> {
+        match answered {
+            Ok((summary, result)) => {
+                for warning in summary.warnings.iter() {
+                    self.bar.suspend(|| note(warning));
+                }
+                self.total.boards += summary.boards;
+                self.total.pairs += summary.pairs;
+                self.total.bytes += summary.bytes;
+                Some(result)
+            }
+            Err(error) => {
+                self.bar.suspend(|| note(format_args!("error: {error:#}")));
+                self.failures += 1;
+                None
+            }
+        }
+    }
 }
 
-/// Each input with the file for its answers. The layout below a folder is mirrored below `dir`.
-fn with_outputs(paths: &[PathBuf], dir: &Path, format: Format) -> Result<Vec<InputAndOutput>> {
+impl Task {
+    fn is_small(&self) -> bool {
+        self.input_bytes < CHUNK_BYTES as u64
+    }
+
+    /// The length of the input's text, which a compressed file does not tell.
+    fn text_bytes(&self) -> Option<u64> {
+        Compression::of_name(&self.input).is_none().then_some(self.input_bytes)
+    }
+}
+
+fn answer_into(
+    task: &Task,
+    folder: &ResultFolder,
+    answers: &mut (impl Write + Send),
+    request: &Request,
+    bar: &ProgressBar,
+) -> Result<Summary> {
+    let input = Input::open_pairs(&task.input, &request.reading)?;
+    protect_maps(&input, &[&folder.path(&task.output)])?;
+    answer_through(input, request, bar, |text| Ok(answers.write_all(text)?), |_, _| Ok(()))
+}
+
+/// Refuses two outputs of one name, and an output that is an input, which `--force` does not allow.
+fn refuse_clashing_outputs(tasks: &[Task], folder: &ResultFolder) -> Result<()> {
+    let mut names = HashSet::new();
+    if let Some(twin) = tasks.iter().find(|task| !names.insert(&task.output)) {
+        bail!("two outputs would be written to {}", folder.path(&twin.output).display());
+    }
+    let outputs = tasks.iter().map(|task| folder.path(&task.output));
+    let existing = Vec::from_iter(outputs.filter(|path| path.exists()));
+    if existing.is_empty() {
+        return Ok(());
+    }
+    let inputs = Vec::from_iter(tasks.iter().map(|task| task.input.as_path()));
+    refuse_clashes(&inputs, &Vec::from_iter(existing.iter().map(PathBuf::as_path)))
+}
+
+/// A task for each input that `paths` name. The layout below a folder is mirrored in the outputs.
+fn tasks(paths: &[PathBuf], format: Format) -> Result<Vec<Task>> {
     if paths.iter().any(|path| path == Path::new("-")) {
         bail!("standard input has no name to answer it under in --dir; use -o");
     }
@@ -103,17 +179,17 @@ fn with_outputs(paths: &[PathBuf], dir: &Path, format: Format) -> Result<Vec<Inp
         Format::JsonLines => "jsonl",
         Format::Judge => "ans",
     };
-    let mut files = Vec::new();
+    let mut tasks = Vec::new();
     for path in paths {
         for input in inputs::expand_any_format(std::slice::from_ref(path))? {
             let name = match input.strip_prefix(path) {
                 Ok(below) if input != *path => below.as_os_str(),
                 _ => input.file_name().unwrap_or("input".as_ref()),
             };
-            let output = plain_name(&dir.join(name)).with_extension(extension);
-            let bytes = fs::metadata(&input).map_or(0, |metadata| metadata.len());
-            files.push(InputAndOutput { input, output, bytes });
+            let output = plain_name(name.as_ref()).with_extension(extension);
+            let input_bytes = fs::metadata(&input).map_or(0, |metadata| metadata.len());
+            tasks.push(Task { input, input_bytes, output });
         }
     }
-    Ok(files)
+    Ok(tasks)
 }

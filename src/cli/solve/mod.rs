@@ -12,6 +12,7 @@ use anyhow::{Result, bail};
 
 use super::answering::Answering;
 use super::console::{is_closed_pipe, note};
+use super::force::Force;
 use super::progress::byte_bar;
 use super::reading::Reading;
 use super::threads::Threads;
@@ -44,6 +45,8 @@ pub(super) struct Args {
     #[arg(long, requires = "inputs", conflicts_with_all = ["output", "timings", "pair_timings"])]
     dir: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
     answering: Answering,
@@ -73,7 +76,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         layout: Layout { format, board_timings, pair_timings },
     };
     if let Some(dir) = &args.dir {
-        return folder::run(&args.inputs, dir, &request, args.quiet);
+        return folder::run(&args.inputs, dir, args.force.is_given, &request, args.quiet);
     }
     let input = match args.inputs.as_slice() {
         [] => Path::new("-"),

@@ -1,6 +1,5 @@
 //! The order of a benchmark: which contender runs on which input, and when.
 
-use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::Result;
@@ -16,6 +15,7 @@ use super::store::manifest::{Manifest, Method, Skip};
 use super::store::{self, runs};
 use crate::solve::Kernel;
 use crate::toolkit::judge::verdict::Verdict;
+use crate::toolkit::system::result_folder::ResultFolder;
 
 /// The solvers that search once for each pair, and would need minutes for a full standard input.
 pub(crate) const PLAIN_SOLVERS: [Kernel; 3] = [Kernel::Reference, Kernel::Ray, Kernel::Memo];
@@ -37,7 +37,11 @@ pub(crate) struct Progress<'a> {
 }
 
 /// Carries out `plan`, and stores the results in `folder` in place of any that it holds.
-pub(crate) fn measure(plan: &Plan, folder: &Path, progress: &dyn Fn(Progress)) -> Result<()> {
+pub(crate) fn measure(
+    plan: &Plan,
+    folder: &ResultFolder,
+    progress: &dyn Fn(Progress),
+) -> Result<()> {
     let mut manifest = Manifest {
         version: env!("CARGO_PKG_VERSION").into(),
         started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
@@ -61,9 +65,9 @@ pub(crate) fn measure(plan: &Plan, folder: &Path, progress: &dyn Fn(Progress)) -
         }
         keep_slowest_boards(&mut breakdowns);
     }
-    store::save_breakdowns(folder, &breakdowns)?;
-    (manifest.finished, manifest.skips) = (true, benchmark.skips);
-    store::save_manifest(folder, &manifest)
+    manifest.finished = true;
+    manifest.skips = benchmark.skips;
+    store::finish(folder, benchmark.log, &breakdowns, &manifest)
 }
 
 struct Benchmark<'a> {

@@ -3,14 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::findings::{Cost, Findings, Stage, name};
 use super::growth::Trend;
 use super::report;
-use crate::toolkit::system::file::{self, FolderLock, OutputFile};
+use crate::toolkit::system::result_folder::ResultFolder;
 
 const FORMAT: u32 = 1;
 const MANIFEST: &str = "findings.json";
@@ -20,55 +19,33 @@ const WORST: [&str; 3] = ["worst.in", "worst.ans", "worst.svg"];
 const FAILURE: [&str; 2] = ["failure.in", "failure.ans"];
 const HEADER: &str = "family,width,height,boards,pairs,verdict,cpu_s,peak_rss_bytes,wall_s,stage";
 
-pub(crate) struct Folder {
-    dir: PathBuf,
-    _lock: FolderLock,
-}
-
-/// What we read of an earlier profile.
-#[derive(Default, Deserialize)]
-struct Manifest {
-    format: u32,
-    files: Vec<String>,
-}
+pub(crate) struct Folder(ResultFolder);
 
 impl Folder {
-    /// Makes sure, before any long work, that results can go into `dir`, and will replace
-    /// nothing but those of an earlier profile.
-    pub fn claim(dir: &Path) -> Result<Self> {
-        let lock = FolderLock::take(dir)?;
-        let manifest = dir.join(MANIFEST);
-        file::prepare_derived_path(&manifest)?;
-        let earlier: Manifest = match fs::read(&manifest) {
-            Ok(bytes) => serde_json::from_slice(&bytes)
-                .with_context(|| format!("cannot read {}", manifest.display()))?,
-            Err(_) => Manifest::default(),
-        };
-        let dir_name = dir.display();
-        ensure!(earlier.format <= FORMAT, "a newer minlink wrote {dir_name}: choose another --dir");
-        for name in all_files() {
-            let path = dir.join(name);
-            if path.exists() && !earlier.files.iter().any(|file| file == name) {
-                bail!("{} exists, and is not from a profile: choose another --dir", path.display());
-            }
-            file::prepare_derived_path(&path)?;
-            file::refuse_read_only(&path).with_context(|| file::cannot_write(&path))?;
-        }
-        Ok(Self { dir: dir.into(), _lock: lock })
+    /// Makes sure, before any long work, that results can go into `dir`.
+    pub fn open(dir: &Path, is_forced: bool) -> Result<Self> {
+        let folder = ResultFolder::open(dir, "profile", is_forced)?.synced();
+        folder.require_replaceable(all_files())?;
+        ensure!(
+            stored_format(&folder).is_none_or(|format| format <= u64::from(FORMAT)),
+            "a newer minlink wrote {}: choose another --dir",
+            dir.display()
+        );
+        Ok(Self(folder))
     }
 
     pub fn report(&self) -> PathBuf {
-        self.dir.join(REPORT)
+        self.0.path(REPORT)
     }
 
     /// The worst input, its answers and its drawing.
     pub fn worst(&self) -> [PathBuf; 3] {
-        WORST.map(|name| self.dir.join(name))
+        WORST.map(|name| self.0.path(name))
     }
 
     /// The input on which the program failed.
     pub fn failure(&self) -> PathBuf {
-        self.dir.join(FAILURE[0])
+        self.0.path(FAILURE[0])
     }
 
     /// Replaces whatever results the folder holds.
@@ -85,17 +62,14 @@ impl Folder {
         }
         let names = Vec::from_iter(contents.iter().map(|&(name, _)| name).chain([MANIFEST]));
         contents.push((MANIFEST, format!("{:#}\n", manifest(findings, &names)).into()));
-
-        let staged =
-            contents.iter().map(|(name, bytes)| OutputFile::holding(&self.dir.join(name), bytes));
-        let staged = staged.collect::<Result<Vec<_>>>()?;
-        let stale =
-            all_files().filter(|name| !names.contains(name)).map(|name| self.dir.join(name));
-        for path in stale.filter(|path| path.exists()) {
-            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
-        }
-        file::commit(staged)
+        self.0.write_and_remove(&contents, &Vec::from_iter(all_files().map(PathBuf::from)))
     }
+}
+
+/// The format of the profile that `folder` already holds, if any.
+fn stored_format(folder: &ResultFolder) -> Option<u64> {
+    let manifest: Value = serde_json::from_slice(&fs::read(folder.path(MANIFEST)).ok()?).ok()?;
+    manifest["format"].as_u64()
 }
 
 fn all_files() -> impl Iterator<Item = &'static str> {

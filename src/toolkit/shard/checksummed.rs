@@ -5,9 +5,12 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use crc32fast::Hasher;
+
+const LAST_LINE_START: &str = r#"{"crc32":""#;
 
 /// Passes bytes on, and keeps their checksum.
 pub(super) struct ChecksumWriter<W> {
@@ -73,6 +76,16 @@ pub(super) fn copy_and_verify(
     Ok(found == last_line(writer.hasher))
 }
 
+/// Whether the file ends as ours do, whichever plan it was made for.
+pub(super) fn ends_in_checksum(path: &Path) -> bool {
+    let mut end = last_line(Hasher::new());
+    let read = open_regular(path).and_then(|file| {
+        let start = file.metadata()?.len().saturating_sub(end.len() as u64);
+        file.read_exact_at(&mut end, start)
+    });
+    read.is_ok() && end.starts_with(LAST_LINE_START.as_bytes())
+}
+
 fn last_line(hasher: Hasher) -> Vec<u8> {
-    format!("{{\"crc32\":\"{:08x}\"}}\n", hasher.finalize()).into_bytes()
+    format!("{LAST_LINE_START}{:08x}\"}}\n", hasher.finalize()).into_bytes()
 }

@@ -1,15 +1,15 @@
 //! The folder that holds a plan and its finished parts.
 
-use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::checksummed::{ChecksumWriter, copy_and_verify_file, open_regular};
+use super::checksummed::{ChecksumWriter, copy_and_verify_file, ends_in_checksum, open_regular};
 use super::fingerprint::cannot_read;
 use super::plan::{MAX_PARTS, Plan};
-use crate::toolkit::system::file::{OutputFile, prepare_derived_path, refuse_clashes, write_whole};
+use crate::toolkit::system::file::{OutputFile, prepare_derived_path, refuse_clashes};
+use crate::toolkit::system::result_folder::ResultFolder;
 
 const PLAN_NAME: &str = "plan";
 const MAX_PLAN_BYTES: u64 = 512 * MAX_PARTS as u64;
@@ -22,6 +22,10 @@ pub(crate) enum Content {
     PairTimings,
 }
 
+impl Content {
+    const ALL: [Self; 3] = [Self::Answers, Self::Timings, Self::PairTimings];
+}
+
 pub(crate) struct Folder {
     dir: PathBuf,
     pub plan: Plan,
@@ -30,17 +34,36 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// Makes the folder `dir` for the plan that `make` gives, and finds out first whether it can.
-    pub fn create(dir: &Path, input: &Path, make: impl FnOnce() -> Result<Plan>) -> Result<()> {
-        let (path, is_new) = (dir.join(PLAN_NAME), !dir.exists());
-        prepare_derived_path(&path)?;
-        refuse_clashes(&[input], &[&path])?;
-        OutputFile::create(&path)?;
-        let written = make().and_then(|plan| write_whole(&path, &plan.to_bytes()?));
-        if written.is_err() && is_new {
-            _ = fs::remove_dir(dir);
+    /// Stores the plan that `make` gives in `dir`, and finds out first whether it may.
+    pub fn store_plan(
+        dir: &Path,
+        input: &Path,
+        parts: u32,
+        is_forced: bool,
+        make: impl FnOnce() -> Result<Plan>,
+    ) -> Result<()> {
+        let folder = ResultFolder::open(dir, "shard", is_forced)?;
+        refuse_clashes(&[input], &[&folder.path(PLAN_NAME)])?;
+        // A plan's own checksum shows that we wrote it, and the names of its parts belong to it.
+        let earlier_parts = match Self::open(dir) {
+            Ok(earlier) => {
+                folder.adopt(PLAN_NAME)?;
+                earlier.plan.parts()
+            }
+            Err(_) => 0,
+        };
+        let mut names = vec![PLAN_NAME.to_owned()];
+        for index in earlier_parts..parts {
+            names.extend(Content::ALL.map(|content| file_name(index, content)));
         }
-        written
+        names.retain(|name| name == PLAN_NAME || !ends_in_checksum(&folder.path(name)));
+        folder.require_replaceable(names)?;
+        folder.write(&[(PLAN_NAME, make()?.to_bytes()?)])
+    }
+
+    #[cfg(feature = "fuzzing")]
+    pub fn create(dir: &Path, input: &Path, make: impl FnOnce() -> Result<Plan>) -> Result<()> {
+        Self::store_plan(dir, input, 0, false, make)
     }
 
     pub fn open(dir: &Path) -> Result<Self> {

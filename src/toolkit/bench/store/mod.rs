@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::toolkit::judge::verdict::Verdict;
-use crate::toolkit::system::file::{cannot_write, refuse_read_only, write_whole};
+use crate::toolkit::system::result_folder::ResultFolder;
 use breakdown::Breakdowns;
 use manifest::Manifest;
 use runs::Run;
@@ -29,6 +29,7 @@ const RUNS: &str = "runs.csv";
 const BREAKDOWNS: &str = "profile.json";
 pub(crate) const SUMMARY: &str = "summary.csv";
 pub(crate) const REPORT: &str = "report.html";
+const ALL_FILES: [&str; 5] = [MANIFEST, RUNS, BREAKDOWNS, SUMMARY, REPORT];
 
 /// Everything that one benchmark measured.
 pub(crate) struct Results {
@@ -76,29 +77,50 @@ impl Results {
 
 /// Every file that a benchmark writes into `folder`.
 pub(crate) fn files(folder: &Path) -> [PathBuf; 5] {
-    [MANIFEST, RUNS, BREAKDOWNS, SUMMARY, REPORT].map(|name| folder.join(name))
+    ALL_FILES.map(|name| folder.join(name))
+}
+
+/// The command that owns the files, also those that `report` writes again.
+const OWNER: &str = "bench";
+
+/// Makes sure, before any long work, that a new benchmark's results can go into `dir`.
+///
+/// Earlier results cannot be measured again, and may be someone's baseline. So unlike other
+/// commands, `bench` needs `--force` even to replace its own.
+pub(crate) fn open_for_measuring(dir: &Path, is_forced: bool) -> Result<ResultFolder> {
+    let folder = ResultFolder::open(dir, OWNER, is_forced)?.synced();
+    folder.require_replaceable(ALL_FILES)?;
+    if let Some(file) = files(dir).iter().find(|file| !is_forced && file.exists()) {
+        bail!(
+            "{} exists: choose another --dir, or add --force to replace the results",
+            file.display()
+        );
+    }
+    Ok(folder)
+}
+
+/// Opens `dir` for a new summary and report. Its benchmark may still be running.
+pub(crate) fn open_for_reporting(dir: &Path, is_forced: bool) -> Result<ResultFolder> {
+    Ok(ResultFolder::open_shared(dir, OWNER, is_forced)?.synced())
 }
 
 /// Replaces whatever results `folder` holds with those of a benchmark that has no runs yet.
-pub(super) fn begin(folder: &Path, manifest: &Manifest) -> Result<runs::Log> {
-    for earlier in files(folder) {
-        refuse_read_only(&earlier).with_context(|| cannot_write(&earlier))?;
-    }
-    for earlier in files(folder).iter().filter(|path| path.exists()) {
-        fs::remove_file(earlier).with_context(|| format!("cannot remove {}", earlier.display()))?;
-    }
-    let log = runs::Log::create(folder.join(RUNS));
-    let begun = log.and_then(|log| save_manifest(folder, manifest).map(|()| log));
-    // Left there, it would pass for results, and the next attempt would be refused.
-    begun.inspect_err(|_| _ = fs::remove_file(folder.join(RUNS)))
+pub(super) fn begin(folder: &ResultFolder, manifest: &Manifest) -> Result<runs::Log> {
+    let files = [(RUNS, runs::HEADER.into()), (MANIFEST, to_json(manifest)?)];
+    folder.write_and_remove(&files, &ALL_FILES.map(PathBuf::from))?;
+    runs::Log::open(folder.path(RUNS))
 }
 
-pub(super) fn save_manifest(folder: &Path, manifest: &Manifest) -> Result<()> {
-    write_json(&folder.join(MANIFEST), manifest)
-}
-
-pub(super) fn save_breakdowns(folder: &Path, breakdowns: &Breakdowns) -> Result<()> {
-    write_json(&folder.join(BREAKDOWNS), breakdowns)
+/// Stores what is known only at the end. The manifest goes last, since it says that all is there.
+pub(super) fn finish(
+    folder: &ResultFolder,
+    log: runs::Log,
+    breakdowns: &Breakdowns,
+    manifest: &Manifest,
+) -> Result<()> {
+    log.sync()?;
+    folder.adopt(RUNS)?;
+    folder.write(&[(BREAKDOWNS, to_json(breakdowns)?), (MANIFEST, to_json(manifest)?)])
 }
 
 #[derive(Serialize)]
@@ -108,9 +130,8 @@ struct Versioned<'a, T> {
     content: &'a T,
 }
 
-fn write_json(path: &Path, content: &impl Serialize) -> Result<()> {
-    let json = serde_json::to_string_pretty(&Versioned { format: FORMAT, content })?;
-    write_whole(path, (json + "\n").as_bytes())
+fn to_json(content: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(&Versioned { format: FORMAT, content })? + "\n")
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {

@@ -47,31 +47,35 @@ impl Run {
     }
 }
 
-const HEADER: &str = "input,contender,threads,run,verdict,pairs,wrong_pairs,\
-                      wall_s,user_s,system_s,peak_rss_bytes,detail,idle_s,instructions";
+pub(super) const HEADER: &str = "input,contender,threads,run,verdict,pairs,wrong_pairs,\
+                      wall_s,user_s,system_s,peak_rss_bytes,detail,idle_s,instructions\n";
 
+/// Appends runs to `runs.csv`.
 pub(crate) struct Log {
     path: PathBuf,
     writer: csv::Writer<File>,
 }
 
 impl Log {
-    pub(super) fn create(path: PathBuf) -> Result<Self> {
-        let file = File::create(&path).with_context(|| cannot_write(&path))?;
+    /// The file at `path` must hold the [`HEADER`].
+    pub(super) fn open(path: PathBuf) -> Result<Self> {
+        let file = File::options().append(true).open(&path).with_context(|| cannot_write(&path))?;
         let writer = csv::WriterBuilder::new().has_headers(false).from_writer(file);
-        let mut log = Self { path, writer };
-        log.write(Vec::from_iter(HEADER.split(',')))?;
-        Ok(log)
+        Ok(Self { path, writer })
     }
 
     pub fn append(&mut self, run: &Run) -> Result<()> {
-        self.write(run)
+        let mut write = || {
+            self.writer.serialize(run)?;
+            self.writer.flush()?;
+            confirm_writes(self.writer.get_ref())
+        };
+        write().with_context(|| cannot_write(&self.path))
     }
 
-    fn write(&mut self, row: impl Serialize) -> Result<()> {
-        let written = self.writer.serialize(row).and_then(|()| Ok(self.writer.flush()?));
-        let written = written.and_then(|()| Ok(confirm_writes(self.writer.get_ref())?));
-        written.with_context(|| cannot_write(&self.path))
+    /// Waits until the rows are on the disk.
+    pub(super) fn sync(self) -> Result<()> {
+        self.writer.get_ref().sync_all().with_context(|| cannot_write(&self.path))
     }
 }
 
@@ -97,7 +101,8 @@ mod tests {
         let runs = names.map(|name| example::run(name, name, 0.25));
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("runs.csv");
-        let mut log = Log::create(path.clone()).unwrap();
+        std::fs::write(&path, HEADER).unwrap();
+        let mut log = Log::open(path.clone()).unwrap();
         runs.iter().for_each(|run| log.append(run).unwrap());
 
         assert_eq!(read(&path).unwrap(), runs, "rows are on disk while the log is open");

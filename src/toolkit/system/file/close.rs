@@ -7,7 +7,6 @@ use std::io;
 
 use same_file::Handle;
 
-#[cfg(unix)]
 pub(super) fn close(file: File) -> io::Result<()> {
     let descriptor = std::os::fd::IntoRawFd::into_raw_fd(file);
     // SAFETY: `file` owned the descriptor and has given it up, so nothing uses it afterwards.
@@ -17,12 +16,6 @@ pub(super) fn close(file: File) -> io::Result<()> {
     }
 }
 
-#[cfg(not(unix))]
-pub(super) fn close(file: File) -> io::Result<()> {
-    drop(file);
-    Ok(())
-}
-
 /// Gets those errors for a file that stays open, by closing a copy of its descriptor.
 pub(crate) fn confirm_writes(file: &File) -> io::Result<()> {
     close(file.try_clone()?)
@@ -30,5 +23,8 @@ pub(crate) fn confirm_writes(file: &File) -> io::Result<()> {
 
 /// [`confirm_writes`] for standard output, if there is one.
 pub(crate) fn confirm_stdout() -> io::Result<()> {
-    Handle::stdout().map_or(Ok(()), |stdout| confirm_writes(stdout.as_file()))
+    match Handle::stdout() {
+        Ok(stdout) => confirm_writes(stdout.as_file()),
+        Err(_) => Ok(()),
+    }
 }

@@ -2,9 +2,10 @@
 
 use std::fs::{self, File};
 use std::io;
+use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use same_file::Handle;
 
 use super::identity::FileId;
@@ -24,15 +25,17 @@ pub(super) enum Destination {
 
 impl Destination {
     pub fn of(path: &Path) -> io::Result<Self> {
-        // A Windows device, such as NUL, is in no folder.
-        if cfg!(windows) && is_special(path) {
+        let destination = follow_links(path)?;
+        if !matches!(destination, Self::Replaced(_)) {
+            return Ok(destination);
+        }
+        if is_special(path) {
             return Ok(Self::InPlace);
         }
-        Ok(match (follow_links(path)?, standard_stream_at(path)) {
-            (Self::Replaced(_), _) if is_special(path) => Self::InPlace,
-            (Self::Replaced(_), Some(stream)) => Self::Inherited(stream?),
-            (destination, _) => destination,
-        })
+        match standard_stream_at(path) {
+            Some(stream) => Ok(Self::Inherited(stream?)),
+            None => Ok(destination),
+        }
     }
 }
 
@@ -40,13 +43,10 @@ impl Destination {
 fn follow_links(path: &Path) -> io::Result<Destination> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..MAX_LINKS {
-        let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-        let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), names_a_folder)
-        else {
-            return Err(io::ErrorKind::IsADirectory.into());
-        };
-        let folder = fs::canonicalize(folder)?;
-        #[cfg(unix)]
+        let ends_in_slash = path.as_os_str().as_encoded_bytes().ends_with(b"/");
+        let name =
+            path.file_name().filter(|_| !ends_in_slash).ok_or(io::ErrorKind::IsADirectory)?;
+        let folder = fs::canonicalize(path.parent().expect("a path with a name has a folder"))?;
         if folder.ends_with("fd") {
             if fs::canonicalize("/dev/fd").is_ok_and(|ours| ours == folder) {
                 return inherited(name).map(Destination::Inherited);
@@ -63,7 +63,6 @@ fn follow_links(path: &Path) -> io::Result<Destination> {
 }
 
 /// A copy of the descriptor with this number, if our parent passed it on.
-#[cfg(unix)]
 fn inherited(number: &std::ffi::OsStr) -> io::Result<File> {
     let number = number.to_str().and_then(|number| number.parse().ok()).unwrap_or(-1);
     // All that we open ourselves is marked close-on-exec, and nothing that we inherit can be.
@@ -83,6 +82,7 @@ fn standard_stream_at(path: &Path) -> Option<io::Result<File>> {
     Some(stream.as_file().try_clone())
 }
 
+/// Whether something other than a regular file is at `path`.
 fn is_special(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
 }
@@ -99,17 +99,28 @@ pub(crate) fn refuse_read_only(path: &Path) -> io::Result<()> {
     }
 }
 
-/// Makes the folders for a file whose name we chose, as under `--dir`. A pipe of that name
-/// is refused: the user did not ask for it, and opening it would wait for a reader.
+/// Makes the folders for a file whose name we chose, and checks that it can be a regular file.
 pub(crate) fn prepare_derived_path(path: &Path) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    #[cfg(unix)]
-    let is_pipe = |file: fs::Metadata| std::os::unix::fs::FileTypeExt::is_fifo(&file.file_type());
-    #[cfg(not(unix))]
-    let is_pipe = |_| false;
-    ensure!(!fs::metadata(path).is_ok_and(is_pipe), "{}: it is a named pipe", cannot_write(path));
-    Ok(())
+    create_folder(path.parent().unwrap_or(path))?;
+    refuse_pipe_or_folder(path)
+}
+
+/// For a name that we chose. The user did not ask for a pipe, and opening it would wait for a reader.
+pub(crate) fn refuse_pipe_or_folder(path: &Path) -> Result<()> {
+    match fs::metadata(path).map(|metadata| metadata.file_type()) {
+        Ok(kind) if kind.is_fifo() => bail!("{}: it is a named pipe", cannot_write(path)),
+        Ok(kind) if kind.is_dir() => bail!("{}: it is a folder", cannot_write(path)),
+        _ => Ok(()),
+    }
+}
+
+/// Makes `folder` and those above it, unless they exist.
+pub(crate) fn create_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))
+}
+
+pub(crate) fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
 }
 
 pub(crate) fn cannot_write(path: &Path) -> String {

@@ -1,23 +1,20 @@
 //! Telling whether two names, or a name and a stream, lead to the same file.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use same_file::Handle;
 
 /// The identity of a regular file, which all its links and descriptors share.
 ///
-/// On Unix it is the device and the inode, so that a large folder needs no open files.
+/// It holds no descriptor, so the files of a large folder can all be compared.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct FileId(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] Handle);
-
-impl FileId {
-    pub fn of_stream(stream: std::io::Result<Handle>) -> Option<Self> {
-        Self::of_file(stream.ok()?.as_file())
-    }
+pub(crate) struct FileId {
+    device: u64,
+    inode: u64,
 }
 
-#[cfg(unix)]
 impl FileId {
     pub fn of_path(path: &Path) -> Option<Self> {
         Self::of_metadata(path.metadata().ok()?)
@@ -27,20 +24,11 @@ impl FileId {
         Self::of_metadata(file.metadata().ok()?)
     }
 
-    fn of_metadata(metadata: std::fs::Metadata) -> Option<Self> {
-        use std::os::unix::fs::MetadataExt;
-        metadata.is_file().then(|| Self((metadata.dev(), metadata.ino())))
-    }
-}
-
-#[cfg(not(unix))]
-impl FileId {
-    pub fn of_path(path: &Path) -> Option<Self> {
-        path.is_file().then(|| Handle::from_path(path).ok().map(Self))?
+    pub fn of_stream(stream: std::io::Result<Handle>) -> Option<Self> {
+        Self::of_file(stream.ok()?.as_file())
     }
 
-    pub fn of_file(file: &File) -> Option<Self> {
-        file.metadata().ok().filter(|metadata| metadata.is_file())?;
-        file.try_clone().and_then(Handle::from_file).ok().map(Self)
+    fn of_metadata(metadata: Metadata) -> Option<Self> {
+        metadata.is_file().then(|| Self { device: metadata.dev(), inode: metadata.ino() })
     }
 }

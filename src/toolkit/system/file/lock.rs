@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::destination::cannot_write;
+use super::destination::{cannot_write, create_folder};
 use super::identity::FileId;
 use crate::toolkit::system::process::clean_up::{self, CleanUp};
 
@@ -21,7 +21,7 @@ pub(crate) struct FolderLock {
 impl FolderLock {
     /// Creates `folder` if need be, and fails if another process holds it.
     pub fn take(folder: &Path) -> Result<Self> {
-        fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
+        create_folder(folder)?;
         let path = folder.join(LOCK_NAME);
         let mut registry = clean_up::registry();
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);

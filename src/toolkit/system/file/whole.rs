@@ -6,16 +6,18 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use super::close::close;
 use super::compressor::Compressor;
-use super::destination::{Destination, cannot_write, refuse_read_only};
+use super::destination::{Destination, cannot_write, prepare_derived_path, refuse_read_only};
 use crate::input::Compression;
 use crate::toolkit::system::process::clean_up::{self, CleanUp};
 
+/// A file that is being written, and takes its place when it is committed.
 pub(crate) struct OutputFile {
     /// The name as the user gave it, for messages.
     name: PathBuf,
@@ -25,6 +27,13 @@ pub(crate) struct OutputFile {
     staging: Option<Staging>,
 }
 
+/// A file whose bytes are all written, and which is yet to be [put in place](put_in_place).
+pub(crate) struct ClosedFile {
+    name: PathBuf,
+    staging: Option<Staging>,
+}
+
+/// The hidden file that takes the bytes, and the path that it is to have.
 struct Staging {
     hidden: PathBuf,
     destination: PathBuf,
@@ -38,6 +47,23 @@ impl OutputFile {
             bail!("`-` names no file here; use /dev/stdout, or ./- for a file of that name");
         }
         let (file, staging) = open(path).with_context(|| cannot_write(path))?;
+        Self::new(path, file, staging)
+    }
+
+    /// [`Self::create`] for a name that we chose, whose folders may be missing.
+    pub fn create_with_folders(path: &Path) -> Result<Self> {
+        // Where nothing has the name yet, there is no link to follow and no owner to keep. That
+        // saves most of the system calls, which counts for a folder of thousands of small files.
+        if fs::symlink_metadata(path).is_err()
+            && let Ok((file, staging)) = stage(path.into())
+        {
+            return Self::new(path, file, Some(staging));
+        }
+        prepare_derived_path(path)?;
+        Self::create(path)
+    }
+
+    fn new(path: &Path, file: File, staging: Option<Staging>) -> Result<Self> {
         let compressor = Compression::of_name(path).map(Compressor::new).transpose()?;
         Ok(Self { name: path.into(), writer: BufWriter::new(file), compressor, staging })
     }
@@ -54,16 +80,27 @@ impl OutputFile {
         commit([self])
     }
 
-    /// Flushes and closes the file, and returns what is left to rename.
-    fn close(mut self) -> Result<Option<(PathBuf, Staging)>> {
+    /// Waits until what was written is on the disk. It is for a file that is not compressed.
+    pub fn sync(&mut self) -> io::Result<()> {
+        self.flush()?;
+        if self.staging.is_some() {
+            self.writer.get_ref().sync_all().map_err(|error| self.named(error))?;
+        }
+        Ok(())
+    }
+
+    /// Writes what is left, and reports any error that shows only when the file is closed.
+    pub fn close(mut self) -> Result<ClosedFile> {
         if let Some(compressor) = self.compressor.take() {
             compressor.finish(&mut self.writer).map_err(|error| self.named(error))?;
         }
         self.flush()?;
-        close(self.writer.into_parts().0).with_context(|| cannot_write(&self.name))?;
-        Ok(self.staging.map(|staging| (self.name, staging)))
+        let (file, _) = self.writer.into_parts();
+        close(file).with_context(|| cannot_write(&self.name))?;
+        Ok(ClosedFile { name: self.name, staging: self.staging })
     }
 
+    /// `error`, with this file's name in its message.
     fn named(&self, error: io::Error) -> io::Error {
         io::Error::new(error.kind(), format!("{}: {error}", cannot_write(&self.name)))
     }
@@ -85,12 +122,18 @@ impl Write for OutputFile {
 
 /// Closes all of `files`, and only if all went well puts each in place.
 pub(crate) fn commit(files: impl IntoIterator<Item = OutputFile>) -> Result<()> {
-    let closed = files.into_iter().map(OutputFile::close).collect::<Result<Vec<_>>>()?;
+    put_in_place(files.into_iter().map(OutputFile::close).collect::<Result<_>>()?)
+}
+
+/// Renames each of `files` to its destination.
+pub(crate) fn put_in_place(files: Vec<ClosedFile>) -> Result<()> {
     // Held throughout, so that an interrupt comes before all the renames or after them.
     let mut registry = clean_up::registry();
-    for (name, Staging { hidden, destination, removal }) in closed.iter().flatten() {
-        fs::rename(hidden, destination).with_context(|| cannot_write(name))?;
-        registry.cancel(removal);
+    for ClosedFile { name, staging } in &files {
+        if let Some(Staging { hidden, destination, removal }) = staging {
+            fs::rename(hidden, destination).with_context(|| cannot_write(name))?;
+            registry.cancel(removal);
+        }
     }
     Ok(())
 }
@@ -109,7 +152,20 @@ fn open(path: &Path) -> io::Result<(File, Option<Staging>)> {
         }
     };
     refuse_read_only(&destination)?;
-    let folder = destination.parent().expect("a resolved path has a folder");
+    let earlier = fs::metadata(&destination);
+    let (file, staging) = stage(destination)?;
+    if let Ok(earlier) = earlier {
+        // A member of the group may keep that, and only root may keep another's ownership.
+        _ = fchown(&file, None, Some(earlier.gid()));
+        _ = fchown(&file, Some(earlier.uid()), None);
+        file.set_permissions(earlier.permissions())?;
+    }
+    Ok((file, Some(staging)))
+}
+
+/// Creates a hidden file beside `destination`, which an interrupt removes.
+fn stage(destination: PathBuf) -> io::Result<(File, Staging)> {
+    let folder = destination.parent().expect("a file has a folder");
     let mut registry = clean_up::registry();
     // Created as any file is, since a temporary file's usual mode would hide it from other users.
     let (file, hidden) = tempfile::Builder::new()
@@ -117,18 +173,8 @@ fn open(path: &Path) -> io::Result<(File, Option<Staging>)> {
         .suffix(".tmp")
         .make_in(folder, |path| File::create_new(path))?
         .into_parts();
-    if let Ok(earlier) = fs::metadata(&destination) {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // A member of the group may keep that, and only root may keep another's ownership.
-            _ = fchown(&file, None, Some(earlier.gid()));
-            _ = fchown(&file, Some(earlier.uid()), None);
-        }
-        file.set_permissions(earlier.permissions())?;
-    }
     let hidden = hidden.keep()?;
     let unfinished = hidden.clone();
     let removal = registry.add(move || _ = fs::remove_file(unfinished));
-    Ok((file, Some(Staging { hidden, destination, removal })))
+    Ok((file, Staging { hidden, destination, removal }))
 }

@@ -1,0 +1,8 @@
+//! The `--force` flag of the commands that fill a result folder.
+
+#[derive(clap::Args)]
+pub(super) struct Force {
+    /// Replace files in DIR even if this command did not write them, or they were changed since
+    #[arg(long = "force", id = "force", requires = "dir")]
+    pub is_given: bool,
+}
