@@ -1,10 +1,10 @@
-//! `minlink flaw`
+//! `minlink flaw`: lists the known flaws, runs one, or audits a set of tests against them all.
 
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::console::{is_closed_pipe, note, print};
 use super::inputs;
@@ -16,7 +16,7 @@ use crate::problem::{PROBLEMS, Problem, Reply};
 use crate::toolkit::output::judge_text::JudgeText;
 use crate::toolkit::output::wording::counted;
 use crate::toolkit::testing::audit::{Audit, Counterexample, FlawResult};
-use crate::toolkit::testing::flaw::Flaw;
+use crate::toolkit::testing::flaw::{Flaw, searches_that_fit};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,12 +65,17 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let problem = args.problem.get();
     match args.action {
         Action::List => {
-            print(String::from_iter(Flaw::all_of(problem).map(|flaw| line(flaw, flaw.summary))))?
+            let lines = Flaw::all_of(problem).map(|flaw| line(flaw, flaw.summary));
+            print(String::from_iter(lines))?;
         }
-        Action::Run { flaw, input } => match submit(problem, flaw_named(problem, &flaw)?, &input) {
-            Err(error) if !is_closed_pipe(&error) => return Err(error),
-            _ => {}
-        },
+        Action::Run { flaw, input } => {
+            let flaw = flaw_named(problem, &flaw)?;
+            if let Err(error) = answer_wrongly(problem, flaw, &input)
+                && !is_closed_pipe(&error)
+            {
+                return Err(error);
+            }
+        }
         Action::Audit { inputs, all_orientations, threads } => {
             let files = inputs::expand(&inputs)?;
             return audit(&files, Audit::new(problem, all_orientations), threads.count());
@@ -81,21 +86,28 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 
 fn flaw_named(problem: &Problem, name: &str) -> Result<&'static Flaw> {
     let find = |problem| Flaw::all_of(problem).find(|flaw| flaw.name == name);
-    find(problem).with_context(|| match PROBLEMS.iter().find(|other| find(other).is_some()) {
-        Some(other) => format!(
+    if let Some(flaw) = find(problem) {
+        return Ok(flaw);
+    }
+    match PROBLEMS.iter().find(|other| find(other).is_some()) {
+        Some(other) => bail!(
             "{name} is a flaw of {other}, and cannot occur in {problem}; \
              `minlink flaw list --problem {problem}` prints those that can"
         ),
-        None => format!("no flaw is named {name:?}; `minlink flaw list` prints them"),
-    })
+        None => bail!("no flaw is named {name:?}; `minlink flaw list` prints them"),
+    }
 }
 
-fn submit(problem: &Problem, flaw: &Flaw, input: &Path) -> Result<()> {
+/// Prints what a program with `flaw` would print for `input`.
+fn answer_wrongly(problem: &Problem, flaw: &Flaw, input: &Path) -> Result<()> {
     const CANNOT_WRITE: &str = "cannot write standard output";
     let mut stdout = BufWriter::new(std::io::stdout().lock());
     let mut reader = Input::of_problem(problem, Source::open(input)?, false)?.read_boards();
-    let (mut solver, mut text) = (flaw.start(problem), JudgeText::default());
+    let mut solver = flaw.start(problem);
+    let mut text = JudgeText::default();
     while let Some(part) = reader.next_part()? {
+        searches_that_fit(part.grid, 1)
+            .with_context(|| format!("cannot answer board {}", part.board))?;
         let answers = Vec::from_iter(solver.answers(part.grid, part.first_pair, part.pairs, None));
         if problem.holds_one_case() {
             writeln!(stdout, "{}", problem.conventions.wording.reply(answers[0]))
@@ -117,7 +129,8 @@ fn submit(problem: &Problem, flaw: &Flaw, input: &Path) -> Result<()> {
 }
 
 fn audit(files: &[PathBuf], mut audit: Audit, threads: usize) -> Result<ExitCode> {
-    let (mut names, spinner) = (Vec::new(), spinner("Auditing"));
+    let spinner = spinner("Auditing");
+    let mut names = Vec::new();
     for (file, number) in files.iter().zip(1..) {
         let source = Source::open(file)?;
         let name = source.name().clone();
@@ -126,39 +139,37 @@ fn audit(files: &[PathBuf], mut audit: Audit, threads: usize) -> Result<ExitCode
             spinner.set_message(format!("{name}, file {number} of {}: {pairs} tried", files.len()));
         })?;
         spinner.suspend(|| warnings.iter().for_each(note));
-        names.push(name);
+        names.push(name.to_string());
     }
     drop(spinner);
-    let fate = |result: &FlawResult| match (result.survivals(), result.counterexamples[0]) {
-        (
-            0,
-            Some(Counterexample { file, board, pair, right: right @ Reply::Sentence(_), given }),
-        ) => {
-            let [right, given] = [right, given]
-                .map(|reply| reply.count().map_or("impossible".into(), |count| count.to_string()));
-            format!("caught    {}, board {board}, pair {pair}: {given} for {right}", names[file])
-        }
-        (0, Some(Counterexample { file, right, given, .. })) => {
-            format!("caught    {}: {given} for {right}", names[file])
-        }
-        (survivals, _) if survivals == result.counterexamples.len() => "SURVIVES".into(),
-        (survivals, _) => {
-            format!("SURVIVES  in {survivals} of {} orientations", result.counterexamples.len())
-        }
-    };
-    let lines =
-        String::from_iter(audit.results.iter().map(|result| line(result.flaw, &fate(result))));
+    let lines = audit.results.iter().map(|result| line(result.flaw, &fate(result, &names)));
+    let lines = String::from_iter(lines);
     let caught = audit.results.iter().filter(|result| result.survivals() == 0).count();
     print(format_args!("{lines}\nCaught {caught} of {} flaws.\n", audit.results.len()))?;
     Ok(if caught == audit.results.len() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
+/// Where a flaw was caught, or that it was not. `names` are those of the files.
+fn fate(result: &FlawResult, names: &[String]) -> String {
+    let orientations = result.counterexamples.len();
+    match result.survivals() {
+        0 => {}
+        survivals if survivals == orientations => return "SURVIVES".into(),
+        survivals => return format!("SURVIVES  in {survivals} of {orientations} orientations"),
+    }
+    let Counterexample { file, board, pair, right, given } =
+        result.counterexamples[0].expect("it was caught in every orientation");
+    let name = &names[file];
+    if !matches!(right, Reply::Sentence(_)) {
+        return format!("caught    {name}: {given} for {right}");
+    }
+    let short = |reply: Reply| reply.count().map_or("impossible".into(), |count| count.to_string());
+    format!("caught    {name}, board {board}, pair {pair}: {} for {}", short(given), short(right))
+}
+
+/// The flaw's name, and `text` in a column that is the same for every problem.
 fn line(flaw: &Flaw, text: &str) -> String {
-    let width = PROBLEMS
-        .iter()
-        .flat_map(|problem| Flaw::all_of(problem))
-        .map(|flaw| flaw.name.len())
-        .max()
-        .unwrap_or(0);
+    let all_flaws = PROBLEMS.iter().flat_map(|problem| Flaw::all_of(problem));
+    let width = all_flaws.map(|flaw| flaw.name.len()).max().unwrap_or(0);
     format!("{:width$}  {text}\n", flaw.name)
 }

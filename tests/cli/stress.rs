@@ -160,18 +160,56 @@ fn no_program_outlives_an_interrupt_or_a_kill() {
     }
 }
 
+/// A right program, but for doing `deed` on a file with more than `count` lines that match `pattern`.
+fn on_more_than(count: usize, pattern: &str, deed: &str) -> String {
+    format!(
+        "cat >seen.$$; [ $(grep -c '{pattern}' seen.$$) -gt {count} ] && {{ {deed}; }}
+         exec minlink solve -j1 seen.$$"
+    )
+}
+
+const BOARD_END: &str = "^0 0 0 0";
+
 #[test]
-fn a_crash_counts_only_on_a_file_of_a_judges_size() {
-    let crash_if = |test| {
-        format!(
-            "input=$(cat); {test} && echo full >&2 && exit 9; echo \"$input\" | minlink solve -j1"
-        )
-    };
-    let too_many_boards = crash_if("[ $(echo \"$input\" | grep -c '^0 0 0 0') -gt 10 ]");
-    stress("--boards 60", &too_many_boards)
-        .earns("AC", &["Not counted: RTE on 1 large file", "pairs split up", "code 9", "  | full"]);
-    let one_size = stress("--boards 60", &crash_if("echo \"$input\" | grep -qx '2 2'"));
-    assert_eq!(one_size.earns("RTE", &["code 9"]).shape(), [(4, 1)]);
+fn a_crash_within_the_suites_limits_counts_however_short_the_time() {
+    // After its first crash it crashes on every file, which spares the test a long shrinking.
+    let on_the_most_boards = on_more_than(1999, BOARD_END, "touch crashed; exit 9");
+    stress("--for 1ms -j1", &format!("[ -e crashed ] && exit 9; {on_the_most_boards}"))
+        .earns("RTE", &["code 9", "from 2,000 boards"]);
+}
+
+#[test]
+fn an_excess_of_memory_counts_only_on_a_judges_file() {
+    let hog = "echo full >&2; head -c 100000000 /dev/zero | tail";
+    stress("--boards 60 --memory-limit 48M", &on_more_than(10, BOARD_END, hog))
+        .earns("AC", &["Not counted: MLE on 1 large file", "pairs split up", "  | full"]);
+    let one_size = stress("--boards 60 --memory-limit 48M", &on_more_than(0, "^2 2$", hog));
+    assert_eq!(one_size.earns("MLE", &[]).shape(), [(4, 1)]);
+}
+
+#[test]
+fn a_failure_that_is_left_unsettled_is_no_pass() {
+    // It hangs on more than a judge's boards, and is slow enough on fewer to use up the overtime.
+    let script = format!("sleep 0.3; {}", on_more_than(10, BOARD_END, "while :; do :; done"));
+    let ran = stress("--seed 1 --boards 323 --for 2s --time-limit 200ms -j1", &script).ran;
+    assert!(ran.code == Some(2) && ran.stdout.starts_with("No verdict"), "{ran:#?}");
+    assert!(ran.stderr.contains("run again with --seed 1 --for "), "{}", ran.stderr);
+}
+
+#[test]
+fn a_huge_board_is_handled_or_refused_under_a_limit_on_memory() {
+    let dir = tempdir().unwrap();
+    let write =
+        "{ echo 8192 8192; yes X | head -n 8192; printf '1 1 1 2\\n0 0 0 0\\n0 0\\n'; } >huge.in";
+    shell(&dir, write);
+    for (command, code, words) in [
+        ("flaw audit -j2 huge.in", 2, "not available"),
+        ("flaw run memo-dfs huge.in", 2, "not available"),
+        ("stress -j2 --input huge.in -- false", 1, "too little memory"),
+    ] {
+        let ran = shell(&dir, &format!("ulimit -v 700000; minlink {command} 2>&1"));
+        assert!(ran.code == Some(code) && ran.stdout.contains(words), "{ran:#?}");
+    }
 }
 
 #[test]

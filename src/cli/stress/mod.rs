@@ -1,4 +1,4 @@
-//! `minlink stress`
+//! `minlink stress`: runs a campaign or one file, and then shrinks, prints and saves a failure.
 
 mod report;
 mod save;
@@ -23,11 +23,15 @@ use crate::toolkit::judge::submission::{Judgement, Submission};
 use crate::toolkit::judge::test_file::{Size, TestFile};
 use crate::toolkit::judge::verdict::Verdict;
 use crate::toolkit::output::wording::counted;
-use crate::toolkit::stress::campaign::{self, Findings, Plan};
+use crate::toolkit::stress::campaign::{self, CampaignOptions, CampaignResult};
 use crate::toolkit::system::process::Scratch;
 use crate::toolkit::testing::shrink::{self, Shrunk};
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
+/// Shrinking may take this long, or this many time limits if that is more. A time-out cannot be
+/// shrunk without waiting it out a few times.
+const SHRINKING_TIME: Duration = Duration::from_secs(60);
+const SHRINKING_TIME_LIMITS: u32 = 5;
 
 const EXAMPLES: &str = "\
 Exit code 0 if the program passes, 1 if it fails, and 2 if there is no verdict.
@@ -72,7 +76,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let (problem, max_size) = (args.problem.get(), args.problem.max_size(args.max_size)?);
+    let problem = args.problem.get();
+    let max_size = args.problem.max_size(args.max_size)?;
     if args.input.is_some() && args.seed.is_some() {
         note("warning: --seed has no effect with --input, since nothing is generated");
     }
@@ -82,41 +87,47 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let Some((submission, _builder)) = args.subject.build()? else {
         return Ok(ExitCode::FAILURE);
     };
-    let (input, threads) = (args.input.as_deref(), args.threads.count());
-    let stress = Stress { problem, submission, source, dir, input, threads };
-    match stress.input {
-        Some(path) => stress.try_file(path),
-        None => stress.try_campaign(&Plan {
-            problem,
-            seed: args.seed.unwrap_or_else(new_seed),
-            max_size,
-            boards: args.boards,
-            duration: args.duration.or(args.boards.is_none().then_some(DEFAULT_DURATION)),
-            threads: stress.threads,
-        }),
+    let threads = args.threads.count();
+    let stress = Stress { problem, submission, source, dir, input: args.input.as_deref(), threads };
+    if let Some(path) = &args.input {
+        return stress.try_file(path);
     }
+    let default_duration = if args.boards.is_none() { Some(DEFAULT_DURATION) } else { None };
+    stress.try_campaign(&CampaignOptions {
+        problem,
+        seed: args.seed.unwrap_or_else(new_seed),
+        max_size,
+        boards: args.boards,
+        duration: args.duration.or(default_duration),
+        threads,
+    })
 }
 
 struct Stress<'a> {
     problem: &'static Problem,
     submission: Submission,
+    /// The source code that the program was built from, unless it is a command.
     source: Option<&'a Path>,
+    /// Where a failure is saved.
     dir: PathBuf,
+    /// The user's own file, if that is all that is tested.
     input: Option<&'a Path>,
     threads: usize,
 }
 
 impl Stress<'_> {
-    fn try_campaign(&self, plan: &Plan) -> Result<ExitCode> {
-        let (start, spinner) = (Instant::now(), spinner("Testing"));
-        let findings = campaign::run(&self.submission, plan, |so_far| {
+    fn try_campaign(&self, options: &CampaignOptions) -> Result<ExitCode> {
+        let start = Instant::now();
+        let spinner = spinner("Testing");
+        let result = campaign::run(&self.submission, options, |so_far| {
             spinner.set_message(format!("{} passed", counted(so_far.total_boards(), "board")));
         })?;
         drop(spinner);
-        let Findings { coverage, failure, presentation_error, unsettled } = findings;
-        let (seed, elapsed) = (plan.seed, start.elapsed());
+        let elapsed = start.elapsed();
+        let seed = options.seed;
+        let CampaignResult { coverage, failure, presentation_error, unsettled } = result;
         let unsettled = unsettled.map(|unsettled| report::unsettled(&unsettled, seed, elapsed));
-        let seen = presentation_error.as_ref().map(|(failure, _)| failure.judgement.clone());
+        let misprinted = presentation_error.as_ref().map(|(failure, _)| failure.judgement.clone());
 
         let Some((failure, category)) = failure.or(presentation_error) else {
             let headline = if unsettled.is_some() { "No verdict" } else { "AC (accepted)" };
@@ -130,75 +141,72 @@ impl Stress<'_> {
                 None => return Ok(ExitCode::SUCCESS),
             }
         };
-        if let (Verdict::PresentationError, Some(advice)) = (failure.verdict(), unsettled) {
+        if failure.verdict() == Verdict::PresentationError
+            && let Some(advice) = unsettled
+        {
             note(format_args!("warning: {advice}"));
         }
         let origin = format!("with seed {seed}, testing {}", category.description());
-        self.report_failure(failure.verdict(), &origin, seen, || {
-            shrink::shrink(&self.submission, failure, self.threads)
+        self.report_failure(failure.verdict(), &origin, misprinted, |time| {
+            shrink::shrink_within(time, &self.submission, failure, self.threads)
         })
     }
 
     fn try_file(&self, path: &Path) -> Result<ExitCode> {
-        let (scratch, spinner) = (Scratch::new("stress")?, spinner("Testing"));
-        let (test, name, warnings) = StoredTest::open(self.problem, path, &scratch, self.threads)?;
+        let Self { submission, threads, .. } = self;
+        let scratch = Scratch::new("stress")?;
+        let spinner = spinner("Testing");
+        let (test, name, warnings) = StoredTest::open(self.problem, path, &scratch, *threads)?;
         spinner.suspend(|| warnings.iter().for_each(note));
-        let (judgement, output) = self.submission.run(test.test())?;
+        let (judgement, output) = submission.run(test.test())?;
         drop(spinner);
         if judgement.verdict == Verdict::Accepted {
-            let size = test.size();
-            print(format_args!("AC (accepted) on {name}: {size}.\n"))?;
+            print(format_args!("AC (accepted) on {name}: {}.\n", test.size()))?;
             return Ok(ExitCode::SUCCESS);
         }
-        self.report_failure(judgement.verdict, &format!("on {name}"), None, || {
-            shrink::shrink_stored(
-                &self.submission,
-                test,
-                (judgement, output),
-                &scratch,
-                self.threads,
+        self.report_failure(judgement.verdict, &format!("on {name}"), None, |time| {
+            shrink::shrink_stored_within(
+                time, submission, &test, judgement, output, &scratch, *threads,
             )
         })
     }
 
-    /// Shrinks a failure that was found at `origin`, prints it and saves it.
-    /// `presentation_error` is one that was seen on the way.
+    /// Shrinks a failure, prints it and saves it. `origin` says where it was found, `misprinted` is
+    /// a presentation error that was seen on the way, and `shrink` is given the time that it may take.
     fn report_failure(
         &self,
         verdict: Verdict,
         origin: &str,
-        presentation_error: Option<Judgement>,
-        shrink: impl FnOnce() -> Result<Shrunk>,
+        misprinted: Option<Judgement>,
+        shrink: impl FnOnce(Duration) -> Result<Shrunk>,
     ) -> Result<ExitCode> {
-        let headline =
+        let limits = &self.submission.limits;
+        let print_headline =
             |verdict: Verdict| print(format_args!("{verdict} ({}) {origin}.\n", verdict.meaning()));
         // Shrinking a presentation error may yet come upon a wrong answer.
-        let is_final = verdict != Verdict::PresentationError;
-        if is_final {
-            headline(verdict)?;
+        let is_verdict_final = verdict != Verdict::PresentationError;
+        if is_verdict_final {
+            print_headline(verdict)?;
         }
+
         let spinner = spinner("Shrinking");
-        let shrunk = shrink()?;
+        let time_limit = limits.cpu.unwrap_or_default();
+        let shrunk = shrink(SHRINKING_TIME.max(time_limit.saturating_mul(SHRINKING_TIME_LIMITS)))?;
         let judgement = shrunk.smallest.judgement();
         let hint = Hint::find(&self.submission, shrunk.smallest.test(), judgement);
-        let presentation_error = match judgement.verdict {
+        let misprinted = match judgement.verdict {
             Verdict::PresentationError => None,
-            Verdict::WrongAnswer if presentation_error.is_none() => {
+            Verdict::WrongAnswer if misprinted.is_none() => {
                 self.presentation_error_on_a_trivial_file()?
             }
-            _ => presentation_error,
+            _ => misprinted,
         };
         drop(spinner);
-        if !is_final {
-            headline(judgement.verdict)?;
+
+        if !is_verdict_final {
+            print_headline(judgement.verdict)?;
         }
-        print(report::failure(
-            self.problem,
-            &self.submission.limits,
-            &shrunk,
-            hint,
-            presentation_error.as_ref(),
-        ))?;
+        print(report::failure(self.problem, limits, &shrunk, hint, misprinted.as_ref()))?;
         let saved = save::save(&shrunk.smallest, &self.dir, self.input)?;
         print(report::directions(self.problem, &self.submission.program, self.source, &saved))?;
         Ok(ExitCode::FAILURE)

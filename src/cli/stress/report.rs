@@ -8,7 +8,7 @@ use indicatif::{HumanBytes, HumanCount};
 use crate::cli::picture::{Picture, terminal_style};
 use crate::problem::Problem;
 use crate::toolkit::generate::Case;
-use crate::toolkit::judge::comparison::Comparison;
+use crate::toolkit::judge::comparison::{Comparison, WrongPair};
 use crate::toolkit::judge::hint::Hint;
 use crate::toolkit::judge::submission::Judgement;
 use crate::toolkit::judge::verdict::Verdict;
@@ -20,12 +20,14 @@ use crate::toolkit::testing::shrink::{Outcome, Shrunk};
 
 const DRAWN_BOARDS: usize = 3;
 
+/// What a campaign that found no failure has tried.
 pub(super) fn coverage(problem: &Problem, limits: &Limits, coverage: &Coverage) -> String {
     let mut text = String::new();
     let row = |boards, kind| format!("{:>11}  {kind}\n", HumanCount(boards).to_string());
     for (category, boards) in &coverage.boards {
-        if let whole @ 1.. = boards - coverage.split_boards.get(category).unwrap_or(&0) {
-            text += &row(whole, category.description());
+        let unsplit = boards - coverage.split_boards.get(category).unwrap_or(&0);
+        if unsplit > 0 {
+            text += &row(unsplit, category.description());
         }
     }
     if !coverage.split_boards.is_empty() {
@@ -38,11 +40,11 @@ pub(super) fn coverage(problem: &Problem, limits: &Limits, coverage: &Coverage) 
     if let Some(cells) = coverage.exhausted_cells {
         text += &format!("Every pair of every board of up to {cells} cells was tried.\n");
     }
-    let ((columns, rows), wording) = (coverage.longest_sides, problem.conventions.wording);
+    let wording = problem.conventions.wording;
     text += &format!(
         "Boards had up to {} and {}, and answers up to {}; {} had no path.\n",
-        counted(columns as u64, "column"),
-        counted(rows as u64, "row"),
+        counted(coverage.most_columns as u64, "column"),
+        counted(coverage.most_rows as u64, "row"),
         counted(wording.measure(coverage.most_segments).into(), wording.unit()),
         counted(coverage.impossible_pairs, "pair"),
     );
@@ -71,11 +73,12 @@ pub(super) fn unsettled(unsettled: &Unsettled, seed: u64, elapsed: Duration) -> 
     // Twice the estimate, since the files differ.
     let budget = (elapsed + *time_needed * 2).as_secs() + 1;
     format!(
-        "{verdict} on a large file is not settled, since time ran out while it was tried in judge-sized parts; \
+        "{verdict} on a large file is not settled, since time ran out while it was tried in smaller parts; \
          run again with --seed {seed} --for {budget}s, or with --boards and no --for"
     )
 }
 
+/// How shrinking went, the smallest file, and what the program did on it.
 pub(super) fn failure(
     problem: &Problem,
     limits: &Limits,
@@ -83,19 +86,41 @@ pub(super) fn failure(
     hint: Option<Hint>,
     presentation_error: Option<&Judgement>,
 ) -> String {
-    let Shrunk { smallest, original, runs, outcome, recurrence } = shrunk;
-    let (after, runs) = (smallest.size(), counted(*runs, "run"));
-    let shrinking = match problem.holds_one_case() && *original == after {
-        true => format!("Shrinking found nothing smaller than {after}, in {runs}.\n"),
-        false => format!("Shrunk from {original} to {after}, in {runs}.\n"),
+    let mut text = shrinking(shrunk);
+    let judgement = shrunk.smallest.judgement();
+    if let Some(cases) = shrunk.smallest.cases() {
+        text += &drawings(problem, cases, &judgement.comparison);
+    }
+    text += "\n";
+    text += &symptom(limits, judgement);
+    text += &standard_error(&judgement.run.stderr);
+    if let Some(hint) = hint {
+        text += &format!("Hint: {hint}\n");
+    }
+    if let Some(cause) = presentation_error.and_then(|judgement| judgement.comparison.cause()) {
+        text += &format!("On another file it earns PE (presentation error), at {cause}\n");
+    }
+    text
+}
+
+fn shrinking(shrunk: &Shrunk) -> String {
+    let size = shrunk.smallest.size();
+    let runs = counted(shrunk.runs, "run");
+    let progress = if shrunk.is_smaller() {
+        format!("Shrunk from {} to {size}, in {runs}.\n", shrunk.original)
+    } else {
+        format!("Shrinking found nothing smaller than {size}, in {runs}.\n")
     };
-    let mut text = match outcome {
-        Outcome::Minimal => shrinking,
+    let mut text = match shrunk.outcome {
+        Outcome::Minimal => progress,
         Outcome::OutOfBudget => format!(
-            "{shrinking}Shrinking stopped at its limit of runs or time. To go on, pass the saved file as --input, with another --dir.\n"
+            "{progress}Shrinking stopped at its limit of runs or time. To go on, pass the saved file as --input, with another --dir.\n"
         ),
+        Outcome::OutOfMemory => {
+            format!("{progress}There is too little memory to shrink a board this large.\n")
+        }
         Outcome::NeedsItsSize => format!(
-            "{shrinking}Without any sixteenth of that it passes, so the size of the file is likely the cause.\n"
+            "{progress}Without any sixteenth of that it passes, so the size of the file is likely the cause.\n"
         ),
         Outcome::NeedsItsBytes => {
             "Not shrunk: the same boards in the judge's exact format do not fail in this way.\n\
@@ -103,43 +128,35 @@ pub(super) fn failure(
                 .into()
         }
     };
-    if recurrence.is_flaky() {
-        let (failures, runs) = (recurrence.failures, counted(recurrence.runs.into(), "more run"));
+    if shrunk.recurrence.is_flaky() {
+        let failures = shrunk.recurrence.failures;
+        let runs = counted(shrunk.recurrence.runs.into(), "more run");
         text +=
             &format!("The failure is flaky: it came back in {failures} of {runs} on this file.\n");
-    }
-    let judgement = smallest.judgement();
-    text.extend(smallest.cases().map(|cases| drawings(problem, cases, &judgement.comparison)));
-    text += "\n";
-    text += &symptom(limits, judgement);
-    text += &standard_error(&judgement.run.stderr);
-    text.extend(hint.map(|hint| format!("Hint: {hint}\n")));
-    if let Some(cause) = presentation_error.and_then(|judgement| judgement.comparison.cause()) {
-        text += &format!("On another file it earns PE (presentation error), at {cause}\n");
     }
     text
 }
 
-/// The board that went wrong, after the ones before it.
+/// Draws the board that went wrong, after the few before it. If no answer was wrong, as after a
+/// crash, that is the last board. Each board shows its wrong pair, or else its last.
 fn drawings(problem: &Problem, cases: &[Case], comparison: &Comparison) -> String {
     let wrong = comparison.first_wrong_pair.as_ref();
-    let last = wrong.map_or(cases.len(), |wrong| wrong.board as usize);
-    let numbers = last.saturating_sub(DRAWN_BOARDS) + 1..=last;
-    let draw = |board: usize| {
+    let last_board = wrong.map_or(cases.len(), |wrong| wrong.board as usize);
+    let mut text = String::new();
+    for board in last_board.saturating_sub(DRAWN_BOARDS) + 1..=last_board {
         let case = &cases[board - 1];
-        let number =
-            wrong.filter(|_| board == last).map_or(case.pairs.len(), |wrong| wrong.pair as usize);
-        let pair = number.checked_sub(1).map(|index| (number as u64, case.pairs[index]));
-        format!(
-            "\n{}",
-            Picture::new(problem.conventions, case.board.grid(), board as u64, pair)
-                .text(terminal_style())
-        )
-    };
-    numbers.map(draw).collect()
+        let pair_number = match wrong {
+            Some(wrong) if board == last_board => wrong.pair as usize,
+            _ => case.pairs.len(),
+        };
+        let pair = (pair_number > 0).then(|| (pair_number as u64, case.pairs[pair_number - 1]));
+        let picture = Picture::new(problem.conventions, case.board.grid(), board as u64, pair);
+        text += &format!("\n{}", picture.text(terminal_style()));
+    }
+    text
 }
 
-/// Completes "the program …", with the limit that it passed.
+/// Completes "the program …", with the value of the limit that it exceeded.
 fn ending(limits: &Limits, ending: Ending) -> String {
     let limit = match ending {
         Ending::Exceeded(Limit::Cpu) => limits.cpu.map(|time| format!("{time:?}")),
@@ -150,6 +167,7 @@ fn ending(limits: &Limits, ending: Ending) -> String {
     limit.map_or_else(|| ending.to_string(), |limit| format!("{ending} ({limit})"))
 }
 
+/// How the run ended, or else what was wrong with its output.
 fn symptom(limits: &Limits, Judgement { verdict, run, comparison }: &Judgement) -> String {
     if !matches!(verdict, Verdict::WrongAnswer | Verdict::PresentationError) {
         let usage = run.usage;
@@ -162,12 +180,10 @@ fn symptom(limits: &Limits, Judgement { verdict, run, comparison }: &Judgement) 
             HumanBytes(usage.output_bytes),
         );
     }
-    match comparison.first_wrong_pair.as_ref().and_then(|wrong| Some((wrong.right, wrong.given?))) {
-        Some((right, given)) => format!("Right answer: {right}\nIts answer:   {given}\n"),
-        None => {
-            comparison.cause().map_or_else(String::new, |cause| format!("Its output, {cause}\n"))
-        }
+    if let Some(WrongPair { right, given: Some(given), .. }) = &comparison.first_wrong_pair {
+        return format!("Right answer: {right}\nIts answer:   {given}\n");
     }
+    comparison.cause().map_or_else(String::new, |cause| format!("Its output, {cause}\n"))
 }
 
 fn standard_error(stderr: &Stderr) -> String {
@@ -181,7 +197,8 @@ fn standard_error(stderr: &Stderr) -> String {
     }
 }
 
-/// A program that was built from `source` is gone by the time that these are read.
+/// Where the failure was saved, and how to see it again. A program that was built from `source` is
+/// gone by then, so the command builds it anew.
 pub(super) fn directions(
     problem: &Problem,
     program: &Program,

@@ -13,15 +13,18 @@ use crate::toolkit::testing::shrink::Smallest;
 /// `given` is the user's own input, which is never replaced.
 pub(super) fn save(failure: &Smallest, dir: &Path, given: Option<&Path>) -> Result<[PathBuf; 3]> {
     let paths = ["failure.in", "failure.ans", "failure.out"].map(|name| dir.join(name));
-    paths.iter().try_for_each(|path| file::prepare_derived_path(path))?;
+    for path in &paths {
+        file::prepare_derived_path(path)?;
+    }
     let test = failure.test();
     let contents = [test.input.reader()?, test.answers.reader()?, failure.output()?];
     let mut outputs = Vec::from_iter(paths.iter().map(PathBuf::as_path).zip(contents));
-    // So that a saved failure can be tried again in place.
+    // An input that is there already is left alone, so that a saved failure can be tried again in place.
     if given.is_some() && paths[0].is_file() && is_same(Content::File(&paths[0]), test.input)? {
         outputs.remove(0);
     }
-    file::refuse_clashes(given.as_slice(), &Vec::from_iter(outputs.iter().map(|&(path, _)| path)))
+    let output_paths = Vec::from_iter(outputs.iter().map(|&(path, _)| path));
+    file::refuse_clashes(given.as_slice(), &output_paths)
         .context("cannot save the failure; choose another --dir")?;
     let mut files = Vec::new();
     for (path, mut content) in outputs {

@@ -21,6 +21,12 @@ impl Sizes {
         Self { widths: width..=width, heights: height..=height }
     }
 
+    /// Widths and heights within `sides`, but no greater than those of `max_size`.
+    pub fn capped(sides: RangeInclusive<u16>, max_size: (u16, u16)) -> Self {
+        let up_to = |most: u16| most.min(*sides.start())..=most.min(*sides.end());
+        Self { widths: up_to(max_size.0), heights: up_to(max_size.1) }
+    }
+
     /// The nearest sizes that `problem` allows.
     pub(super) fn within(&self, problem: &Problem) -> Self {
         let (mut least, most) = problem.promises.sides.clone().into_inner();

@@ -24,25 +24,33 @@ impl Failure {
         Self::of(test_file, judgement, &output)
     }
 
+    /// The failure of a run on `test_file` that printed `output`. `None` if the run was accepted.
     pub fn of(
         test_file: &TestFile,
         judgement: Judgement,
-        capture: &Capture,
+        output: &Capture,
     ) -> Result<Option<Self>> {
         if judgement.verdict == Verdict::Accepted {
             return Ok(None);
         }
-        let (mut output, limit) = (Vec::new(), output_limit(test_file.right.len() as u64));
-        let read = capture.reader().and_then(|reader| reader.take(limit).read_to_end(&mut output));
-        read.context("cannot read a run's output")?;
-        Ok(Some(Self { test_file: test_file.clone(), judgement, output }))
+        Self::new(test_file.clone(), judgement, output).map(Some)
+    }
+
+    /// [`Self::of`] for a run that is known to have failed.
+    pub fn new(test_file: TestFile, judgement: Judgement, output: &Capture) -> Result<Self> {
+        const CANNOT_READ: &str = "cannot read a run's output";
+        let limit = output_limit(test_file.right.len() as u64);
+        let mut printed = Vec::new();
+        let reader = output.reader().context(CANNOT_READ)?;
+        reader.take(limit).read_to_end(&mut printed).context(CANNOT_READ)?;
+        Ok(Self { test_file, judgement, output: printed })
     }
 
     pub fn verdict(&self) -> Verdict {
         self.judgement.verdict
     }
 
-    /// Whether a right program could earn this, on a file larger than any judge's.
+    /// Whether a right program could earn this verdict, on a file that is large enough.
     pub fn may_be_due_to_size(&self) -> bool {
         matches!(self.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::RuntimeError)
     }
@@ -50,16 +58,21 @@ impl Failure {
 
 /// What must stay the same while a failure is shrunk: its verdict, and a crash's code or signal.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Signature(Verdict, Option<Ending>);
+pub(crate) struct Signature {
+    verdict: Verdict,
+    crash: Option<Ending>,
+}
 
 impl Signature {
-    pub fn of(Judgement { verdict, run, .. }: &Judgement) -> Self {
-        Self(*verdict, (*verdict == Verdict::RuntimeError).then_some(run.ending))
+    pub fn of(judgement: &Judgement) -> Self {
+        let verdict = judgement.verdict;
+        Self { verdict, crash: (verdict == Verdict::RuntimeError).then_some(judgement.run.ending) }
     }
 
     /// Whether `judgement` is the same failure, or a wrong answer that a presentation error was hiding.
     pub fn matches(self, judgement: &Judgement) -> bool {
-        self == Self::of(judgement)
-            || (self.0, judgement.verdict) == (Verdict::PresentationError, Verdict::WrongAnswer)
+        let was_hidden =
+            self.verdict == Verdict::PresentationError && judgement.verdict == Verdict::WrongAnswer;
+        self == Self::of(judgement) || was_hidden
     }
 }

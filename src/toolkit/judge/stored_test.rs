@@ -1,36 +1,48 @@
 //! A test of any size, which stays on disk.
+//!
+//! To be cut down, judge text is taken as a row of *items*: each pair is one, and so is a board
+//! without pairs.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
-
-use super::test_file::{Size, TestFile};
 
 use super::answer_key;
 use super::comparison::WrongPair;
 use super::submission::Test;
-use crate::input::{Part, Reader, Source, Warnings};
+use super::test_file::{Size, TestFile};
+use crate::input::{Input, Part, Source, Warnings};
 use crate::problem::Problem;
 use crate::toolkit::output::judge_input;
 use crate::toolkit::system::file::cannot_write;
 use crate::toolkit::system::process::{Content, Scratch};
 
-/// To be cut, judge text is taken as a row of *items*: each pair is one, and so is a board without pairs.
+/// The most text of a test that counts as small. In memory it takes many times as much.
+const MOST_SMALL_BYTES: u64 = 1 << 20;
+
+/// An input and its right answers, as files. Clones share those files.
+#[derive(Clone)]
 pub(crate) struct StoredTest {
     pub problem: &'static Problem,
-    input: PathBuf,
-    answers: PathBuf,
-    /// Whether `input` is ours to remove, as `answers` always is.
-    is_temporary: bool,
+    files: Arc<Files>,
     boards: u64,
     pairs: u64,
 }
 
+/// The files of a test. Those that we wrote are removed when this is dropped.
+struct Files {
+    input: PathBuf,
+    answers: PathBuf,
+    is_input_ours: bool,
+}
+
 impl StoredTest {
-    /// The user's file, or a copy if it can be read only once, with the name for it in messages.
+    /// The user's file, or a copy if it can be read only once. Also returns what messages call
+    /// the file, and the warnings from reading it.
     pub fn open(
         problem: &'static Problem,
         path: &Path,
@@ -39,28 +51,16 @@ impl StoredTest {
     ) -> Result<(Self, String, Warnings)> {
         let (input, source) = answer_key::rereadable(problem, path, scratch)?;
         let name = source.name().to_string();
-        let is_temporary = input != path;
-        let (test, warnings) = Self::solve(problem, input, is_temporary, source, scratch, threads)?;
-        Ok((test, name, warnings))
-    }
-
-    fn solve(
-        problem: &'static Problem,
-        input: PathBuf,
-        is_temporary: bool,
-        source: Source,
-        scratch: &Scratch,
-        threads: usize,
-    ) -> Result<(Self, Warnings)> {
         let (answers, summary) = answer_key::write(problem, source, scratch, threads)?;
-        let (boards, pairs) = (summary.boards, summary.pairs);
-        Ok((Self { problem, input, answers, is_temporary, boards, pairs }, summary.warnings))
+        let files = Arc::new(Files { is_input_ours: input != path, input, answers });
+        let test = Self { problem, files, boards: summary.boards, pairs: summary.pairs };
+        Ok((test, name, summary.warnings))
     }
 
     pub fn test(&self) -> Test<'_> {
         Test {
-            input: Content::File(&self.input),
-            answers: Content::File(&self.answers),
+            input: Content::File(&self.files.input),
+            answers: Content::File(&self.files.answers),
             problem: self.problem,
         }
     }
@@ -69,76 +69,112 @@ impl StoredTest {
         Size::Counts { boards: self.boards, pairs: self.pairs }
     }
 
+    /// About how long the test's text is, as it is or in the exact format, whichever is longer.
+    /// A file may leave out the spaces that end its rows, and so be far shorter than its boards.
+    pub fn text_bytes(&self) -> Result<u64> {
+        let mut cells = 0;
+        self.for_each_part(|part, _| {
+            if part.opens {
+                cells += part.grid.cells() as u64;
+            }
+            Ok(())
+        })?;
+        Ok(self.test().input.size()?.max(cells))
+    }
+
+    /// Whether the test can be held in memory at little cost.
+    pub fn is_small(&self) -> Result<bool> {
+        // The file's size settles it for most large tests, without reading them.
+        Ok(self.test().input.size()? <= MOST_SMALL_BYTES && self.text_bytes()? <= MOST_SMALL_BYTES)
+    }
+
+    /// [`Self::load`], unless the test is large.
+    pub fn load_if_small(&self) -> Result<Option<TestFile>> {
+        if self.is_small()? { self.load().map(Some) } else { Ok(None) }
+    }
+
     /// The test in memory, with the file's own bytes.
     pub fn load(&self) -> Result<TestFile> {
-        let name = self.input.display().to_string();
-        let input = fs::read(&self.input).with_context(|| format!("cannot read {name}"))?;
+        let name = self.files.input.display().to_string();
+        let input = fs::read(&self.files.input).with_context(|| format!("cannot read {name}"))?;
         Ok(TestFile::parse(self.problem, &name, input)?)
     }
 
-    /// The count of items, and which of them `wrong` is.
-    pub(crate) fn count_items(&self, wrong: Option<&WrongPair>) -> Result<(u64, Option<u64>)> {
-        let mut place = None;
-        let count = for_each_part(Source::open(&self.input)?, |part, items| {
-            let on_this_board = wrong.filter(|wrong| wrong.board == part.board);
-            let offset = on_this_board.and_then(|wrong| wrong.pair.checked_sub(part.first_pair));
-            place = offset.map(|offset| items.start + offset).or(place);
+    /// Returns the number of items, and which of them is the pair `wrong`.
+    pub fn count_items(&self, wrong: Option<&WrongPair>) -> Result<(u64, Option<u64>)> {
+        let mut count = 0;
+        let mut wrong_item = None;
+        self.for_each_part(|part, items| {
+            count = items.end;
+            if let Some(wrong) = wrong
+                && wrong.board == part.board
+                && wrong.pair >= part.first_pair
+            {
+                wrong_item = Some(items.start + (wrong.pair - part.first_pair));
+            }
             Ok(())
         })?;
-        Ok((count, place))
+        Ok((count, wrong_item))
     }
 
-    /// A test in the exact format, of the items in `kept`, whose ranges must be in order.
-    pub(crate) fn select(
-        &self,
-        kept: &[Range<u64>],
-        scratch: &Scratch,
-        threads: usize,
-    ) -> Result<Self> {
+    /// A new test in the exact format, which has only the items in `kept`.
+    pub fn select(&self, kept: &[Range<u64>], scratch: &Scratch, threads: usize) -> Result<Self> {
         let input = scratch.file();
-        let mut file = BufWriter::new(File::create(&input).with_context(|| cannot_write(&input))?);
-        let (mut text, mut is_open) = (Vec::new(), false);
-        for_each_part(Source::open(&self.input)?, |part, items| {
+        self.write_items(kept, &input).with_context(|| cannot_write(&input))?;
+        let source = Source::open(&input)?;
+        let (answers, summary) = answer_key::write(self.problem, source, scratch, threads)?;
+        let files = Arc::new(Files { input, answers, is_input_ours: true });
+        Ok(Self { problem: self.problem, files, boards: summary.boards, pairs: summary.pairs })
+    }
+
+    fn write_items(&self, kept: &[Range<u64>], path: &Path) -> Result<()> {
+        let mut file = BufWriter::new(File::create(path)?);
+        let mut text = Vec::new();
+        // A board is written with its first item that is kept, and not at all if it has none.
+        let mut is_board_written = false;
+        self.for_each_part(|part, items| {
             text.clear();
-            for item in items.clone().filter(|item| kept.iter().any(|range| range.contains(item))) {
-                if !std::mem::replace(&mut is_open, true) {
-                    judge_input::push_grid(&mut text, part.grid);
+            for (index, item) in items.enumerate() {
+                if !kept.iter().any(|range| range.contains(&item)) {
+                    continue;
                 }
-                if let Some(&pair) = part.pairs.get((item - items.start) as usize) {
+                if !is_board_written {
+                    judge_input::push_grid(&mut text, part.grid);
+                    is_board_written = true;
+                }
+                if let Some(&pair) = part.pairs.get(index) {
                     judge_input::push_pair(&mut text, pair);
                 }
             }
-            if part.closes && std::mem::take(&mut is_open) {
+            if part.closes && is_board_written {
                 text.extend(judge_input::END_OF_PAIRS);
+                is_board_written = false;
             }
-            file.write_all(&text).with_context(|| cannot_write(&input))
+            Ok(file.write_all(&text)?)
         })?;
-        let written = file.write_all(judge_input::END_OF_INPUT).and_then(|()| file.flush());
-        written.with_context(|| cannot_write(&input))?;
-        let source = Source::open(&input)?;
-        Ok(Self::solve(self.problem, input, true, source, scratch, threads)?.0)
+        file.write_all(judge_input::END_OF_INPUT)?;
+        Ok(file.flush()?)
+    }
+
+    /// Reads the input, and hands each part to `take` with the numbers of its items.
+    fn for_each_part(&self, mut take: impl FnMut(&Part, Range<u64>) -> Result<()>) -> Result<()> {
+        let source = Source::open(&self.files.input)?;
+        let mut reader = Input::of_problem(self.problem, source, false)?.read_boards();
+        let mut first_item = 0;
+        while let Some(part) = reader.next_part()? {
+            let has_no_pairs = part.closes && part.first_pair == 1 && part.pairs.is_empty();
+            let count = if has_no_pairs { 1 } else { part.pairs.len() as u64 };
+            take(&part, first_item..first_item + count)?;
+            first_item += count;
+        }
+        Ok(())
     }
 }
 
-/// Hands each part to `take` with the numbers of its items, and returns their count.
-fn for_each_part(
-    source: Source,
-    mut take: impl FnMut(&Part, Range<u64>) -> Result<()>,
-) -> Result<u64> {
-    let (mut reader, mut count) = (Reader::new(source, false), 0);
-    while let Some(part) = reader.next_part()? {
-        let has_no_pairs = part.closes && part.first_pair == 1 && part.pairs.is_empty();
-        let items = count..count + part.pairs.len() as u64 + u64::from(has_no_pairs);
-        count = items.end;
-        take(&part, items)?;
-    }
-    Ok(count)
-}
-
-impl Drop for StoredTest {
+impl Drop for Files {
     fn drop(&mut self) {
         _ = fs::remove_file(&self.answers);
-        if self.is_temporary {
+        if self.is_input_ours {
             _ = fs::remove_file(&self.input);
         }
     }
@@ -152,8 +188,9 @@ mod tests {
 
     #[test]
     fn items_are_pairs_and_boards_without_pairs() {
-        let (first, bare, last) =
-            ("2 1\nXX\n", "1 1\nX\n0 0 0 0\n", "1 2\nX\nX\n1 1 1 2\n0 0 0 0\n");
+        let first = "2 1\nXX\n";
+        let bare = "1 1\nX\n0 0 0 0\n";
+        let last = "1 2\nX\nX\n1 1 1 2\n0 0 0 0\n";
         let scratch = Scratch::new("test").unwrap();
         let path = scratch.file();
         fs::write(&path, format!("{first}1 1 2 1\n2 1 1 1\n0 0 0 0\n{bare}{last}0 0\n")).unwrap();
@@ -173,5 +210,17 @@ mod tests {
         assert_eq!(selected(&[0..0, 2..3]), format!("{bare}0 0\n").as_bytes());
         drop(test);
         assert!(path.exists(), "the user's file stays");
+    }
+
+    #[test]
+    fn a_short_file_of_large_boards_is_not_small() {
+        let scratch = Scratch::new("test").unwrap();
+        for (side, is_small) in [(1000, true), (2000, false)] {
+            let path = scratch.file();
+            fs::write(&path, format!("{side} {side}\n{}0 0 0 0\n0 0\n", "X\n".repeat(side)))
+                .unwrap();
+            let (test, ..) = StoredTest::open(&GAME, &path, &scratch, 1).unwrap();
+            assert_eq!(test.load_if_small().unwrap().is_some(), is_small);
+        }
     }
 }

@@ -18,9 +18,11 @@ use crate::toolkit::system::process::Content;
 pub(crate) struct TestFile {
     pub problem: &'static Problem,
     pub cases: Vec<Case>,
+    /// The text that a program reads.
     pub input: Vec<u8>,
-    /// For all the pairs, in order.
+    /// The answer to each pair of each case, in order.
     pub answers: Vec<Answer>,
+    /// The text that a right program prints.
     pub right: Vec<u8>,
 }
 
@@ -37,30 +39,33 @@ impl TestFile {
         solver.set_rules(problem.conventions.rules);
         let mut answers = Vec::new();
         for Case { board, pairs } in &mut cases {
-            pairs.iter_mut().for_each(|pair| *pair = problem.as_read(*pair));
-            answers
-                .extend(solver.solve_all(board, pairs).expect("a case's pairs are on its board"));
+            for pair in pairs.iter_mut() {
+                *pair = problem.as_read(*pair);
+            }
+            let solved = solver.solve_all(board, pairs);
+            answers.extend(solved.expect("a case's pairs are on its board"));
         }
-        let boards = cases.iter().map(|case| (case.board.grid(), &case.pairs[..]));
-        let input = input_text::text(problem, boards);
+        let input = exact_text(problem, &cases);
         let right = right_output(problem.conventions.wording, &cases, &answers);
         Self { problem, cases, input, answers, right }
     }
 
-    /// A file with its own bytes, which messages call `name`.
+    /// Reads `input`, and keeps its bytes as they are. Messages call it `name`.
     pub fn parse(
         problem: &'static Problem,
         name: &str,
         input: Vec<u8>,
     ) -> Result<Self, InputError> {
-        let boards =
-            Input::of_problem(problem, Source::from_bytes(name, &input), false)?.read_boards();
-        let cases = boards
-            .map(|read| read.map(|(board, pairs)| Case { board, pairs }))
-            .collect::<Result<_, _>>()?;
+        let source = Source::from_bytes(name, &input);
+        let mut cases = Vec::new();
+        for read in Input::of_problem(problem, source, false)?.read_boards() {
+            let (board, pairs) = read?;
+            cases.push(Case { board, pairs });
+        }
         Ok(Self { input, ..Self::new(problem, &mut Solver::new(), cases) })
     }
 
+    /// The file that asks least of a program.
     pub fn smallest(problem: &'static Problem) -> Self {
         Self::new(problem, &mut Solver::new(), vec![Self::smallest_case(problem)])
     }
@@ -86,13 +91,17 @@ impl TestFile {
         }
     }
 
+    /// Whether `input` is the text that we would write for these cases.
+    pub fn is_in_exact_format(&self) -> bool {
+        self.input == exact_text(self.problem, &self.cases)
+    }
+
     pub fn size(&self) -> Size {
-        match self.cases.first().filter(|_| self.problem.holds_one_case()) {
-            Some(Case { board, .. }) => {
-                Size::OneBoard { width: board.width(), height: board.height() }
-            }
-            None => Size::Counts { boards: self.cases.len() as u64, pairs: self.pairs() },
+        if self.problem.holds_one_case() {
+            let board = &self.cases[0].board;
+            return Size::OneBoard { width: board.width(), height: board.height() };
         }
+        Size::Counts { boards: self.cases.len() as u64, pairs: self.pairs() }
     }
 
     pub fn pairs(&self) -> u64 {
@@ -104,13 +113,18 @@ impl TestFile {
     }
 }
 
+fn exact_text(problem: &Problem, cases: &[Case]) -> Vec<u8> {
+    input_text::text(problem, cases.iter().map(|case| (case.board.grid(), &case.pairs[..])))
+}
+
 fn right_output(wording: Wording, cases: &[Case], mut answers: &[Answer]) -> Vec<u8> {
     if wording.is_one_word() {
         return format!("{}\n", wording.reply(answers[0])).into();
     }
     let mut text = JudgeText::default();
     for (case, number) in cases.iter().zip(1..) {
-        text.add_board(number, answers.split_off(..case.pairs.len()).expect("one for each pair"));
+        let of_this_board = answers.split_off(..case.pairs.len()).expect("one for each pair");
+        text.add_board(number, of_this_board);
     }
     text.bytes().to_vec()
 }

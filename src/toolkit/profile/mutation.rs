@@ -171,7 +171,7 @@ fn moved(end: Position, board: &Board, rng: &mut Rng) -> Position {
 /// The same case as a program with another order of directions would meet it.
 fn turned(case: Case, rng: &mut Rng) -> Case {
     let orientation = Orientation::ALL[1 + rng.below(7)];
-    let fits = !orientation.swaps_sides() || case.board.width() == case.board.height();
+    let fits = !orientation.swaps_sides || case.board.width() == case.board.height();
     if fits { orientation.apply(&case) } else { case }
 }
 

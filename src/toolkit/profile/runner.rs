@@ -12,6 +12,7 @@ use crate::toolkit::judge::submission::Submission;
 use crate::toolkit::judge::test_file::TestFile;
 use crate::toolkit::judge::verdict::Verdict;
 use crate::toolkit::system::process::{Ending, Limits};
+use crate::toolkit::testing::file_limits::FileLimits;
 
 /// A run may go on for this many time limits, which shows by how much it misses.
 const MOST_TIME_LIMITS: u32 = 3;
@@ -121,7 +122,7 @@ impl<'a> Runner<'a> {
         match run.verdict {
             None | Some(Verdict::Accepted) => return Ok(Some(run)),
             // A right program may leak, or have room for no more than a judge sends.
-            Some(Verdict::RuntimeError | Verdict::MemoryLimit) if !is_judge_sized => {
+            Some(verdict) if FileLimits::exceeded_by(&file.cases, verdict).is_some() => {
                 self.room = ((boards / 4).max(scope.boards), (pairs / 4).max(scope.pairs));
                 self.findings.overload.get_or_insert_with(failure);
             }

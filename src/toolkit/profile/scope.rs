@@ -9,7 +9,7 @@ use crate::toolkit::generate::{Case, Ends, Family, Generator, Recipe, Rng, Sizes
 use crate::toolkit::judge::test_file::TestFile;
 use crate::toolkit::output::draw::{Scene, svg};
 use crate::toolkit::output::wording::counted;
-use crate::toolkit::testing::judge_size::{JUDGE_BOARDS, JUDGE_PAIRS};
+use crate::toolkit::testing::file_limits::JUDGE;
 
 /// A width and a height.
 pub(super) type Size = (u16, u16);
@@ -53,7 +53,7 @@ impl Scope {
         }
         let families =
             &[Random, Maze, Spiral, Staircase, Rooms, Full, Sparse, Ring, Caves, Streets];
-        Ok(Self { problem, max_size, boards: JUDGE_BOARDS, pairs: JUDGE_PAIRS, families })
+        Ok(Self { problem, max_size, boards: JUDGE.boards, pairs: JUDGE.pairs_in_all, families })
     }
 
     /// The largest file that the judge may send.

@@ -1,4 +1,7 @@
-//! Runs a program on batch after batch, until one fails or the budget ends.
+//! A *campaign* runs a program on batch after batch, until one fails or the budget ends.
+//!
+//! Batches run in parallel, and their results are taken in order, so the failure that is reported
+//! does not depend on the threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -16,21 +19,19 @@ use crate::toolkit::judge::submission::Submission;
 use crate::toolkit::judge::test_file::TestFile;
 use crate::toolkit::judge::verdict::Verdict;
 use crate::toolkit::testing::category::{Categories, Category};
-use crate::toolkit::testing::judge_size::judge_sized_files;
+use crate::toolkit::testing::file_limits::FileLimits;
 
 /// A file that may have failed for its size is run again in this many parts, and so on down.
 const PARTS: usize = 8;
-/// The least overtime, in time limits.
+/// The least overtime, as a number of time limits.
 const OVERTIME_IN_TIME_LIMITS: u32 = 5;
-/// The boards on which slow methods are slowest. No program passes for want of time to meet them.
-const WORST_CASES: [Category; 4] =
-    [Category::Open, Category::Pocket, Category::Largest, Category::LongPaths];
 
-pub(crate) struct Plan {
+pub(crate) struct CampaignOptions {
     pub problem: &'static Problem,
     pub seed: u64,
-    /// One that a case of the problem can have.
+    /// A width and height that a case of the problem can have.
     pub max_size: (u16, u16),
+    /// The budget, in boards and in time. The campaign ends when either is spent.
     pub boards: Option<u64>,
     pub duration: Option<Duration>,
     pub threads: usize,
@@ -38,23 +39,24 @@ pub(crate) struct Plan {
 
 /// What a campaign, or one batch of it, has shown. Of each kind of failure it has the earliest.
 #[derive(Default)]
-pub(crate) struct Findings {
+pub(crate) struct CampaignResult {
     pub coverage: Coverage,
     /// Any failure but a presentation error. It ends the campaign.
     pub failure: Option<(Failure, Category)>,
-    /// This ends nothing, since it may hide a wrong answer.
+    /// This does not end the campaign, since it may hide a wrong answer.
     pub presentation_error: Option<(Failure, Category)>,
     pub unsettled: Option<Unsettled>,
 }
 
-/// A large batch that failed, and that time did not allow to run again in smaller files.
+/// A batch that failed but was too large for that to count, and whose smaller parts could not all
+/// be run in time.
 pub(crate) struct Unsettled {
     pub verdict: Verdict,
-    /// An estimate of the time that its remaining files need.
+    /// An estimate of the time that the remaining parts need.
     pub time_needed: Duration,
 }
 
-impl Findings {
+impl CampaignResult {
     fn add(&mut self, later: Self) {
         self.coverage.add(later.coverage);
         self.failure = self.failure.take().or(later.failure);
@@ -71,160 +73,164 @@ impl Findings {
     }
 }
 
-/// Runs the campaign, and tells `progress` of each batch that passes.
+/// Runs the campaign, and tells `progress` what has passed after each batch.
 pub(crate) fn run(
     submission: &Submission,
-    plan: &Plan,
+    options: &CampaignOptions,
     progress: impl Fn(&Coverage) + Sync,
-) -> Result<Findings> {
+) -> Result<CampaignResult> {
     // Batches grow with the work done, and so must the time to settle the last one.
-    let work = plan.duration.unwrap_or_default().saturating_mul(plan.threads as u32);
+    let work = options.duration.unwrap_or_default().saturating_mul(options.threads as u32);
     let time_limit = submission.limits.cpu.unwrap_or_default();
     let campaign = Campaign {
         submission,
-        categories: Categories::new(plan.problem, plan.seed, plan.max_size),
-        deadline: plan.duration.and_then(|duration| Instant::now().checked_add(duration)),
+        categories: Categories::new(options.problem, options.seed, options.max_size),
+        deadline: options.duration.and_then(|duration| Instant::now().checked_add(duration)),
         overtime: work.max(time_limit.saturating_mul(OVERTIME_IN_TIME_LIMITS)),
         earliest_stop: AtomicUsize::new(usize::MAX),
     };
-    let most_boards = plan.boards.unwrap_or(u64::MAX);
-    let mut findings = campaign.run_schedule(most_boards, plan.threads, progress)?;
-    let mut generator = Generator::default();
-    for category in WORST_CASES.into_iter().filter(|&category| campaign.categories.has(category)) {
-        let has_room = findings.coverage.total_boards() < most_boards;
-        if findings.failure.is_none()
-            && has_room
-            && !findings.coverage.boards.contains_key(&category)
-        {
-            let case = campaign.categories.case(&mut generator, category, 0);
-            let cases = judge_sized_files(&[case]).swap_remove(0);
-            findings.add(campaign.try_batch(&mut Solver::new(), 0, category, cases)?);
-        }
-    }
-    Ok(findings)
+    campaign.run(options.boards.unwrap_or(u64::MAX), options.threads, progress)
 }
 
+/// Batches are known by their number, which is their place in the schedule.
 struct Campaign<'a> {
     submission: &'a Submission,
     categories: Categories,
     deadline: Option<Instant>,
-    /// What the parts of a batch that pass after the deadline may take in all.
+    /// How long the parts of a batch that pass after the deadline may take in all.
     overtime: Duration,
     /// The number of a batch that ends the campaign, so that no later one can matter.
     earliest_stop: AtomicUsize,
 }
 
+/// Why the rest of the schedule is not run.
+enum Stop {
+    ProgramFailed,
+    Error(anyhow::Error),
+}
+
 impl Campaign<'_> {
-    fn run_schedule(
+    fn run(
         &self,
         most_boards: u64,
         threads: usize,
         progress: impl Fn(&Coverage) + Sync,
-    ) -> Result<Findings> {
-        let is_wanted = |number| !self.is_superseded(number) && (number == 0 || !self.is_overdue());
+    ) -> Result<CampaignResult> {
+        // Round 0 goes on past the deadline, since some of its batches are required.
+        let may_start = |(number, batch): &(usize, Batch)| {
+            !self.is_superseded(*number) && (batch.round == 0 || !self.is_overdue())
+        };
         let batches = schedule::batches(&self.categories, most_boards).enumerate();
-        let (mut findings, mut has_gap) = (Findings::default(), false);
+
+        let mut result = CampaignResult::default();
+        // Whether every batch so far has passed. None may be missing if a size is to count as exhausted.
+        let mut is_unbroken = true;
         let end = ordered_map(
             threads,
-            batches.take_while(|&(number, _)| is_wanted(number)),
+            batches.take_while(may_start),
             || (Generator::default(), Solver::new()),
-            |(generator, solver), (number, Batch { category, boards })| {
-                if !is_wanted(number) {
-                    return Ok(Findings::default());
-                }
-                let cases = boards.map(|index| self.categories.case(generator, category, index));
-                let batch = self.try_batch(solver, number, category, cases.collect());
-                if !batch.as_ref().is_ok_and(|batch| batch.failure.is_none()) {
+            |(generator, solver), (number, batch)| {
+                let batch_result = self.run_batch(generator, solver, number, batch);
+                let goes_on = batch_result.as_ref().is_ok_and(|result| result.failure.is_none());
+                if !goes_on {
                     self.earliest_stop.fetch_min(number, Ordering::Relaxed);
                 }
-                batch
+                batch_result
             },
-            // An error of `None` only stops the workers.
-            |batch: Result<Findings>| -> Result<(), Option<anyhow::Error>> {
-                let batch = batch?;
-                has_gap |= batch.coverage.boards.is_empty();
-                findings.add(batch);
-                let coverage = &mut findings.coverage;
-                if let (false, Some(&smallest)) =
-                    (has_gap, coverage.boards.get(&Category::Smallest))
+            |batch_result| {
+                let batch_result = batch_result.map_err(Stop::Error)?;
+                is_unbroken &= batch_result.coverage.total_boards() > 0;
+                result.add(batch_result);
+                if is_unbroken && let Some(&count) = result.coverage.boards.get(&Category::Smallest)
                 {
-                    coverage.exhausted_cells =
-                        self.categories.exhaustive.cells_covered_by(smallest);
+                    result.coverage.exhausted_cells =
+                        self.categories.exhaustive.cells_covered_by(count);
                 }
-                progress(coverage);
-                if findings.failure.is_some() { Err(None) } else { Ok(()) }
+                progress(&result.coverage);
+                if result.failure.is_some() { Err(Stop::ProgramFailed) } else { Ok(()) }
             },
         );
-        end.err().flatten().map_or(Ok(findings), Err)
+        match end {
+            Ok(()) | Err(Stop::ProgramFailed) => Ok(result),
+            Err(Stop::Error(error)) => Err(error),
+        }
     }
 
-    fn try_batch(
+    /// The result is empty if the batch is no longer wanted.
+    fn run_batch(
         &self,
+        generator: &mut Generator,
         solver: &mut Solver,
         number: usize,
-        category: Category,
-        cases: Vec<Case>,
-    ) -> Result<Findings> {
-        let test_file = TestFile::new(self.categories.problem, solver, cases);
-        let mut findings = Findings::default();
+        Batch { category, boards, is_required, .. }: Batch,
+    ) -> Result<CampaignResult> {
+        let mut result = CampaignResult::default();
+        if self.is_superseded(number) || (self.is_overdue() && !is_required) {
+            return Ok(result);
+        }
+        let cases = boards.map(|index| self.categories.case(generator, category, index));
+        let test_file = TestFile::new(self.categories.problem, solver, cases.collect());
         let mut coverage = Coverage::of(category, &test_file);
         if let Some(failure) = Failure::find(self.submission, &test_file)? {
-            let files = judge_sized_files(&test_file.cases);
-            if failure.may_be_due_to_size() && files.len() > 1 {
-                findings = self.settle(solver, number, category, &files, failure.verdict())?;
-                coverage = coverage.split_after(failure);
-            } else {
-                findings.note(failure, category);
+            match parts_to_retry(&failure) {
+                Some(parts) => {
+                    result = self.settle(solver, number, category, parts, failure.verdict())?;
+                    coverage = coverage.split_after(failure);
+                }
+                None => result.note(failure, category),
             }
         }
-        if findings.failure.is_none() && findings.unsettled.is_none() {
-            findings.coverage = coverage;
+        if result.failure.is_none() && result.unsettled.is_none() {
+            result.coverage = coverage;
         }
-        Ok(findings)
+        Ok(result)
     }
 
-    /// Finds out whether a batch earned `verdict` for its size alone, by running its judge-sized
-    /// `files` in ever smaller groups.
+    /// Finds out whether a batch earned `verdict` for its size alone, by running its `parts`. A
+    /// part that fails and is still too large is cut up in its turn.
+    ///
+    /// Only the parts that pass use up the overtime. So a program that hangs on one board is
+    /// followed to that board however late it is, and only one that is slow on all is left unsettled.
     fn settle(
         &self,
         solver: &mut Solver,
         number: usize,
         category: Category,
-        files: &[Vec<Case>],
+        parts: Vec<Vec<Case>>,
         verdict: Verdict,
-    ) -> Result<Findings> {
-        // A program that hangs on one board passes the other parts quickly, and is followed to that
-        // board however late it is. Only one that is slow on all of them uses up the overtime.
+    ) -> Result<CampaignResult> {
+        let start = Instant::now();
+        let all_pairs = count_pairs(&parts);
+        let mut result = CampaignResult::default();
         let mut overtime = self.overtime;
-        let (start, mut findings) = (Instant::now(), Findings::default());
-        let mut pending = Vec::from_iter(parts(files).rev());
-        while let Some(part) =
-            pending.pop_if(|_| !overtime.is_zero() && !self.is_superseded(number))
-        {
-            let test_file = TestFile::new(self.categories.problem, solver, part.concat());
+        // A stack, with the next part on top.
+        let mut pending = Vec::from_iter(parts.into_iter().rev());
+        while !overtime.is_zero() && !self.is_superseded(number) {
+            let Some(part) = pending.pop() else { break };
+            let test_file = TestFile::new(self.categories.problem, solver, part);
             let (judgement, output) = self.submission.run(test_file.test())?;
             let time = judgement.run.usage.clock();
-            match Failure::of(&test_file, judgement, &output)? {
-                Some(again) if again.may_be_due_to_size() && part.len() > 1 => {
-                    pending.extend(parts(part).rev());
+            if let Some(failure) = Failure::of(&test_file, judgement, &output)? {
+                if let Some(smaller_parts) = parts_to_retry(&failure) {
+                    pending.extend(smaller_parts.into_iter().rev());
                     continue;
                 }
-                Some(failure) => findings.note(failure, category),
-                None => {}
-            }
-            if findings.failure.is_some() {
-                return Ok(findings);
+                result.note(failure, category);
+                if result.failure.is_some() {
+                    return Ok(result);
+                }
             }
             if self.is_overdue() {
                 overtime = overtime.saturating_sub(time);
             }
         }
-        if let left @ 1.. = pending.iter().map(|part| part.len()).sum::<usize>() {
-            let time_per_file = start.elapsed() / (files.len() - left).max(1) as u32;
-            findings.unsettled =
-                Some(Unsettled { verdict, time_needed: time_per_file * left as u32 });
+        let pairs_left = count_pairs(&pending);
+        if pairs_left > 0 {
+            let pairs_done = (all_pairs - pairs_left).max(1);
+            let time_needed = start.elapsed().mul_f64(pairs_left as f64 / pairs_done as f64);
+            result.unsettled = Some(Unsettled { verdict, time_needed });
         }
-        Ok(findings)
+        Ok(result)
     }
 
     fn is_superseded(&self, number: usize) -> bool {
@@ -236,6 +242,14 @@ impl Campaign<'_> {
     }
 }
 
-fn parts(files: &[Vec<Case>]) -> std::slice::Chunks<'_, Vec<Case>> {
-    files.chunks(files.len().div_ceil(PARTS))
+/// If the file is too large for `failure` to count, its boards and pairs in up to [`PARTS`] smaller files.
+fn parts_to_retry(failure: &Failure) -> Option<Vec<Vec<Case>>> {
+    let cases = &failure.test_file.cases;
+    let files = FileLimits::exceeded_by(cases, failure.verdict())?.split(cases);
+    let files_per_part = files.len().div_ceil(PARTS);
+    Some(files.chunks(files_per_part).map(|files| files.concat()).collect())
+}
+
+fn count_pairs(files: &[Vec<Case>]) -> usize {
+    files.iter().flatten().map(|case| case.pairs.len()).sum()
 }

@@ -11,10 +11,12 @@ use crate::toolkit::testing::category::Category;
 
 #[derive(Default)]
 pub(crate) struct Coverage {
+    /// How many boards of each category passed.
     pub boards: BTreeMap<Category, u64>,
     pub pairs: u64,
     pub impossible_pairs: u64,
-    pub longest_sides: (usize, usize),
+    pub most_columns: usize,
+    pub most_rows: usize,
     pub most_segments: u32,
     pub most_pairs_on_a_board: usize,
     pub most_boards_in_a_file: usize,
@@ -26,7 +28,7 @@ pub(crate) struct Coverage {
     pub uncounted: BTreeMap<Verdict, Uncounted>,
 }
 
-/// The batches that earned one verdict, and then passed in smaller files.
+/// The batches that earned one verdict, were too large for it to count, and passed in smaller files.
 pub(crate) struct Uncounted {
     pub files: u64,
     pub first: Failure,
@@ -37,18 +39,17 @@ impl Coverage {
         self.boards.values().sum()
     }
 
+    /// The coverage of one batch that passed.
     pub(super) fn of(category: Category, test_file: &TestFile) -> Self {
         let most =
             |measure: fn(&Case) -> usize| test_file.cases.iter().map(measure).max().unwrap_or(0);
+        let impossible = test_file.answers.iter().filter(|&&answer| answer == Answer::Impossible);
         Self {
             boards: [(category, test_file.cases.len() as u64)].into(),
             pairs: test_file.pairs(),
-            impossible_pairs: test_file
-                .answers
-                .iter()
-                .filter(|&&it| it == Answer::Impossible)
-                .count() as u64,
-            longest_sides: (most(|case| case.board.width()), most(|case| case.board.height())),
+            impossible_pairs: impossible.count() as u64,
+            most_columns: most(|case| case.board.width()),
+            most_rows: most(|case| case.board.height()),
             most_segments: test_file.most_segments(),
             most_pairs_on_a_board: most(|case| case.pairs.len()),
             most_boards_in_a_file: test_file.cases.len(),
@@ -75,12 +76,13 @@ impl Coverage {
             *self.split_boards.entry(category).or_default() += count;
         }
         for (verdict, Uncounted { files, first }) in other.uncounted {
-            self.uncounted.entry(verdict).or_insert(Uncounted { files: 0, first }).files += files;
+            let uncounted = self.uncounted.entry(verdict).or_insert(Uncounted { files: 0, first });
+            uncounted.files += files;
         }
         self.pairs += other.pairs;
         self.impossible_pairs += other.impossible_pairs;
-        self.longest_sides.0 = self.longest_sides.0.max(other.longest_sides.0);
-        self.longest_sides.1 = self.longest_sides.1.max(other.longest_sides.1);
+        self.most_columns = self.most_columns.max(other.most_columns);
+        self.most_rows = self.most_rows.max(other.most_rows);
         self.most_segments = self.most_segments.max(other.most_segments);
         self.most_pairs_on_a_board = self.most_pairs_on_a_board.max(other.most_pairs_on_a_board);
         self.most_boards_in_a_file = self.most_boards_in_a_file.max(other.most_boards_in_a_file);

@@ -1,4 +1,7 @@
-//! Which boards go into which run of the program. It depends on nothing but the problem and the largest size.
+//! Which boards go into which run of the program.
+//!
+//! The boards of one run are a *batch*. The schedule goes in *rounds*, in which the categories take
+//! turns. It depends only on the problem and the largest size, so a seed always finds the same failure.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -6,89 +9,145 @@ use std::ops::Range;
 use crate::toolkit::testing::category::Categories;
 use crate::toolkit::testing::category::Category::{self, *};
 use crate::toolkit::testing::exhaustive::MOST_CELLS;
-use crate::toolkit::testing::judge_size::{JUDGE_BOARDS, JUDGE_EFFORT};
+use crate::toolkit::testing::file_limits::{JUDGE, SUITE, effort};
 
 /// Boards of up to this many cells all come before any other.
 const OPENING_CELLS: usize = 6;
-/// Batches grow with the work done, so a slow program never meets a large one, and a fast one is seldom started.
-const SHARE_OF_WORK_DONE: u64 = 12;
+
+/// A batch takes this fraction of the effort of all the batches before it, within the two bounds.
+/// So a slow program never meets a large batch, and a fast one is seldom started.
+const GROWTH_DIVISOR: u64 = 12;
+const LEAST_EFFORT: u64 = 12 * effort(75, 75);
 const MOST_EFFORT: u64 = 1 << 24;
 
-/// Clutter comes twice: it is where a subtly wrong search shows, and where few pairs are trivial.
+/// Every round of judge text has these. Clutter comes twice, since a subtly wrong search shows
+/// there, and few of its pairs are trivial.
 const BULK: [Category; 5] = [Cluttered, Small, Smallest, AnySize, Cluttered];
-const EXTREMES: [Category; 8] =
-    [Borders, Thin, SmallAfterLarge, LongPaths, Largest, Open, ManyPairs, ManyBoards];
-/// The extremes have few variants, so after the first rounds they come up only now and then.
-const ROUNDS_WITH_EXTREMES: u64 = 4;
+/// These have few variants, so after the first rounds they come up only now and then.
+const EXTREMES: [Category; 9] =
+    [Borders, Thin, SmallAfterLarge, LongPaths, Largest, Open, Pockets, ManyPairs, ManyBoards];
+const FIRST_ROUNDS_WITH_EXTREMES: u64 = 4;
 const EXTREMES_INTERVAL: u64 = 32;
 
-/// Where a file holds one case, a round is so many turns of these small kinds, and then the large ones.
-const SMALL_CASES: [Category; 4] = [Telling, Cluttered, Telling, Small];
-const TURNS_IN_A_ROUND: usize = 16;
-const LARGE_CASES: [Category; 5] = [Thin, LongPaths, Pocket, Largest, AnySize];
+/// Where a file holds one case, a round goes through the small kinds many times, and the large ones once.
+const SMALL_CASES: [Category; 4] = [ForARandomFlaw, Cluttered, ForARandomFlaw, Small];
+const SMALL_REPEATS: usize = 16;
+const LARGE_CASES: [Category; 5] = [Thin, LongPaths, Pockets, Largest, AnySize];
 
 /// The boards of one run.
 pub(super) struct Batch {
     pub category: Category,
+    /// Their numbers within the category.
     pub boards: Range<u64>,
+    pub round: u64,
+    /// Whether it runs even if the time is up. Only batches of round 0 do.
+    pub is_required: bool,
 }
 
-/// Batches that hold `boards` boards in all.
+/// The batches in order, until they hold `most_boards` in all.
 pub(super) fn batches(
     categories: &Categories,
-    mut boards: u64,
+    most_boards: u64,
 ) -> impl Iterator<Item = Batch> + Send {
-    let all: Box<dyn Iterator<Item = Batch> + Send> = match categories.problem.holds_one_case() {
-        true => Box::new(single_cases(categories)),
-        false => Box::new(growing_batches(categories)),
-    };
+    let mut schedule = Schedule { categories, next_boards: BTreeMap::new(), effort_so_far: 0 };
+    let all = (0..).flat_map(move |round| schedule.round(round));
+    let mut boards_left = most_boards;
     all.map_while(move |mut batch| {
-        let count = boards.min(batch.boards.end - batch.boards.start);
-        boards -= count;
+        let count = boards_left.min(batch.boards.end - batch.boards.start);
+        boards_left -= count;
         batch.boards.end = batch.boards.start + count;
         (count > 0).then_some(batch)
     })
 }
 
-/// Each case costs a run, so those that tell most come first.
-fn single_cases(categories: &Categories) -> impl Iterator<Item = Batch> + Send {
-    let small = SMALL_CASES.into_iter().cycle().take(TURNS_IN_A_ROUND * SMALL_CASES.len());
-    let round = small.chain(LARGE_CASES).filter(|&category| categories.has(category));
-    let mut next = BTreeMap::<_, u64>::new();
-    std::iter::repeat_n(Opening, categories.opening().len()).chain(round.cycle()).map(
-        move |category| {
-            let end = next.entry(category).or_default();
-            *end += 1;
-            Batch { category, boards: *end - 1..*end }
-        },
-    )
+/// The categories whose batch in round 0 is as much as a program must be able to take, with the
+/// boards of that batch. No program passes for want of time to meet these.
+fn boards_at_the_limit(category: Category) -> Option<u64> {
+    match category {
+        // A judge's file of the boards on which slow methods are slowest.
+        LongPaths | Largest | Pockets => Some(JUDGE.boards as u64),
+        // The suite's most pairs on a board, which the first board of this kind has, and its most boards.
+        ManyPairs => Some(1),
+        ManyBoards => Some(SUITE.boards as u64),
+        _ => None,
+    }
 }
 
-fn growing_batches(categories: &Categories) -> impl Iterator<Item = Batch> + Send {
-    let opening = categories.exhaustive.count_up_to(OPENING_CELLS);
-    let all_smallest = categories.exhaustive.count_up_to(MOST_CELLS);
-    // A program that fails on everything does so on a file that needs no splitting.
-    let first = opening.min(JUDGE_BOARDS as u64);
-    let openers = [0..first, first..opening].map(|boards| Batch { category: Smallest, boards });
+struct Schedule<'a> {
+    categories: &'a Categories,
+    /// For each category, the number of its first board that no batch has yet.
+    next_boards: BTreeMap<Category, u64>,
+    effort_so_far: u64,
+}
 
-    let rounds = (0_u64..).flat_map(|round| {
-        let has_extremes = round < ROUNDS_WITH_EXTREMES || round.is_multiple_of(EXTREMES_INTERVAL);
-        BULK.into_iter().chain(EXTREMES.into_iter().filter(move |_| has_extremes))
-    });
-    let (mut next, mut work_done) = (BTreeMap::from([(Smallest, opening)]), 0_u64);
-    let later = rounds.map(move |category| {
-        let effort = (work_done / SHARE_OF_WORK_DONE).clamp(JUDGE_EFFORT, MOST_EFFORT);
-        work_done = work_done.saturating_add(effort);
-        // Even, so that a small board stays with the larger one before it.
-        let count = effort.div_ceil(categories.typical_effort(category)).next_multiple_of(2);
-        let last = if category == Smallest { all_smallest } else { u64::MAX };
-        let start = next.entry(category).or_default();
-        let boards = *start..last.min(*start + count);
-        *start = boards.end;
-        Batch { category, boards }
-    });
+impl Schedule<'_> {
+    fn round(&mut self, round: u64) -> Vec<Batch> {
+        let turns = if self.categories.problem.holds_one_case() {
+            self.turns_of_one_case(round)
+        } else {
+            self.turns_of_judge_text(round)
+        };
+        let mut batches = Vec::new();
+        for (category, count) in turns {
+            let boards = self.take_boards(category, count);
+            let is_required =
+                round == 0 && (batches.is_empty() || boards_at_the_limit(category).is_some());
+            if !boards.is_empty() {
+                batches.push(Batch { category, boards, round, is_required });
+            }
+        }
+        batches
+    }
 
-    openers.into_iter().chain(later).filter(|batch| !batch.boards.is_empty())
+    /// The categories of a round, each with its number of boards. Each case costs a run, so those
+    /// that are likeliest to fail come first.
+    fn turns_of_one_case(&self, round: u64) -> Vec<(Category, u64)> {
+        let mut turns = Vec::new();
+        if round == 0 {
+            turns.resize(self.categories.for_every_flaw().len(), ForEveryFlaw);
+        }
+        turns.extend(SMALL_CASES.repeat(SMALL_REPEATS));
+        turns.extend(LARGE_CASES);
+        turns.retain(|&category| self.categories.has(category));
+        turns.into_iter().map(|category| (category, 1)).collect()
+    }
+
+    fn turns_of_judge_text(&mut self, round: u64) -> Vec<(Category, u64)> {
+        let mut turns = Vec::new();
+        if round == 0 {
+            // The first batch is a judge's file, so that a program that fails on everything is
+            // not first tried on its parts.
+            let opening = self.categories.exhaustive.count_up_to(OPENING_CELLS);
+            let first = opening.min(JUDGE.boards as u64);
+            turns.extend([(Smallest, first), (Smallest, opening - first)]);
+        }
+        let has_extremes =
+            round < FIRST_ROUNDS_WITH_EXTREMES || round.is_multiple_of(EXTREMES_INTERVAL);
+        let extremes = if has_extremes { &EXTREMES[..] } else { &[] };
+        for &category in BULK.iter().chain(extremes) {
+            let effort = (self.effort_so_far / GROWTH_DIVISOR).clamp(LEAST_EFFORT, MOST_EFFORT);
+            self.effort_so_far = self.effort_so_far.saturating_add(effort);
+            let count = match boards_at_the_limit(category) {
+                Some(count) if round == 0 => count,
+                // An even count keeps a small board with the larger one before it.
+                _ => effort.div_ceil(self.categories.typical_effort(category)).next_multiple_of(2),
+            };
+            turns.push((category, count));
+        }
+        turns
+    }
+
+    /// The next `count` boards of `category`, or as many as it has left.
+    fn take_boards(&mut self, category: Category, count: u64) -> Range<u64> {
+        let available = match category {
+            Smallest => self.categories.exhaustive.count_up_to(MOST_CELLS),
+            _ => u64::MAX,
+        };
+        let next = self.next_boards.entry(category).or_default();
+        let boards = *next..available.min(*next + count);
+        *next = boards.end;
+        boards
+    }
 }
 
 #[cfg(test)]
@@ -102,7 +161,7 @@ mod tests {
         for size in [(1, 2), (2, 1), (2, 2), (1, 75), (75, 1), (3, 3), (4, 40), (75, 75)] {
             let categories = Categories::new(&crate::problem::GAME, 7, size);
             let (mut count, mut seen) = (0, std::collections::BTreeSet::new());
-            for Batch { category, boards } in batches(&categories, 4000) {
+            for Batch { category, boards, .. } in batches(&categories, 4000) {
                 count += boards.end - boards.start;
                 seen.insert(category);
                 for index in boards.take(30) {
@@ -121,7 +180,24 @@ mod tests {
                     );
                 }
             }
-            assert_eq!((count, seen.len()), (4000, 12), "{size:?}");
+            assert_eq!((count, seen.len()), (4000, 13), "{size:?}");
         }
+    }
+
+    #[test]
+    fn the_required_batches_hold_judges_files_of_the_largest_boards() {
+        let categories = Categories::new(&crate::problem::GAME, 7, (75, 75));
+        let first_round = batches(&categories, u64::MAX).take_while(|batch| batch.round == 0);
+        let mut full_files = Vec::new();
+        for Batch { category, boards, .. } in first_round.filter(|batch| batch.is_required) {
+            let case = |index| categories.case(&mut Generator::default(), category, index);
+            let file = Vec::from_iter(boards.map(case));
+            assert!(SUITE.admit(&file), "{category:?}");
+            let largest = file.iter().filter(|case| case.board.grid().cells() == 75 * 75);
+            if JUDGE.admit(&file) && largest.map(|case| case.pairs.len()).sum::<usize>() == 40 {
+                full_files.push(category);
+            }
+        }
+        assert_eq!(full_files, [LongPaths, Largest, Pockets]);
     }
 }

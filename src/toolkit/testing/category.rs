@@ -1,17 +1,21 @@
-//! The kinds of test, each an endless series of boards. Campaigns and suites both draw on them.
+//! The kinds of test board. `stress` and the suite both take their boards from here.
+//!
+//! Each category is a series of boards, numbered from 0. A board depends only on its category, its
+//! number, the seed and the largest size, so boards can be made in any order.
 
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use super::exhaustive::Exhaustive;
-use super::judge_size::effort;
+use super::file_limits::{self, effort};
 use super::orientation::Orientation;
-use super::telling;
+use super::{counterexamples, pockets};
 use crate::board::{Board, Pair, Position};
 use crate::problem::Problem;
 use crate::toolkit::generate::{Case, Density, Ends, Family, Generator, Recipe, Rng, Sizes};
 
-/// Each category's number names its random stream, so a new category goes last.
+/// [`Self::description`] says what each holds. A category's place in this list names its stream of
+/// random numbers, so a new one goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Category {
     Smallest,
@@ -26,9 +30,9 @@ pub(crate) enum Category {
     SmallAfterLarge,
     ManyPairs,
     ManyBoards,
-    Opening,
-    Telling,
-    Pocket,
+    ForEveryFlaw,
+    ForARandomFlaw,
+    Pockets,
 }
 
 impl Category {
@@ -46,9 +50,9 @@ impl Category {
             Self::SmallAfterLarge => "a small board after a larger one",
             Self::ManyPairs => "hundreds of pairs on one board",
             Self::ManyBoards => "hundreds of boards in one file",
-            Self::Opening => "the smallest boards on which known flaws fail",
-            Self::Telling => "other small boards on which known flaws fail",
-            Self::Pocket => "open boards with the goal in a pocket",
+            Self::ForEveryFlaw => "the smallest boards on which known flaws fail",
+            Self::ForARandomFlaw => "other small boards on which known flaws fail",
+            Self::Pockets => "open boards with the goal in a pocket",
         }
     }
 }
@@ -57,98 +61,92 @@ const FAMILIES: [Family; 8] = {
     use Family::*;
     [Random, Maze, Rooms, Ring, Sparse, Spiral, Full, Staircase]
 };
+/// The families whose paths are longest.
 const WINDING_FAMILIES: [Family; 3] = [Family::Staircase, Family::Spiral, Family::Maze];
 
-/// Every category's boards, for one seed and one largest size.
+/// Every category's boards, for one problem, seed and largest size.
 pub(crate) struct Categories {
     pub problem: &'static Problem,
     seed: u64,
-    width: u16,
-    height: u16,
+    max_size: (u16, u16),
     pub exhaustive: Exhaustive,
-    opening: OnceLock<Vec<Case>>,
+    /// Searched for when they are first needed.
+    for_every_flaw: OnceLock<Vec<Case>>,
 }
 
 impl Categories {
-    /// The largest size must be one that a case of `problem` can have.
-    pub fn new(problem: &'static Problem, seed: u64, (width, height): (u16, u16)) -> Self {
-        let exhaustive = Exhaustive::within(width.into(), height.into());
-        Self { problem, seed, width, height, exhaustive, opening: OnceLock::new() }
+    /// `max_size` must be a width and height that a case of `problem` can have.
+    pub fn new(problem: &'static Problem, seed: u64, max_size: (u16, u16)) -> Self {
+        let exhaustive = Exhaustive::within(max_size.0.into(), max_size.1.into());
+        Self { problem, seed, max_size, exhaustive, for_every_flaw: OnceLock::new() }
     }
 
     /// Whether the problem has tests of this kind.
     pub fn has(&self, category: Category) -> bool {
         use Category::*;
         match category {
-            Small | Cluttered | AnySize | Largest => true,
+            Small | Cluttered | AnySize | Largest | Pockets => true,
             Thin => !self.problem.has_square_boards(),
             LongPaths => self.problem.conventions.wording.most_segments().is_none(),
-            Opening | Telling | Pocket => self.problem.holds_one_case(),
+            ForEveryFlaw | ForARandomFlaw => self.problem.holds_one_case(),
             Smallest | Borders | Open | SmallAfterLarge | ManyPairs | ManyBoards => {
                 !self.problem.holds_one_case()
             }
         }
     }
 
-    /// All the boards of [`Category::Opening`].
-    pub fn opening(&self) -> &[Case] {
-        self.opening.get_or_init(|| telling::opening(self.problem, (self.width, self.height)))
+    /// All the boards of [`Category::ForEveryFlaw`].
+    pub fn for_every_flaw(&self) -> &[Case] {
+        self.for_every_flaw
+            .get_or_init(|| counterexamples::for_every_flaw(self.problem, self.max_size))
     }
 
-    /// Board `index` of a category that the problem has. Only `Smallest` and `Opening` have a last one.
+    /// Board `index` of a category that the problem has. Only `Smallest` and `ForEveryFlaw` have a last one.
     pub fn case(&self, generator: &mut Generator, category: Category, index: u64) -> Case {
-        let mut recipe = self.recipe(category);
-        let turn = |count: usize| (index % count as u64) as usize;
-        let rng = || Rng::new(recipe.seed, &[index]);
+        let problem = self.problem;
+        let recipe = self.recipe(category);
         match category {
-            Category::Smallest => return self.exhaustive.case(index),
-            Category::Opening => return self.opening()[index as usize].clone(),
-            Category::Telling => {
-                return telling::later(self.problem, recipe.seed, (self.width, self.height), index);
+            Category::Smallest => self.exhaustive.case(index),
+            Category::ForEveryFlaw => self.for_every_flaw()[index as usize].clone(),
+            Category::ForARandomFlaw => {
+                counterexamples::for_a_random_flaw(problem, recipe.seed, self.max_size, index)
             }
-            Category::Pocket => {
-                let orientation = Orientation::ALL[rng().below(Orientation::ALL.len())];
-                let (width, height) = (self.width, self.height);
-                let size =
-                    if orientation.swaps_sides() { (height, width) } else { (width, height) };
-                return orientation.apply(&pocket(size, turn(2) == 0));
+            Category::Pockets => pockets::case(problem, self.max_size, index),
+            Category::Borders => full_board(self.largest_or_any_size(recipe.seed, index)),
+            Category::Open => {
+                let size = self.largest_or_any_size(recipe.seed, index);
+                open_board(size, &mut Rng::new(recipe.seed, &[index]))
             }
-            Category::Borders => return borders(self.largest_or_any(index, &mut rng())),
-            Category::Open => return open(self.largest_or_any(index, &mut rng()), &mut rng()),
-            Category::Largest => recipe.family = FAMILIES[turn(FAMILIES.len())],
+            Category::Largest => {
+                let family = in_turn(&FAMILIES, index);
+                generator.case_of(problem, &Recipe { family, ..recipe }, index)
+            }
             Category::Thin => {
-                let short = 1 + turn(6) as u16 / 2;
-                let (wide, tall) =
-                    ((self.width, short.min(self.height)), (short.min(self.width), self.height));
-                let (width, height) =
-                    if self.height == 1 || turn(2) == 0 && self.width > 1 { wide } else { tall };
-                recipe.sizes = Sizes::exactly(width, height);
+                let sizes = self.thin_size(index);
+                generator.case_of(problem, &Recipe { sizes, ..recipe }, index)
             }
             Category::LongPaths => {
-                // The counts of families and orientations share no factor, so all 24 matches come up.
-                let orientation = Orientation::ALL[turn(Orientation::ALL.len())];
-                recipe.family = WINDING_FAMILIES[turn(WINDING_FAMILIES.len())];
-                if orientation.swaps_sides() {
-                    recipe.sizes = Sizes::exactly(self.height, self.width);
-                }
-                return orientation.apply(&generator.case_of(self.problem, &recipe, index / 24));
+                // 8 and 3 share no factor, so every 24 boards have each family in each orientation.
+                let orientation = in_turn(&Orientation::ALL, index);
+                let family = in_turn(&WINDING_FAMILIES, index);
+                let (width, height) = orientation.apply_to_size(self.max_size);
+                let recipe = Recipe { family, sizes: Sizes::exactly(width, height), ..recipe };
+                orientation.apply(&generator.case_of(problem, &recipe, index / 24))
             }
             Category::SmallAfterLarge => {
-                let (width, height) =
-                    self.largest_or_any(index / 2, &mut Rng::new(recipe.seed, &[index / 2]));
-                let smaller = |side: u16| 1..=(side - 1).max(2).min(side);
-                (recipe.family, recipe.sizes) = match turn(2) {
-                    0 => (Family::Full, Sizes::exactly(width, height)),
-                    _ => (Family::Ring, Sizes { widths: smaller(width), heights: smaller(height) }),
-                };
+                generator.case_of(problem, &self.large_then_small(recipe, index), index)
+            }
+            // The first board has as many pairs as the suite's limits allow.
+            Category::ManyPairs if index == 0 => {
+                let most = file_limits::SUITE.pairs_on_a_board as u64;
+                generator.case_of(problem, &Recipe { pairs: most..=most, ..recipe }, index)
             }
             Category::Small
             | Category::Cluttered
             | Category::AnySize
             | Category::ManyPairs
-            | Category::ManyBoards => {}
+            | Category::ManyBoards => generator.case_of(problem, &recipe, index),
         }
-        generator.case_of(self.problem, &recipe, index)
     }
 
     /// About what one of the category's boards costs a plain solution.
@@ -158,72 +156,102 @@ impl Categories {
         effort(middle(sizes.widths), middle(sizes.heights)) * pairs.start().midpoint(*pairs.end())
     }
 
-    /// For a category that draws its own boards, this only describes them.
+    /// The family, sizes and pairs of a category. Where [`Self::case`] chooses some of them itself,
+    /// these are typical values, for [`Self::typical_effort`].
     fn recipe(&self, category: Category) -> Recipe {
-        let between = |low: u16, high: u16| Sizes {
-            widths: low.min(self.width)..=high.min(self.width),
-            heights: low.min(self.height)..=high.min(self.height),
-        };
-        let (any, largest) = (between(1, u16::MAX), between(u16::MAX, u16::MAX));
+        use Category::*;
+        let sides = |sides| Sizes::capped(sides, self.max_size);
+        let any = sides(1..=u16::MAX);
+        let largest = Sizes::exactly(self.max_size.0, self.max_size.1);
         let (family, sizes, pairs) = match category {
-            Category::Smallest => (Family::Random, between(3, 4), 24..=24),
-            Category::Small => (Family::Mixed, between(2, 10), 6..=24),
-            Category::Cluttered | Category::Opening | Category::Telling => {
-                (Family::Random, between(7, 24), 16..=48)
-            }
-            Category::AnySize => (Family::Mixed, any, 4..=28),
-            Category::Largest | Category::Open | Category::Pocket => {
-                (Family::Mixed, largest, 4..=4)
-            }
-            Category::Thin => (Family::Mixed, between(1, 30), 8..=8),
-            Category::LongPaths => (Family::Staircase, largest, 3..=3),
-            Category::Borders | Category::SmallAfterLarge => (Family::Full, any, 6..=6),
-            Category::ManyPairs => (Family::Random, between(8, 16), 300..=700),
-            Category::ManyBoards => (Family::Mixed, between(1, 6), 1..=3),
+            Smallest => (Family::Random, sides(3..=4), 24..=24),
+            Small => (Family::Mixed, sides(2..=10), 6..=24),
+            Cluttered | ForEveryFlaw | ForARandomFlaw => (Family::Random, sides(7..=24), 16..=48),
+            AnySize => (Family::Mixed, any, 4..=28),
+            // With four pairs each, ten of these boards make a judge's file.
+            Largest | Open | Pockets | LongPaths => (Family::Mixed, largest, 4..=4),
+            Thin => (Family::Mixed, sides(1..=30), 8..=8),
+            Borders | SmallAfterLarge => (Family::Full, any, 6..=6),
+            ManyPairs => (Family::Random, sides(8..=16), 300..=700),
+            ManyBoards => (Family::Mixed, sides(1..=6), 1..=3),
         };
-        let seed = Rng::new(self.seed, &[category as u64]).word();
         Recipe {
             family,
             sizes,
             density: Density::percent(5)..=Density::percent(55),
             pairs,
             ends: Ends::Pieces,
-            seed,
+            seed: Rng::new(self.seed, &[category as u64]).word(),
         }
     }
 
-    fn largest_or_any(&self, index: u64, rng: &mut Rng) -> (u16, u16) {
-        let mut side =
-            |most: u16| if index.is_multiple_of(4) { most } else { rng.side(most.min(3)..=most) };
-        (side(self.width), side(self.height))
+    /// The largest size for every fourth board, and a random one for the others.
+    fn largest_or_any_size(&self, seed: u64, index: u64) -> (u16, u16) {
+        if index.is_multiple_of(4) {
+            return self.max_size;
+        }
+        let mut rng = Rng::new(seed, &[index]);
+        let mut side = |most: u16| rng.side(most.min(3)..=most);
+        (side(self.max_size.0), side(self.max_size.1))
+    }
+
+    /// The longest side by 1, then by 2 and by 3, each first lying and then standing.
+    fn thin_size(&self, index: u64) -> Sizes {
+        let (max_width, max_height) = self.max_size;
+        let short = in_turn(&[1, 1, 2, 2, 3, 3], index);
+        // A 1x1 board cannot hold a pair, so a side of 1 is never the long one.
+        let is_lying = max_height == 1 || (index.is_multiple_of(2) && max_width > 1);
+        if is_lying {
+            Sizes::exactly(max_width, short.min(max_height))
+        } else {
+            Sizes::exactly(short.min(max_width), max_height)
+        }
+    }
+
+    /// Even boards are full, and each is followed by a smaller one whose paths need the ring. If a
+    /// program does not clear its array, pieces of the first board stand in the ring of the second.
+    fn large_then_small(&self, recipe: Recipe, index: u64) -> Recipe {
+        let (width, height) = self.largest_or_any_size(recipe.seed, index / 2);
+        if index.is_multiple_of(2) {
+            return Recipe { family: Family::Full, sizes: Sizes::exactly(width, height), ..recipe };
+        }
+        let shorter = |side: u16| if side > 2 { 1..=side - 1 } else { 1..=side };
+        let sizes = Sizes { widths: shorter(width), heights: shorter(height) };
+        Recipe { family: Family::Ring, sizes, ..recipe }
     }
 }
 
-/// A full board. Its pairs run along each side, round each corner, and from side to side.
-fn borders((width, height): (u16, u16)) -> Case {
-    let mut board = Board::new(width.into(), height.into()).expect("a checked size");
-    board.fill_with(|| u64::MAX);
-    let (x, y) = (width.div_ceil(2), height.div_ceil(2));
-    let corners = [(1, 1), (width, 1), (width, height), (1, height)];
-    let middles = [(x, 1), (width, y), (x, height), (1, y)];
-    let pairs = (0..4).flat_map(|side| {
-        let (next, opposite) = ((side + 1) % 4, (side + 2) % 4);
-        [
-            (corners[side], corners[next]),
-            (middles[side], middles[next]),
-            (middles[side], middles[opposite]),
-        ]
-    });
-    let pairs = pairs.filter(|(from, to)| from != to).map(|(from, to)| Pair::new(from, to));
-    Case { board, pairs: pairs.collect() }
+/// The choice whose turn it is at `index`, when they come one after the other.
+fn in_turn<T: Copy>(choices: &[T], index: u64) -> T {
+    choices[(index % choices.len() as u64) as usize]
 }
 
-/// Two far corners, and a piece with pieces all round it. Only a search of the whole
-/// board shows that it cannot be reached, which is the worst case of most methods.
-fn open((width, height): (u16, u16), rng: &mut Rng) -> Case {
+/// A full board. Its pairs run along each side, round each corner, and from side to side.
+fn full_board((width, height): (u16, u16)) -> Case {
     let mut board = Board::new(width.into(), height.into()).expect("a checked size");
-    let mut inner = |side: u16| if side < 3 { 1 } else { rng.side(2..=side - 1) };
-    let sealed = Position::new(inner(width), inner(height));
+    board.fill_with(|| u64::MAX);
+    let middle_x = width.div_ceil(2);
+    let middle_y = height.div_ceil(2);
+    let corners = [(1, 1), (width, 1), (width, height), (1, height)];
+    let middles = [(middle_x, 1), (width, middle_y), (middle_x, height), (1, middle_y)];
+    let mut pairs = Vec::new();
+    for side in 0..4 {
+        let next = (side + 1) % 4;
+        let opposite = (side + 2) % 4;
+        pairs.push(Pair::new(corners[side], corners[next]));
+        pairs.push(Pair::new(middles[side], middles[next]));
+        pairs.push(Pair::new(middles[side], middles[opposite]));
+    }
+    pairs.retain(|pair| pair.from != pair.to);
+    Case { board, pairs }
+}
+
+/// An open board with pieces in two far corners, and one that has pieces all round it. Only a
+/// search of the whole board shows that this one cannot be reached.
+fn open_board((width, height): (u16, u16), rng: &mut Rng) -> Case {
+    let mut board = Board::new(width.into(), height.into()).expect("a checked size");
+    let mut off_the_edge = |side: u16| if side < 3 { 1 } else { rng.side(2..=side - 1) };
+    let sealed = Position::new(off_the_edge(width), off_the_edge(height));
     for (dx, dy) in [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)] {
         let piece =
             Position::new(sealed.x.wrapping_add_signed(dx), sealed.y.wrapping_add_signed(dy));
@@ -231,22 +259,16 @@ fn open((width, height): (u16, u16), rng: &mut Rng) -> Case {
             board.put(piece, true);
         }
     }
-    let (first, last) = (Position::new(1, 1), Position::new(width, height));
+    let first = Position::new(1, 1);
+    let last = Position::new(width, height);
     board.put(first, true);
     board.put(last, true);
-    let pairs = [(first, last), (first, sealed), (last, first), (sealed, last)];
-    let pairs =
-        pairs.into_iter().filter(|(from, to)| from != to).map(|(from, to)| Pair { from, to });
-    Case { board, pairs: pairs.collect() }
-}
-
-/// Opposite corners of an empty board, with a few pieces before the goal if there is room. It
-/// takes three segments, or four if `is_deep`, so a search covers the whole board first.
-fn pocket((width, height): (u16, u16), is_deep: bool) -> Case {
-    let mut board = Board::new(width.into(), height.into()).expect("a checked size");
-    if width.min(height) >= 5 {
-        let walls = [(0, 1), (1, 1), (3, 0)].into_iter().chain(is_deep.then_some((2, 2)));
-        walls.for_each(|(left, up)| board.put(Position::new(width - left, height - up), true));
-    }
-    Case { board, pairs: vec![Pair::new((1, 1), (width, height))] }
+    let mut pairs = vec![
+        Pair::new(first, last),
+        Pair::new(first, sealed),
+        Pair::new(last, first),
+        Pair::new(sealed, last),
+    ];
+    pairs.retain(|pair| pair.from != pair.to);
+    Case { board, pairs }
 }

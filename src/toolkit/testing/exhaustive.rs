@@ -6,22 +6,24 @@ use crate::toolkit::generate::Case;
 /// The enumeration ends here, after some 35,000 boards and a million pairs.
 pub(crate) const MOST_CELLS: usize = 12;
 
+/// The boards, numbered from 0.
 pub(crate) struct Exhaustive {
-    /// Width and height, in order.
+    /// The width and height of each size, in the order of the boards.
     sizes: Vec<(usize, usize)>,
 }
 
 impl Exhaustive {
     pub fn within(max_width: usize, max_height: usize) -> Self {
-        let sizes = (2..=MOST_CELLS).flat_map(|cells| {
-            let heights = (1..=cells).filter(move |height| cells % height == 0);
-            heights.map(move |height| (cells / height, height))
-        });
-        Self {
-            sizes: sizes
-                .filter(|&(width, height)| width <= max_width && height <= max_height)
-                .collect(),
+        let mut sizes = Vec::new();
+        for cells in 2..=MOST_CELLS {
+            for height in (1..=cells).filter(|&height| cells.is_multiple_of(height)) {
+                let width = cells / height;
+                if width <= max_width && height <= max_height {
+                    sizes.push((width, height));
+                }
+            }
         }
+        Self { sizes }
     }
 
     /// The number of boards with at most `cells` cells.
@@ -30,31 +32,39 @@ impl Exhaustive {
         areas.filter(|&area| area <= cells).map(boards_with_a_pair).sum()
     }
 
-    /// The most cells of which the first `count` boards hold every board.
+    /// The largest number of cells such that the first `count` boards include every board of that many.
     pub fn cells_covered_by(&self, count: u64) -> Option<usize> {
         let areas = self.sizes.iter().map(|(width, height)| width * height);
         areas.take_while(|&area| self.count_up_to(area) <= count).last()
     }
 
-    /// `index` must be below the count.
+    /// Board `index`, which must be below `count_up_to(MOST_CELLS)`.
     pub fn case(&self, mut index: u64) -> Case {
         for &(width, height) in &self.sizes {
             match index.checked_sub(boards_with_a_pair(width * height)) {
                 Some(rest) => index = rest,
-                None => return all_pairs(board_of(width, height, nth_mask(index))),
+                None => return with_all_pairs(board_of(width, height, nth_mask(index))),
             }
         }
         unreachable!("an index past the last board")
     }
 }
 
+/// All the boards of one size, less the empty one and those with a single piece.
 fn boards_with_a_pair(cells: usize) -> u64 {
     (1 << cells) - cells as u64 - 1
 }
 
-/// Counts through the numbers with two or more bits set.
+/// The pieces of board `index` of its size, a bit for each cell. The masks are the numbers with two
+/// or more bits set, in order: that is, all numbers but 0 and the powers of two.
 fn nth_mask(index: u64) -> u64 {
-    (0..=MOST_CELLS).fold(index + 1, |mask, bit| mask + u64::from(mask >= 1 << bit))
+    let mut mask = index + 1;
+    for bit in 0..=MOST_CELLS {
+        if mask >= 1 << bit {
+            mask += 1;
+        }
+    }
+    mask
 }
 
 fn board_of(width: usize, height: usize, mask: u64) -> Board {
@@ -66,7 +76,7 @@ fn board_of(width: usize, height: usize, mask: u64) -> Board {
 }
 
 /// `board` with every ordered pair of distinct pieces.
-pub(crate) fn all_pairs(board: Board) -> Case {
+pub(crate) fn with_all_pairs(board: Board) -> Case {
     let pieces = Vec::from_iter(board.grid().pieces());
     let mut pairs = Vec::with_capacity(pieces.len() * pieces.len());
     for &from in &pieces {

@@ -1,5 +1,17 @@
 //! Every known flaw, by name.
+//!
+//! To add one:
+//!
+//! 1. Append an entry to [`CATALOGUE`]: a name, a summary, two sentences of advice for a student,
+//!    and a [`Method`]. Most methods are a line; a search of its own gets a file in this folder.
+//!    `only_if` limits the flaw to the problems in which it can occur.
+//! 2. Add its row to `docs/flaws.md`.
+//! 3. Run `cargo test --test cli every_flaw`. If the flaw survives the suite, add boards that catch
+//!    it to `FIXED_TESTS` in `../suite.rs`, or for a problem of one case to `../counterexamples.rs`.
+//!
+//! A released flaw keeps its answers, since users measure their tests by them.
 
+use super::capacity::Storage;
 use super::field::Heading::{Down, Left, Right, Up};
 use super::method::{Flaw, Method};
 use super::ray_bfs::TargetCheck;
@@ -28,6 +40,8 @@ impl Flaw {
     }
 }
 
+// The conditions for `only_if`.
+
 fn has_judge_text(problem: &Problem) -> bool {
     !problem.holds_one_case()
 }
@@ -48,7 +62,7 @@ fn counts_segments(problem: &Problem) -> bool {
     !problem.conventions.wording.counts_turns()
 }
 
-/// A staircase has a segment for every two cells, or more.
+/// Whether an answer can be this high. A staircase has a segment for every two cells, or more.
 fn counts_reach(problem: &Problem, segments: u32) -> bool {
     prints_a_count(problem) && u32::from(problem.longest_side()).pow(2) / 2 >= segments
 }
@@ -56,6 +70,16 @@ fn counts_reach(problem: &Problem, segments: u32) -> bool {
 fn prints_a_count(problem: &Problem) -> bool {
     problem.conventions.wording.most_segments().is_none()
 }
+
+/// Whether an open board of the largest size puts well over [`ROOM`] cells in a queue at once.
+fn has_large_boards(problem: &Problem) -> bool {
+    problem.longest_side() >= 75
+}
+
+/// The cells that a short queue holds. It is enough for most boards of 75×75, but not for open ones.
+const ROOM: usize = 5000;
+
+// Advice that several flaws share.
 
 const CELL_BFS: &str = "Your search keeps only the first path to reach each cell, which has the fewest steps but not always the fewest segments. Search over (cell, direction) in order of segments, so that going straight is free and a turn costs one.";
 const RAY_BFS: &str = "Your straight runs stop at a cell that is already visited, so the cells behind it are reached late or never. Let a run pass through visited cells without queueing them again, and stop it only at a piece or the edge.";
@@ -133,7 +157,7 @@ static CATALOGUE: &[Flaw] = &[
         "small-queue",
         "has room for one state per cell of a 77x77 array, not four",
         "Your search runs out of room on large open boards, where each cell is met in four directions. Make the queue hold at least four states for each cell, or let it grow.",
-        Method::Bug(Bug::Capacity(77 * 77)),
+        Method::Bug(Bug::GivesUpAfter(77 * 77)),
     ).only_if(has_judge_text),
     flaw(
         "misses-adjacent",
@@ -335,4 +359,22 @@ static CATALOGUE: &[Flaw] = &[
         "You accept every path to the goal, however many turns it has. Keep the number of turns with each cell and direction, and stop at the limit.",
         Method::Count(|_| Segments(1)),
     ).only_if(|problem| !prints_a_count(problem)),
+    flaw(
+        "short-queue",
+        "BFS by rays whose queue takes 5,000 cells in all, and drops the rest",
+        "Your queue fills up on large open boards, where a search meets every cell. Give it room for the whole board and any ring round it, or let it grow.",
+        Method::ShortOfRoom(Storage::Array, ROOM),
+    ).only_if(has_large_boards),
+    flaw(
+        "small-level",
+        "BFS level by level, with room for 5,000 cells in a level",
+        "One level of your search runs out of room on large open boards, where two segments reach nearly every cell. Give each level room for the whole board and any ring round it, or let it grow.",
+        Method::ShortOfRoom(Storage::ArrayPerLevel, ROOM),
+    ).only_if(has_large_boards),
+    flaw(
+        "wrapping-queue",
+        "BFS by rays with a circular queue of 5,000 cells, which overwrites itself",
+        "Your circular queue overwrites itself on large open boards, where nearly every cell waits in it at once. Give it room for the whole board and any ring round it, or let it grow.",
+        Method::ShortOfRoom(Storage::Circular, ROOM),
+    ).only_if(has_large_boards),
 ];

@@ -8,7 +8,7 @@ use crate::board::Answer;
 
 /// Counts the turns of each cell's first visit, and takes the best arrival at the target.
 pub(super) fn counting_turns(field: &Field, from: Cell, to: Cell, order: [Heading; 4]) -> Answer {
-    search(field, from, to, order, |turns| turns.into())
+    search(field, from, to, order, |is_turn| is_turn.into())
 }
 
 /// Answers with the length of the shortest path.
@@ -16,6 +16,7 @@ pub(super) fn counting_cells(field: &Field, from: Cell, to: Cell) -> Answer {
     search(field, from, to, CLOCKWISE, |_| 1)
 }
 
+/// Tries the headings in `order`. `cost` gives the cost of a step, by whether it starts a new segment.
 fn search(
     field: &Field,
     from: Cell,
@@ -37,9 +38,10 @@ fn search(
         }
         for heading in order {
             let Some(next) = field.step(cell, heading) else { continue };
-            if next == to || field.is_free(next) && !visited[next] {
+            if next == to || (field.is_free(next) && !visited[next]) {
                 visited[next] = true;
-                queue.push_back((next, Some(heading), count + cost(Some(heading) != arrival)));
+                let is_turn = Some(heading) != arrival;
+                queue.push_back((next, Some(heading), count + cost(is_turn)));
             }
         }
     }

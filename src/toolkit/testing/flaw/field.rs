@@ -17,7 +17,9 @@ pub(super) enum Heading {
 pub(super) const CLOCKWISE: [Heading; 4] =
     [Heading::Up, Heading::Right, Heading::Down, Heading::Left];
 
-/// Columns 0 and `width + 1`, and rows 0 and `height + 1`, are the ring.
+/// Columns 0 and `width + 1`, and rows 0 and `height + 1`, are the ring. In a problem whose paths
+/// stay on the board, the ring is blocked.
+#[derive(PartialEq)]
 pub(super) struct Field {
     pub width: usize,
     pub height: usize,
@@ -34,10 +36,12 @@ impl Field {
         Self { width: grid.width(), height: grid.height(), has_empty_ends, blocked }
     }
 
+    /// The number of cells, with those of the ring.
     pub fn cells(&self) -> usize {
         self.blocked.len()
     }
 
+    /// The cell in column `x` and row `y`.
     pub fn at(&self, x: usize, y: usize) -> Cell {
         y * (self.width + 2) + x
     }
@@ -46,6 +50,7 @@ impl Field {
         self.at(x.into(), y.into())
     }
 
+    /// The column and row of `cell`.
     pub fn place(&self, cell: Cell) -> (usize, usize) {
         (cell % (self.width + 2), cell / (self.width + 2))
     }
@@ -66,7 +71,9 @@ impl Field {
     pub fn block(&mut self, condition: impl Fn(usize, usize) -> bool) {
         for cell in 0..self.cells() {
             let (x, y) = self.place(cell);
-            self.blocked[cell] |= condition(x, y);
+            if condition(x, y) {
+                self.blocked[cell] = true;
+            }
         }
     }
 

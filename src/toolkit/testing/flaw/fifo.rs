@@ -11,21 +11,25 @@ use crate::board::Answer;
 /// A real program queues each such path by itself, and takes exponential time on an open board.
 /// Keeping the best of them for each heading gives the same answers.
 pub(super) fn marking_on_pop(field: &Field, from: Cell, to: Cell) -> Answer {
+    // The fewest segments with which each cell was entered in each heading.
     let mut segments = vec![[u32::MAX; 4]; field.cells()];
     let mut is_marked = vec![false; field.cells()];
     segments[from] = [1; 4];
     let mut queue = VecDeque::from([from]);
     while let Some(cell) = queue.pop_front() {
-        if std::mem::replace(&mut is_marked[cell], true) {
+        if is_marked[cell] {
             continue;
         }
+        is_marked[cell] = true;
         let after_a_turn = segments[cell].into_iter().fold(u32::MAX, u32::min) + 1;
         for heading in CLOCKWISE {
             let Some(next) = field.step(cell, heading) else { continue };
-            if next == to || field.is_free(next) && !is_marked[next] {
+            if next == to || (field.is_free(next) && !is_marked[next]) {
                 let index = heading as usize;
                 segments[next][index] = segments[cell][index].min(after_a_turn);
-                queue.extend((next != to).then_some(next));
+                if next != to {
+                    queue.push_back(next);
+                }
             }
         }
     }
@@ -44,9 +48,8 @@ pub(super) fn closing_states_on_push(field: &Field, from: Cell, to: Cell) -> Ans
             let segments = segments + u32::from(Some(heading) != arrival);
             if next == to {
                 best = best.min(segments);
-            } else if field.is_free(next)
-                && !std::mem::replace(&mut closed[next][heading as usize], true)
-            {
+            } else if field.is_free(next) && !closed[next][heading as usize] {
+                closed[next][heading as usize] = true;
                 queue.push_back((next, Some(heading), segments));
             }
         }

@@ -25,12 +25,14 @@ pub(super) fn search(field: &Field, from: Cell, to: Cell) -> Answer {
 struct Memo<'a> {
     field: &'a Field,
     to: Cell,
+    /// For each cell and the heading in which it is left: the fewest turns from there to the target.
     turns: Vec<[u32; 4]>,
     /// The recursion, unrolled so that no board overflows the stack.
     calls: Vec<Call>,
 }
 
-/// Its fields are narrow, since there can be several calls for each cell.
+/// A call of the recursion that has not returned: it leaves `cell` in `heading`, steps onto `next`,
+/// and tries each heading from there. The fields are narrow, since a cell can have four open calls.
 #[derive(Clone, Copy)]
 struct Call {
     cell: u32,
@@ -40,7 +42,9 @@ struct Call {
 }
 
 impl Memo<'_> {
+    /// The turns from `cell` in `heading`, as the recursive function would return them.
     fn evaluate(&mut self, cell: Cell, heading: Heading) -> u32 {
+        // What the latest call returned, or `None` if that call has only just been opened.
         let mut returned = self.enter(cell, heading);
         while let Some(call) = self.calls.last_mut() {
             let turns = &mut self.turns[call.cell as Cell][call.heading as usize];
@@ -67,7 +71,10 @@ impl Memo<'_> {
             return Some(*turns);
         }
         *turns = UNREACHED;
-        let Some(next) = self.field.step(cell, heading).filter(|_| self.field.is_free(cell)) else {
+        if !self.field.is_free(cell) {
+            return Some(UNREACHED);
+        }
+        let Some(next) = self.field.step(cell, heading) else {
             return Some(UNREACHED);
         };
         self.calls.push(Call { cell: cell as u32, heading, next: next as u32, headings_tried: 0 });

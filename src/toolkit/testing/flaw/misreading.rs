@@ -7,6 +7,7 @@ use crate::board::Answer;
 /// A contestant's global array of pieces, by row and column, which no board clears.
 pub(super) type StaleArray = Vec<Vec<bool>>;
 
+/// The right answer on `field`, whatever has been done to that.
 pub(super) fn right_answer(field: &Field, from: Cell, to: Cell) -> Answer {
     state_bfs::search(field, from, to, Bug::None)
 }
@@ -16,24 +17,31 @@ pub(super) fn drop_leading_spaces(field: &mut Field) {
     for y in 1..=field.height {
         let row = Vec::from_iter((1..=field.width).map(|x| !field.is_free(field.at(x, y))));
         let mut rest = row.into_iter().skip_while(|&piece| !piece);
-        (1..=field.width).for_each(|x| field.set(field.at(x, y), rest.next().unwrap_or(false)));
+        for x in 1..=field.width {
+            field.set(field.at(x, y), rest.next().unwrap_or(false));
+        }
     }
 }
 
 /// Keeps of each row, ring included, what one 64-bit word holds.
 pub(super) fn keep_one_word(field: &mut Field) {
     for y in 1..=field.height {
-        (64..=field.width).for_each(|x| field.set(field.at(x, y), false));
+        for x in 64..=field.width {
+            field.set(field.at(x, y), false);
+        }
     }
 }
 
+/// Exchanges the column and the row of both ends. An end that then lies beyond the ring has no path.
 pub(super) fn swap_axes(field: &Field, from: Cell, to: Cell) -> Answer {
     let swapped = |cell| {
         let (y, x) = field.place(cell);
         (x <= field.width + 1 && y <= field.height + 1).then(|| field.at(x, y))
     };
-    let ends = swapped(from).zip(swapped(to));
-    ends.map_or(Answer::Impossible, |(from, to)| right_answer(field, from, to))
+    match (swapped(from), swapped(to)) {
+        (Some(from), Some(to)) => right_answer(field, from, to),
+        _ => Answer::Impossible,
+    }
 }
 
 /// [`swap_axes`] where the ends are free cells, so that a goal on a piece is never reached.
@@ -43,6 +51,7 @@ pub(super) fn swap_axes_of_free_ends(field: &Field, from: Cell, to: Cell) -> Ans
     if is_free { swap_axes(field, from, to) } else { Answer::Impossible }
 }
 
+/// Lets paths leave a board that they must stay on.
 pub(super) fn free_the_ring(field: &mut Field) {
     for cell in 0..field.cells() {
         let (x, y) = field.place(cell);
@@ -50,8 +59,10 @@ pub(super) fn free_the_ring(field: &mut Field) {
     }
 }
 
+/// Takes two ends in one row or column for one segment, without looking between them.
 pub(super) fn trust_a_shared_line(field: &Field, from: Cell, to: Cell) -> Answer {
-    let ((x1, y1), (x2, y2)) = (field.place(from), field.place(to));
+    let (x1, y1) = field.place(from);
+    let (x2, y2) = field.place(to);
     if x1 == x2 || y1 == y2 { Answer::Segments(1) } else { right_answer(field, from, to) }
 }
 

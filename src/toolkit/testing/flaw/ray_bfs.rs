@@ -13,6 +13,7 @@ pub(super) enum TargetCheck {
     WhereItStops,
 }
 
+/// Casts the rays from each cell in `order`.
 pub(super) fn search(
     field: &Field,
     from: Cell,
@@ -30,9 +31,11 @@ pub(super) fn search(
             let mut cell = origin;
             while let Some(next) = field.step(cell, heading) {
                 let stops = visited[next] || !field.is_free(next);
-                if next == to
-                    && if check == TargetCheck::AtEveryStep { !visited[next] } else { stops }
-                {
+                let looks_for_target = match check {
+                    TargetCheck::AtEveryStep => !visited[next],
+                    TargetCheck::WhereItStops => stops,
+                };
+                if looks_for_target && next == to {
                     return Answer::Segments(segments);
                 }
                 if stops {

@@ -19,7 +19,8 @@ pub(super) fn search(field: &Field, from: Cell, to: Cell) -> Answer {
                 }
                 cell = next;
             }
-            if !std::mem::replace(&mut visited[cell], true) {
+            if !visited[cell] {
+                visited[cell] = true;
                 queue.push_back((cell, moves + 1));
             }
         }

@@ -1,4 +1,7 @@
-//! 0-1 BFS over (cell, heading), which is right, with one bug that makes it wrong.
+//! The usual right solution, with one bug of the caller's choice.
+//!
+//! It is a 0-1 BFS whose *states* are a cell and the heading in which it was entered. Going
+//! straight on is free and goes to the front of the queue. A turn costs one and goes to the back.
 
 use std::collections::VecDeque;
 
@@ -22,26 +25,31 @@ pub(super) enum Bug {
     /// The first step must be onto an empty cell.
     FirstStepEmpty,
     /// The search gives up after this many states.
-    Capacity(usize),
+    GivesUpAfter(usize),
 }
 
 pub(super) fn search(field: &Field, from: Cell, to: Cell, bug: Bug) -> Answer {
     let mut closed = vec![[false; 4]; field.cells()];
+    // Only `CostPerCell` keeps these.
     let mut costs = vec![u32::MAX; if bug == Bug::CostPerCell { field.cells() } else { 0 }];
+    // Each state waits with its count of segments. The start has no heading.
     let mut queue = VecDeque::from([(from, None, 0)]);
     let mut states = 0;
     while let Some((cell, arrival, segments)) = queue.pop_front() {
         if cell == to {
             return Answer::Segments(segments);
         }
-        if let Some(heading) = arrival.filter(|_| bug != Bug::ClosedOnPush) {
+        if let Some(heading) = arrival
+            && bug != Bug::ClosedOnPush
+        {
             let mark = if bug == Bug::MarkPerCell { 0 } else { heading as usize };
-            if std::mem::replace(&mut closed[cell][mark], true) {
+            if closed[cell][mark] {
                 continue;
             }
+            closed[cell][mark] = true;
         }
         states += 1;
-        if bug == Bug::Capacity(states) {
+        if bug == Bug::GivesUpAfter(states) {
             break;
         }
         for heading in CLOCKWISE {
@@ -49,7 +57,8 @@ pub(super) fn search(field: &Field, from: Cell, to: Cell, bug: Bug) -> Answer {
             let turns = Some(heading) != arrival;
             let segments = segments + u32::from(turns);
             let may_end = bug != Bug::FirstStepEmpty || arrival.is_some();
-            if next == from || if next == to { !may_end } else { !field.is_free(next) } {
+            let may_enter = if next == to { may_end } else { field.is_free(next) };
+            if next == from || !may_enter {
                 continue;
             }
             match bug {

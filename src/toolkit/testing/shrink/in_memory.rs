@@ -1,16 +1,19 @@
 //! Shrinks a failing file that is held in memory, one edit at a time.
 //!
-//! Smaller files are tried in parallel, and the first in order that fails alike is
-//! kept, so the result does not depend on the threads.
+//! An edit is kept if the program *fails alike* on the edited file: with the same verdict, and for
+//! a crash with the same signal or exit code. Edits are tried in parallel, and the first in order
+//! that fails alike is kept, so the result does not depend on the threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
-use super::edits::{self, Element};
+use super::edits::{self, Edit, Element};
 use super::limits;
-use super::shrunk::{Outcome, Recurrence, Shrunk, Smallest};
+use super::recurrence::Recurrence;
+use super::shrunk::{Outcome, Shrunk, Smallest};
+use super::timed::TimedSubmission;
 use crate::engine::pipeline::ordered_map;
 use crate::problem::Problem;
 use crate::solve::Solver;
@@ -19,341 +22,420 @@ use crate::toolkit::judge::failure::{Failure, Signature};
 use crate::toolkit::judge::submission::Submission;
 use crate::toolkit::judge::test_file::TestFile;
 use crate::toolkit::judge::verdict::Verdict;
-use crate::toolkit::system::process::Limits;
 
 const MOST_RUNS: u64 = 5000;
-const MOST_TIME: Duration = Duration::from_secs(60);
-/// Each stage of shrinking a time-out gets this share of the time, as does going back to a dependable failure.
-const STAGE_SHARE: u32 = 4;
-/// Files with at most this many pairs have each tried alone.
+/// The share of the time that goes to edits. The rest is for checking that the result fails again.
+pub(super) const EDITING_SHARE: f64 = 0.85;
+/// The share of that in which a time-out is shrunk under short limits.
+const SHORT_LIMITS_SHARE: f64 = 1.0 / 3.0;
+
+/// A file with at most this many pairs has each of them tried alone.
 const FEW_PAIRS: u64 = 40;
-/// Boards with at most this many pieces have all their pairs tried.
+/// A board with at most this many pieces has all its pairs tried.
 const FEW_PIECES: usize = 40;
-/// Boards with at most this many cells have every row tried with every column.
+/// A board with at most this many cells has every row tried with every column.
 const FEW_CELLS: usize = 144;
 /// A board is halved while a side is longer than this.
 const SHORT_SIDE: usize = 8;
+
 /// Fewer threads work on a large file, so that their copies hold no more text than this.
 const MOST_BYTES_AT_ONCE: usize = 2 << 20;
-/// Of the steps with more text than this, only the latest is remembered.
+/// Of the files with more text than this, the history keeps only the latest.
 const MOST_BYTES_OF_A_STEP: usize = 32 << 10;
-/// To stand in for a flaky failure, an earlier step must fail this often in a row.
+/// To stand in for a flaky failure, an earlier file must fail this often in a row.
 const FAILURES_IN_A_ROW: u32 = 6;
 
-pub(crate) fn shrink(submission: &Submission, failure: Failure, threads: usize) -> Result<Shrunk> {
-    shrink_within(MOST_TIME, submission, failure, threads)
-}
-
-/// Begins no more runs once `time` is up.
+/// Makes `failure` of `submission` as small as it can in `time`. No run goes on past that time.
 pub(crate) fn shrink_within(
     time: Duration,
     submission: &Submission,
     failure: Failure,
     threads: usize,
 ) -> Result<Shrunk> {
-    let stage_time = time / STAGE_SHARE;
+    shrink(&TimedSubmission::new(submission, time), failure, threads)
+}
+
+pub(super) fn shrink(
+    program: &TimedSubmission,
+    failure: Failure,
+    threads: usize,
+) -> Result<Shrunk> {
     let original = failure.test_file.size();
-    let loose = limits::with_margin(submission.limits, failure.verdict());
+    let original_cases = failure.test_file.cases.clone();
     let mut shrinker = Shrinker {
         problem: failure.test_file.problem,
-        submission: submission.clone(),
+        program: program.with_share_of_time(EDITING_SHARE),
         threads,
-        history: vec![failure.test_file.cases.clone()],
+        history: vec![original_cases.clone()],
         failure,
         runs: 0,
         steps: 0,
-        deadline: Instant::now() + time,
     };
-    let outcome = if !shrinker.use_exact_format()? {
-        Outcome::NeedsItsBytes
-    } else if shrinker.failure.verdict() == Verdict::TimeLimit {
-        shrinker.shrink_time_out(loose, stage_time)?
-    } else {
-        shrinker.begin_stage(loose, time);
-        shrinker.edit_until_minimal()?
-    };
-
-    let measure = |failure: &Failure| {
-        Recurrence::measure(submission, failure.test_file.test(), &failure.judgement)
-    };
-    let mut recurrence = measure(&shrinker.failure)?;
-    // A run that failed by chance may have led away from a file that always fails.
-    if recurrence.is_flaky() && shrinker.steps > 0 {
-        shrinker.begin_stage(submission.limits, stage_time);
-        if let Some(earlier) = shrinker.latest_step_that_fails(FAILURES_IN_A_ROW)? {
-            let again = measure(&earlier)?;
-            if !again.is_flaky() {
-                (shrinker.failure, recurrence) = (earlier, again);
-            }
-        }
-    }
-    let Shrinker { failure, runs, .. } = shrinker;
-    Ok(Shrunk { smallest: Smallest::InMemory(failure), original, runs, outcome, recurrence })
+    let outcome = shrinker.shrink()?;
+    shrinker.program = program.clone();
+    let recurrence = shrinker.settle_on_a_dependable_failure()?;
+    Ok(Shrunk {
+        original,
+        is_smaller: shrinker.file() != original_cases,
+        runs: shrinker.runs,
+        outcome,
+        recurrence,
+        smallest: Smallest::InMemory(shrinker.failure),
+    })
 }
 
 struct Shrinker {
     problem: &'static Problem,
-    /// With the limits of the present stage.
-    submission: Submission,
+    /// The program, with the limits and the deadline of the present stage.
+    program: TimedSubmission,
     threads: usize,
-    /// The smallest so far.
+    /// The smallest failure so far.
     failure: Failure,
     /// The files that led to it, in order.
     history: Vec<Vec<Case>>,
     runs: u64,
-    /// The runs that made it smaller.
+    /// How many edits were kept.
     steps: u64,
-    deadline: Instant,
+}
+
+/// What became of one edit.
+enum Attempt {
+    /// It does not apply, the time is up, or an earlier edit has been kept meanwhile.
+    NotRun,
+    /// The program passed, or failed in another way.
+    Rejected,
+    FailsAlike(Box<Failure>),
+}
+
+/// Why the rest of a list of edits is not tried.
+enum Stop {
+    Found { place: usize, failure: Box<Failure> },
+    Error(anyhow::Error),
 }
 
 impl Shrinker {
-    fn begin_stage(&mut self, limits: Limits, time: Duration) {
-        (self.submission.limits, self.deadline) = (limits, Instant::now() + time);
+    fn shrink(&mut self) -> Result<Outcome> {
+        // Every edit writes the exact format, so the failure must not depend on any other.
+        if !self.failure.test_file.is_in_exact_format() && !self.try_edit(Edit::Reformat)? {
+            return Ok(if self.is_spent() { Outcome::OutOfBudget } else { Outcome::NeedsItsBytes });
+        }
+        let verdict = self.failure.verdict();
+        self.program =
+            self.program.with_limits(limits::with_margin(self.program.limits(), verdict));
+        if verdict == Verdict::TimeLimit {
+            self.shrink_time_out()
+        } else {
+            self.edit_until_minimal()
+        }
     }
 
-    /// Returns whether the file still fails in the exact format, which every edit writes.
-    fn use_exact_format(&mut self) -> Result<bool> {
-        let exact = TestFile::new(self.problem, &mut Solver::new(), self.file().to_vec());
-        Ok(exact.input == self.failure.test_file.input || self.take(|| Some(exact.cases))?)
-    }
-
-    /// Each step that keeps a time-out takes a whole time limit. So the file is shrunk under short
-    /// limits first, and those steps are then kept that time out under the real `limits` too.
-    fn shrink_time_out(&mut self, limits: Limits, stage_time: Duration) -> Result<Outcome> {
-        self.begin_stage(limits, stage_time);
+    /// Each edit that keeps a time-out costs a whole time limit. So the file is shrunk under short
+    /// limits first, and the last of those steps is then found that times out under the real ones.
+    fn shrink_time_out(&mut self) -> Result<Outcome> {
+        let under_real_limits = self.program.clone();
+        // The real limits have a margin of up to a half.
+        let one_time_out = self.failure.judgement.run.usage.clock().mul_f64(1.5);
+        if one_time_out > self.program.time_left().mul_f64(1.0 - SHORT_LIMITS_SHARE) {
+            return Ok(Outcome::OutOfBudget);
+        }
         let trivial = TestFile::smallest(self.problem);
-        if trivial.input.len() < self.failure.test_file.input.len() {
-            let (judgement, output) = self.submission.run(trivial.test())?;
-            self.runs += 1;
-            if judgement.verdict == Verdict::TimeLimit {
-                self.accept(Failure::of(&trivial, judgement, &output)?.expect("a time-out"));
-                return Ok(Outcome::Minimal);
-            }
-            let before = self.failure.clone();
-            self.history.clear();
-            self.begin_stage(limits::shortened(limits, judgement.run.usage), stage_time);
-            let outcome = self.edit_until_minimal()?;
-            self.begin_stage(limits, stage_time);
-            let steps = self.history.len();
-            self.failure = self.latest_step_that_fails(1)?.unwrap_or(before);
-            // What ends within the short limits ends within the real ones, so no edit is left to try.
-            if outcome == Outcome::Minimal && self.history.len() == steps {
-                return Ok(outcome);
-            }
-            self.begin_stage(limits, stage_time);
+        if self.failure.test_file.input.len() <= trivial.input.len() {
+            return self.edit_until_minimal();
+        }
+        let Some((judgement, output)) = self.program.run(trivial.test())? else {
+            return Ok(Outcome::OutOfBudget);
+        };
+        self.runs += 1;
+        if judgement.verdict == Verdict::TimeLimit {
+            self.keep(Failure::new(trivial, judgement, &output)?);
+            return Ok(Outcome::Minimal);
+        }
+
+        let original = self.failure.clone();
+        let short_limits = limits::shortened(self.program.limits(), judgement.run.usage);
+        self.program =
+            self.program.with_limits(short_limits).with_share_of_time(SHORT_LIMITS_SHARE);
+        self.history.clear();
+        let outcome = self.edit_until_minimal()?;
+
+        self.program = under_real_limits;
+        let steps_under_short_limits = self.history.len();
+        self.failure = self.latest_step_that_fails(1)?.unwrap_or(original);
+        // A file that ends within the short limits ends within the real ones too. So if the last
+        // step still fails, no edit is left to try.
+        if outcome == Outcome::Minimal && self.history.len() == steps_under_short_limits {
+            return Ok(Outcome::Minimal);
         }
         self.edit_until_minimal()
     }
 
-    /// Bisects the history for the latest file that fails alike `times` in a row, and forgets those after it.
-    fn latest_step_that_fails(&mut self, times: u32) -> Result<Option<Failure>> {
-        let signature = Signature::of(&self.failure.judgement);
-        // Each counts files from the start. The last file is tried first, as the likeliest.
-        let (mut failing, mut next, mut passing) = (0, self.history.len(), self.history.len() + 1);
-        let mut latest = None;
-        while next > failing && Instant::now() < self.deadline {
-            let test_file =
-                TestFile::new(self.problem, &mut Solver::new(), self.history[next - 1].clone());
-            let mut failure = None;
-            for _ in 0..times {
-                self.runs += 1;
-                failure = Failure::find(&self.submission, &test_file)?;
-                failure.take_if(|failure| !signature.matches(&failure.judgement));
-                if failure.is_none() {
-                    break;
-                }
+    /// Runs the smallest failure again. A run that failed by chance may have led away from a file
+    /// that always fails, so if the failure is flaky, this goes back to such a file if there is one.
+    fn settle_on_a_dependable_failure(&mut self) -> Result<Recurrence> {
+        let recurrence = self.recurrence_of(&self.failure)?;
+        if recurrence.is_flaky()
+            && self.steps > 0
+            && let Some(earlier) = self.latest_step_that_fails(FAILURES_IN_A_ROW)?
+        {
+            let earlier_recurrence = self.recurrence_of(&earlier)?;
+            if !earlier_recurrence.is_flaky() {
+                self.failure = earlier;
+                return Ok(earlier_recurrence);
             }
-            match failure {
-                Some(failure) => (failing, latest) = (next, Some(failure)),
-                None => passing = next,
-            }
-            next = failing.midpoint(passing);
         }
-        self.history.truncate(failing);
+        Ok(recurrence)
+    }
+
+    fn recurrence_of(&self, failure: &Failure) -> Result<Recurrence> {
+        Recurrence::measure(&self.program, failure.test_file.test(), &failure.judgement)
+    }
+
+    /// Bisects the history for the latest file that fails alike `times` in a row, and forgets the
+    /// files after it.
+    fn latest_step_that_fails(&mut self, times: u32) -> Result<Option<Failure>> {
+        // These three count files from 1. The last file is tried first, since it is the likeliest.
+        let mut last_failing = 0;
+        let mut first_passing = self.history.len() + 1;
+        let mut next = self.history.len();
+        let mut latest = None;
+        while next > last_failing && !self.program.is_out_of_time() {
+            match self.fail_repeatedly(self.history[next - 1].clone(), times)? {
+                Some(failure) => {
+                    last_failing = next;
+                    latest = Some(failure);
+                }
+                None => first_passing = next,
+            }
+            next = last_failing.midpoint(first_passing);
+        }
+        self.history.truncate(last_failing);
         Ok(latest)
     }
 
+    /// The last of `times` runs on `file`, if they all fail alike.
+    fn fail_repeatedly(&mut self, file: Vec<Case>, times: u32) -> Result<Option<Failure>> {
+        let test_file = TestFile::new(self.problem, &mut Solver::new(), file);
+        let mut last = None;
+        for _ in 0..times {
+            self.runs += 1;
+            match self.attempt(test_file.clone())? {
+                Attempt::FailsAlike(failure) => last = Some(*failure),
+                Attempt::NotRun | Attempt::Rejected => return Ok(None),
+            }
+        }
+        Ok(last)
+    }
+
+    /// Goes over all kinds of edit, until a whole pass keeps none.
     fn edit_until_minimal(&mut self) -> Result<Outcome> {
         self.isolate_pair()?;
         loop {
-            let steps = self.steps;
+            let steps_before = self.steps;
             self.remove_stretches(Element::Boards)?;
             for board in 0..self.file().len() {
-                self.remove_stretches(Element::Pairs(board))?;
-                let repeated = edits::with_last_pair_repeated(self.file(), board);
-                self.take(|| repeated)?;
-                self.halve(board)?;
-                for element in
-                    Element::lines(self.problem, board).into_iter().chain([Element::Pieces(board)])
-                {
-                    self.remove_stretches(element)?;
+                if self.is_spent() {
+                    break;
                 }
+                self.shrink_board(board)?;
             }
-            if self.steps == steps {
+            if self.steps == steps_before {
                 if self.problem.holds_one_case() {
-                    self.remove_a_cross()?
+                    self.remove_a_cross()?;
                 } else {
-                    self.move_ends()?
+                    self.try_other_pairs()?;
                 }
             }
             if self.is_spent() {
                 return Ok(Outcome::OutOfBudget);
             }
-            if self.steps == steps {
+            if self.steps == steps_before {
                 return Ok(Outcome::Minimal);
             }
         }
     }
 
-    /// Most failures need only one pair, and a wrong output says which.
+    /// Most failures need only one pair, and a wrong output says which. If that pair passes alone,
+    /// at least the boards after it can go.
     fn isolate_pair(&mut self) -> Result<()> {
-        let (file, pairs) = (&self.file().to_vec(), self.failure.test_file.pairs());
-        let wrong =
-            self.failure.judgement.comparison.first_wrong_pair.as_ref().filter(|_| pairs > 1);
-        let wrong = wrong.map(|wrong| (wrong.board as usize - 1, wrong.pair as usize - 1));
-        let mut singles = Vec::from_iter(wrong);
-        if (2..=FEW_PAIRS).contains(&pairs) {
-            for (board, case) in file.iter().enumerate() {
-                singles.extend(
-                    (0..case.pairs.len())
-                        .map(|pair| (board, pair))
-                        .filter(|&single| Some(single) != wrong),
-                );
+        let pair_count = self.failure.test_file.pairs();
+        if pair_count <= 1 {
+            return Ok(());
+        }
+        // Each candidate is the index of a board, and of a pair on it.
+        let wrong_pair = self.failure.judgement.comparison.first_wrong_pair.as_ref();
+        let wrong = wrong_pair.map(|wrong| (wrong.board as usize - 1, wrong.pair as usize - 1));
+        let mut candidates = Vec::from_iter(wrong);
+        if pair_count <= FEW_PAIRS {
+            for (board, case) in self.file().iter().enumerate() {
+                let pairs = (0..case.pairs.len()).map(|pair| (board, pair));
+                candidates.extend(pairs.filter(|&candidate| Some(candidate) != wrong));
             }
         }
-        let alone = singles
-            .into_iter()
-            .map(|(board, pair)| move || Some(edits::alone(&file[board], file[board].pairs[pair])));
-        if let (None, Some((board, _))) = (self.take_first(alone)?, wrong) {
-            self.take(|| (board + 1 < file.len()).then(|| file[..=board].to_vec()))?;
+        let edits = candidates.into_iter().map(|(board, pair)| Edit::KeepOnePair { board, pair });
+        if self.try_edits(edits)?.is_none()
+            && let Some((board, _)) = wrong
+            && board + 1 < self.file().len()
+        {
+            self.try_edit(Edit::Remove(Element::Boards, board + 1..self.file().len()))?;
         }
         Ok(())
     }
 
-    /// Takes half of a board's longer side for as long as it can. That makes a large board
-    /// small in few steps, and keeps a failure that needs some area from ending as a long strip.
+    fn shrink_board(&mut self, board: usize) -> Result<()> {
+        self.remove_stretches(Element::Pairs(board))?;
+        self.try_edit(Edit::RepeatLastPair { board })?;
+        self.halve(board)?;
+        for lines in Element::lines(self.problem, board) {
+            self.remove_stretches(lines)?;
+        }
+        self.remove_stretches(Element::SparePieces(board))
+    }
+
+    /// Takes half of a board's longer side for as long as it can. That makes a large board small
+    /// in few steps, and keeps a failure that needs some area from ending as a long strip.
     fn halve(&mut self, board: usize) -> Result<()> {
+        let [first, second] = Element::lines(self.problem, board);
         while !self.is_spent() {
-            let (problem, file) = (self.problem, &self.file().to_vec());
-            let [first, second] = Element::lines(problem, board);
-            let length = first.count(file).max(second.count(file));
-            // The two diagonals of a square board are alike, and give its four quarters.
-            let longest = [first, second].into_iter().filter(|side| side.count(file) == length);
-            let halves =
-                longest.take(if problem.has_square_boards() { 2 } else { 1 }).flat_map(|side| {
-                    [length / 2..length, 0..length / 2]
-                        .map(|half| move || side.remove(problem, file, half))
-                });
-            if length <= SHORT_SIDE || self.take_first(halves)?.is_none() {
+            let sides = if self.problem.has_square_boards() {
+                // The halves of a square board's two diagonals give its four quarters.
+                vec![first, second]
+            } else if first.count(self.file()) >= second.count(self.file()) {
+                vec![first]
+            } else {
+                vec![second]
+            };
+            let length = sides[0].count(self.file());
+            let halves = sides.into_iter().flat_map(|side| {
+                [Edit::Remove(side, length / 2..length), Edit::Remove(side, 0..length / 2)]
+            });
+            if length <= SHORT_SIDE || self.try_edits(halves)?.is_none() {
                 break;
             }
         }
         Ok(())
     }
 
-    /// Takes out what it can of `element`, in stretches of half its length, then a quarter, and so on down to one.
+    /// Takes out what it can of `element`, in long stretches first. Each round halves their length.
     fn remove_stretches(&mut self, element: Element) -> Result<()> {
         let mut length = element.count(self.file()).next_power_of_two();
         while length > 0 && !self.is_spent() {
+            // The stretches before this one have been tried, and are needed.
             let mut first = 0;
             loop {
-                let (problem, file) = (self.problem, &self.file().to_vec());
-                let count = element.count(file);
-                let smaller = (first..count).step_by(length).map(|start| {
-                    move || element.remove(problem, file, start..count.min(start + length))
-                });
-                let Some(taken) = self.take_first(smaller)? else { break };
-                first += taken * length;
+                let count = element.count(self.file());
+                let starts = (first..count).step_by(length);
+                let edits =
+                    starts.map(|start| Edit::Remove(element, start..count.min(start + length)));
+                let Some(place) = self.try_edits(edits)? else { break };
+                first += place * length;
             }
             length /= 2;
         }
         Ok(())
     }
 
+    /// The last resort for a file of one case: any row together with any column.
     fn remove_a_cross(&mut self) -> Result<()> {
-        let case = self.file()[0].clone();
-        if case.board.grid().cells() <= FEW_CELLS {
-            self.take_first(edits::without_a_cross(self.problem, &case).map(|file| || Some(file)))?;
+        let width = self.file()[0].board.width();
+        let cells = self.file()[0].board.grid().cells();
+        if cells <= FEW_CELLS {
+            let cross = |cell| Edit::RemoveCross { column: cell % width, row: cell / width };
+            self.try_edits((0..cells).map(cross))?;
         }
         Ok(())
     }
 
-    fn move_ends(&mut self) -> Result<()> {
-        let file = self.file().to_vec();
-        // Trying all pairs makes a file larger, which must not be what makes it fail.
-        if let [case] = &file[..]
-            && case.pairs.len() == 1
-            && case.board.grid().pieces().count() <= FEW_PIECES
-            && !self.failure.may_be_due_to_size()
-        {
-            let files = edits::with_any_pair(case).chain(edits::tiny_boards_within(case));
-            if self.take_first(files.map(|file| || Some(file)))?.is_some() {
-                self.isolate_pair()?;
+    /// The last resort for one small board with one pair: smaller boards, with all their pairs.
+    fn try_other_pairs(&mut self) -> Result<()> {
+        let [Case { board, pairs }] = self.file() else { return Ok(()) };
+        let is_small = pairs.len() == 1 && board.grid().piece_count() <= FEW_PIECES;
+        // All the pairs make a file larger, which must not be what makes the program fail.
+        if !is_small || self.failure.may_be_due_to_size() {
+            return Ok(());
+        }
+        let board = board.clone();
+        let edits = edits::with_any_pair(&board).chain(edits::tiny_boards_within(&board));
+        if self.try_edits(edits)?.is_some() {
+            self.isolate_pair()?;
+        }
+        Ok(())
+    }
+
+    /// Keeps `edit` if the program fails alike after it, and returns whether it does.
+    fn try_edit(&mut self, edit: Edit) -> Result<bool> {
+        Ok(self.try_edits(std::iter::once(edit))?.is_some())
+    }
+
+    /// Keeps the first of `edits` after which the program fails alike, and returns its place.
+    fn try_edits(&mut self, edits: impl Iterator<Item = Edit> + Send) -> Result<Option<usize>> {
+        let runs_left = MOST_RUNS.saturating_sub(self.runs) as usize;
+        let edits = edits.take(runs_left).take_while(|_| !self.program.is_out_of_time());
+        let copies_that_fit = MOST_BYTES_AT_ONCE / (self.failure.test_file.input.len() + 1);
+
+        // The place of the earliest edit that is known to fail alike. Later ones need not run.
+        let earliest_found = AtomicUsize::new(usize::MAX);
+        let attempt_edit = |solver: &mut Solver, place: usize, edit: Edit| -> Result<Attempt> {
+            if earliest_found.load(Ordering::Relaxed) < place || self.program.is_out_of_time() {
+                return Ok(Attempt::NotRun);
             }
-        }
-        Ok(())
-    }
-
-    /// Keeps the file that `edit` makes, if it fails alike.
-    fn take(&mut self, edit: impl FnOnce() -> Option<Vec<Case>> + Send) -> Result<bool> {
-        Ok(self.take_first(std::iter::once(edit))?.is_some())
-    }
-
-    /// Keeps the first file that one of `edits` makes and that fails alike, and returns the edit's place.
-    /// No file is run that newly breaks the problem's promises.
-    /// A file is made only when its turn comes, so that those which wait take no memory.
-    fn take_first(
-        &mut self,
-        edits: impl Iterator<Item = impl FnOnce() -> Option<Vec<Case>> + Send> + Send,
-    ) -> Result<Option<usize>> {
-        let (problem, submission, deadline) = (self.problem, &self.submission, self.deadline);
-        // An edit can shut the only path, or go below the least size. Judge text promises neither.
-        let is_fair = |file: &Vec<Case>| {
-            !problem.holds_one_case()
-                || problem.admits(&file[0].board, file[0].pairs[0])
-                || *file == self.failure.test_file.cases
+            let Some(file) = edit.apply(self.problem, self.file()) else {
+                return Ok(Attempt::NotRun);
+            };
+            let attempt = self.attempt(TestFile::new(self.problem, solver, file))?;
+            if matches!(attempt, Attempt::FailsAlike(_)) {
+                earliest_found.fetch_min(place, Ordering::Relaxed);
+            }
+            Ok(attempt)
         };
-        let signature = Signature::of(&self.failure.judgement);
-        let threads =
-            (MOST_BYTES_AT_ONCE / (self.failure.test_file.input.len() + 1)).clamp(1, self.threads);
-        let edits = edits.enumerate().take(MOST_RUNS.saturating_sub(self.runs) as usize);
-        let earliest = AtomicUsize::new(usize::MAX);
+
+        let mut runs = 0;
         let end = ordered_map(
-            threads,
-            edits.take_while(|_| Instant::now() < deadline),
+            copies_that_fit.clamp(1, self.threads),
+            edits.enumerate(),
             Solver::new,
-            |solver, (place, edit)| {
-                if earliest.load(Ordering::Relaxed) < place || Instant::now() >= deadline {
-                    return None;
+            |solver, (place, edit)| (place, attempt_edit(solver, place, edit)),
+            |(place, attempt)| match attempt {
+                Ok(Attempt::NotRun) => Ok(()),
+                Ok(Attempt::Rejected) => {
+                    runs += 1;
+                    Ok(())
                 }
-                let failure = Failure::find(
-                    submission,
-                    &TestFile::new(problem, solver, edit().filter(is_fair)?),
-                );
-                Some(failure.map(|failure| {
-                    let alike = failure.filter(|failure| signature.matches(&failure.judgement))?;
-                    earliest.fetch_min(place, Ordering::Relaxed);
-                    Some((place, Box::new(alike)))
-                }))
-            },
-            |run: Option<Result<Option<_>>>| {
-                self.runs += u64::from(run.is_some());
-                run.and_then(Result::transpose).map_or(Ok(()), Err)
+                Ok(Attempt::FailsAlike(failure)) => Err(Stop::Found { place, failure }),
+                Err(error) => Err(Stop::Error(error)),
             },
         );
-        Ok(end.err().transpose()?.map(|(place, failure)| {
-            self.accept(*failure);
-            place
-        }))
+        self.runs += runs;
+        match end {
+            Ok(()) => Ok(None),
+            Err(Stop::Found { place, failure }) => {
+                self.runs += 1;
+                self.keep(*failure);
+                Ok(Some(place))
+            }
+            Err(Stop::Error(error)) => Err(error),
+        }
     }
 
-    fn accept(&mut self, failure: Failure) {
+    /// Runs the program on `test_file`, and compares the result with the smallest failure so far.
+    fn attempt(&self, test_file: TestFile) -> Result<Attempt> {
+        let Some((judgement, output)) = self.program.run(test_file.test())? else {
+            return Ok(Attempt::NotRun);
+        };
+        if !Signature::of(&self.failure.judgement).matches(&judgement) {
+            return Ok(Attempt::Rejected);
+        }
+        Ok(Attempt::FailsAlike(Box::new(Failure::new(test_file, judgement, &output)?)))
+    }
+
+    /// Makes `failure` the smallest so far.
+    fn keep(&mut self, failure: Failure) {
         let is_large = |failure: &Failure| failure.test_file.input.len() > MOST_BYTES_OF_A_STEP;
         if is_large(&failure) && is_large(&self.failure) {
             self.history.pop();
         }
         self.history.push(failure.test_file.cases.clone());
-        (self.failure, self.steps) = (failure, self.steps + 1);
+        self.failure = failure;
+        self.steps += 1;
     }
 
     fn file(&self) -> &[Case] {
@@ -361,6 +443,6 @@ impl Shrinker {
     }
 
     fn is_spent(&self) -> bool {
-        self.runs >= MOST_RUNS || Instant::now() >= self.deadline
+        self.runs >= MOST_RUNS || self.program.is_out_of_time()
     }
 }

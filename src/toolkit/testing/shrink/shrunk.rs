@@ -1,46 +1,55 @@
 //! The result of shrinking.
 
 use std::io::{BufRead, Read};
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::recurrence::Recurrence;
 use crate::toolkit::generate::Case;
 use crate::toolkit::judge::failure::Failure;
 use crate::toolkit::judge::stored_test::StoredTest;
-use crate::toolkit::judge::submission::{Judgement, Submission, Test, output_limit};
+use crate::toolkit::judge::submission::{Judgement, Test, output_limit};
 use crate::toolkit::judge::test_file::Size;
 use crate::toolkit::system::process::Capture;
-
-/// A failure is repeated this often to see whether it is flaky, or for this long.
-const REPEATS: u32 = 12;
-const REPEAT_TIME: Duration = Duration::from_millis(1500);
 
 /// A failure made small, and how that went.
 pub(crate) struct Shrunk {
     pub smallest: Smallest,
-    /// What it started from.
+    /// The size of the file that shrinking started from.
     pub original: Size,
+    pub(super) is_smaller: bool,
+    /// How often the program was run in the search for a smaller file.
     pub runs: u64,
     pub outcome: Outcome,
     pub recurrence: Recurrence,
 }
 
+impl Shrunk {
+    /// Whether anything was taken out of the file.
+    pub fn is_smaller(&self) -> bool {
+        self.is_smaller
+    }
+}
+
+/// Why shrinking ended.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Outcome {
     /// No edit keeps the failure, or none keeps it dependably.
     Minimal,
+    /// The time or the number of runs was used up.
     OutOfBudget,
-    /// The file is too large for memory, and passes once any large stretch is taken out.
+    /// The file is large, and the program passes once any large stretch of it is taken out.
     NeedsItsSize,
-    /// The same boards in the exact format do not fail alike, and only such files can be made.
+    /// The same boards in the exact format do not fail alike, and edits write only that format.
     NeedsItsBytes,
+    /// What is left is a huge board, and there is too little memory to edit it.
+    OutOfMemory,
 }
 
 /// The smallest failure that was found.
 pub(crate) enum Smallest {
     InMemory(Failure),
-    /// It fails only while it is too large for memory.
+    /// A file that stayed large, with the run that failed on it and that run's output.
     OnDisk(StoredTest, Judgement, Capture),
 }
 
@@ -63,7 +72,8 @@ impl Smallest {
         Ok(match self {
             Self::InMemory(failure) => Box::new(&failure.output[..]),
             Self::OnDisk(test, _, output) => {
-                Box::new(output.reader()?.take(output_limit(test.test().answers.size()?)))
+                let limit = output_limit(test.test().answers.size()?);
+                Box::new(output.reader()?.take(limit))
             }
         })
     }
@@ -81,27 +91,5 @@ impl Smallest {
             Self::InMemory(failure) => Some(&failure.test_file.cases),
             Self::OnDisk(..) => None,
         }
-    }
-}
-
-/// How often a failing file was run again, and how often its verdict came back.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Recurrence {
-    pub runs: u32,
-    pub failures: u32,
-}
-
-impl Recurrence {
-    pub(super) fn measure(submission: &Submission, test: Test, first: &Judgement) -> Result<Self> {
-        let (start, mut recurrence) = (Instant::now(), Self::default());
-        while recurrence.runs < REPEATS && start.elapsed() < REPEAT_TIME {
-            recurrence.runs += 1;
-            recurrence.failures += u32::from(submission.run(test)?.0.verdict == first.verdict);
-        }
-        Ok(recurrence)
-    }
-
-    pub fn is_flaky(self) -> bool {
-        self.failures < self.runs
     }
 }
