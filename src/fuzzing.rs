@@ -3,9 +3,12 @@
 use std::fs;
 use std::io::BufReader;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use tempfile::TempDir;
 
 use crate::engine::Engine;
-use crate::input::{CHUNK_BYTES, InputError, JudgeInput, Source};
+use crate::input::{CHUNK_BYTES, Input, InputError, JudgeInput, ReadOptions, Scenario, Source};
 use crate::problem::Wording;
 use crate::solve::Kernel;
 use crate::toolkit::judge::compare::compare;
@@ -15,24 +18,41 @@ use crate::toolkit::shard::{self, Folder, Plan};
 
 /// The answers, warnings and refusal do not depend on where the input is cut into chunks.
 pub fn input(bytes: &[u8]) {
+    assert_alike_in_any_chunks(bytes, |source, strict, chunk_bytes| {
+        JudgeInput::new(source).strict(strict).in_chunks_of(chunk_bytes).into()
+    });
+}
+
+/// The same for a scenario, however few of its maps are kept. Its lines may name `yard.map` and `lake.map`.
+pub fn scenario(bytes: &[u8]) {
+    static MAPS: LazyLock<TempDir> = LazyLock::new(|| {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name, text| fs::write(folder.path().join(name), text).unwrap();
+        write("yard.map", "type octile\nheight 3\nwidth 5\nmap\n..@..\n..@.T\n.....\n");
+        write("lake.map", "height 2\nwidth 4\nmap\nWWWW\n.W..\n");
+        folder
+    });
+    assert_alike_in_any_chunks(bytes, |source, strict, chunk_bytes| {
+        let options = ReadOptions::new().with_strict(strict).with_map(MAPS.path());
+        Scenario::new(source, Path::new("in"), &options).with_sizes(chunk_bytes, chunk_bytes).into()
+    });
+}
+
+/// `open` gets the source of `bytes`, whether to be strict, and the size of a chunk.
+fn assert_alike_in_any_chunks(bytes: &[u8], open: impl Fn(Source, bool, usize) -> Input<'static>) {
     let outcome = |chunk_bytes| {
         let strict = bytes.len().is_multiple_of(4);
-        let input = JudgeInput::new(Source::from_bytes("in", bytes))
-            .strict(strict)
-            .in_chunks_of(chunk_bytes);
+        let input = open(Source::from_bytes("in", bytes), strict, chunk_bytes);
         let mut text = Vec::new();
         let ending = Printer::default().run(input, &Engine::new().with_threads(1), |_, printed| {
             text.extend_from_slice(printed.answers());
             Ok::<(), InputError>(())
         });
-        let ending = ending.map_err(|error| format!("{error:#}"));
-        (
-            String::from_utf8(text),
-            ending.map(|all| (all.boards, all.pairs, format!("{:?}", all.warnings))),
-        )
+        let totals = ending.map(|all| (all.boards, all.pairs, format!("{:?}", all.warnings)));
+        (String::from_utf8(text), totals.map_err(|error| format!("{error:#}")))
     };
     let whole = outcome(CHUNK_BYTES);
-    for chunk_bytes in [1, 2 + bytes.len() % 23] {
+    for chunk_bytes in [1, 2 + bytes.len() % 23, 100 + bytes.len() % 101] {
         assert_eq!(outcome(chunk_bytes), whole, "chunks of {chunk_bytes}");
     }
 }
@@ -77,7 +97,7 @@ pub fn plan(bytes: &[u8]) {
     let dir = tempfile::tempdir().unwrap();
     plan.input = dir.path().join("in");
     write_dated_1970(&plan.input, PLANNED_INPUT);
-    Folder::create(dir.path(), &plan.input.clone(), || Ok(plan)).unwrap();
+    Folder::store_plan(dir.path(), &plan.input.clone(), plan.parts(), false, || Ok(plan)).unwrap();
     let folder = Folder::open(dir.path()).unwrap();
     for index in 0..folder.plan.parts() {
         if shard::run(&folder, index, Kernel::Auto, 1, |_| {}).is_ok() {

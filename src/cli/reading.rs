@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::problem::ProblemFlag;
-use crate::input::{Input, ReadOptions};
-use crate::toolkit::system::file::refuse_clashes;
+use crate::input::{Input, ReadOptions, is_map};
+use crate::toolkit::system::file::refuse_streams_onto;
 
 #[derive(clap::Args)]
 pub(super) struct Reading {
@@ -15,8 +15,8 @@ pub(super) struct Reading {
     /// Keep paths on the board, as they always are on a map
     #[arg(long)]
     inside: bool,
-    /// A scenario's map [default: the one that it names, in its own folder]
-    #[arg(long, value_name = "FILE")]
+    /// A scenario's one map, or the folder of its maps [default: found from the scenario's folder]
+    #[arg(long, value_name = "FILE|DIR")]
     map: Option<PathBuf>,
 }
 
@@ -31,10 +31,22 @@ impl Reading {
     }
 }
 
-/// Refuses `outputs`, and standard streams, that would land on one of the maps of `input`.
+/// If `input` is a scenario, refuses `outputs` and standard streams that would land on a map.
+///
+/// Which maps a scenario names is known only at its end, by when much may have been written. So any
+/// file that holds a map is protected, whether the scenario names it or not.
 pub(super) fn protect_maps(input: &Input, outputs: &[&Path]) -> Result<()> {
-    if input.maps.is_empty() {
+    if !input.is_scenario() {
         return Ok(());
     }
-    refuse_clashes(&Vec::from_iter(input.maps.iter().map(PathBuf::as_path)), outputs)
+    let streams = ["/dev/stdout", "/dev/stderr"].map(Path::new);
+    refuse_streams_onto(streams.into_iter().filter(|stream| is_map(stream)))?;
+    refuse_replacing_maps(outputs)
+}
+
+pub(super) fn refuse_replacing_maps(outputs: &[&Path]) -> Result<()> {
+    match outputs.iter().find(|output| is_map(output)) {
+        Some(map) => bail!("{} is a map, and would be overwritten", map.display()),
+        None => Ok(()),
+    }
 }

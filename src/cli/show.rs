@@ -54,7 +54,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     protect_maps(&input, output.as_slice())?;
     let (name, conventions, args) = (input.name.clone(), input.conventions, &args);
     // What is drawn must be what was compressed, although the rest is not parsed.
-    let archive = input.archive();
+    let integrity = input.archive();
     let (mut reader, mut boards) = (input.read_boards(), 0);
     let number = args.pair.unwrap_or(1);
     let (mut pairs, mut empty_board) = (0, None);
@@ -68,9 +68,14 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
                 .ok()
                 .and_then(|index| part.pairs.get(index))
             {
-                archive.confirm()?;
+                integrity.confirm()?;
                 return show(
-                    &Picture::new(conventions, part.grid, args.board, Some((number, pair))),
+                    &Picture::new(
+                        conventions,
+                        part.grid_for(pair),
+                        args.board,
+                        Some((number, pair)),
+                    ),
                     args,
                 );
             }
@@ -79,7 +84,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
             empty_board = args.pair.is_none().then(|| part.grid.to_board());
         }
     }
-    archive.confirm()?;
+    integrity.confirm()?;
     match empty_board {
         Some(board) => show(&Picture::new(conventions, board.grid(), args.board, None), args),
         None if boards < args.board => {

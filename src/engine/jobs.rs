@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::Engine;
-use crate::input::Stitch;
-use crate::input::{Batch, Boards, Part, Span};
+use crate::input::{Batch, Boards, Part, Span, Stitch};
 use crate::solve::Shared;
 
 /// The most slices per thread that one batch's pairs on one board are cut into.
@@ -21,7 +20,7 @@ pub(super) struct Job<B> {
 }
 
 pub(super) struct Slice {
-    /// What all the slices of the board share, in every batch.
+    /// What all the slices of the board share, in every batch. A board on a map has the map's instead.
     pub shared: Arc<Shared>,
     /// How many pairs the board is thought to have, from the first of this slice on.
     pub pairs_to_come: u64,
@@ -33,9 +32,10 @@ pub(super) struct Jobs<'a, S: Stitch> {
     engine: &'a Engine,
     /// The batch that is being cut, and its weight.
     batch: Option<(Arc<S::Job>, usize)>,
+    /// Where the next job starts: the index of a part, and of a pair among that part's.
     next_part: usize,
-    /// Among the pairs of that part.
     next_pair: usize,
+    /// What the slices of the board that is being cut share.
     shared: Arc<Shared>,
     /// The cells and pairs of the last board that was sliced.
     last_sliced: (usize, u64),
@@ -43,71 +43,98 @@ pub(super) struct Jobs<'a, S: Stitch> {
 
 impl<'a, S: Stitch> Jobs<'a, S> {
     pub fn new(batches: S, engine: &'a Engine) -> Self {
-        let shared = Shared::for_slices();
         Self {
             batches,
             engine,
             batch: None,
             next_part: 0,
             next_pair: 0,
-            shared,
+            shared: Shared::for_slices(),
             last_sliced: (0, 0),
         }
     }
 
+    /// Whether a pair's cost grows with its board whatever else is asked, since no index helps it.
+    fn searches_each_pair(&self) -> bool {
+        self.engine.kernel.is_plain() || self.engine.paths
+    }
+
     /// The [`Part::effort`] of a job that takes some milliseconds at most.
     fn effort_limit(&self) -> u64 {
-        if self.engine.kernel.is_plain() || self.engine.paths { 1 << 20 } else { 1 << 26 }
+        if self.searches_each_pair() { 1 << 20 } else { 1 << 26 }
     }
 
     fn is_sliced(&self, part: &Part) -> bool {
         !part.opens || !part.closes || part.effort() > self.effort_limit()
     }
 
-    fn next_slice(&mut self, part: &Part) -> (Span, Slice) {
-        let Engine { threads, paths, .. } = *self.engine;
-        let (index, start, count) = (self.next_part, self.next_pair, part.pairs.len());
-        if part.opens && start == 0 {
-            self.shared = Shared::for_slices();
-        }
-        let by_effort = (self.effort_limit() / part.grid.cells() as u64).max(1) as usize;
-        // The text of paths grows with the effort, so their slices must stay small.
-        let most = match threads {
-            _ if paths => usize::MAX,
+    /// How many of the pairs of `part` go in each of its slices.
+    fn slice_length(&self, part: &Part) -> usize {
+        let within_effort = (self.effort_limit() / part.grid.cells() as u64).max(1) as usize;
+        let most_slices = match self.engine.threads {
+            // The text of paths grows with the effort, so their slices must stay small.
+            _ if self.engine.paths => usize::MAX,
             1 => 1,
-            _ => threads * SLICES_PER_THREAD,
+            threads => threads * SLICES_PER_THREAD,
         };
-        let end = count.min(start + count.div_ceil(count.div_ceil(by_effort).clamp(1, most)));
-        (self.next_part, self.next_pair) = if end == count { (index + 1, 0) } else { (index, end) };
+        let slices = part.pairs.len().div_ceil(within_effort).clamp(1, most_slices);
+        part.pairs.len().div_ceil(slices)
+    }
 
-        let (known, cells) = (part.first_pair - 1 + count as u64, part.grid.cells());
+    /// How many pairs the board of `part` is thought to have in all.
+    fn likely_pairs(&self, part: &Part) -> u64 {
+        let known = part.first_pair - 1 + part.pairs.len() as u64;
+        let (last_cells, last_pairs) = self.last_sliced;
         // A board that has not ended may go on as long as the last one like it, or as long again.
-        let likely_pairs = match self.last_sliced {
-            _ if part.closes => Some(known),
-            (last_cells, last_pairs) => {
-                (last_cells == cells && last_pairs > known).then_some(last_pairs)
-            }
-        };
-        let slice = Slice {
-            shared: self.shared.clone(),
-            pairs_to_come: likely_pairs.unwrap_or(2 * known) - (part.first_pair - 1 + start as u64),
-        };
-        if part.closes && end == count {
-            // The indexes go when the board's last job does.
-            (self.last_sliced, self.shared) = ((cells, known), Shared::for_slices());
+        if part.closes {
+            known
+        } else if last_cells == part.grid.cells() && last_pairs > known {
+            last_pairs
+        } else {
+            2 * known
         }
-        (Span { parts: index..index + 1, pairs: part.offset + start..part.offset + end }, slice)
+    }
+
+    fn next_slice(&mut self, part: &Part) -> (Span, Slice) {
+        let start = self.next_pair;
+        let end = part.pairs.len().min(start + self.slice_length(part));
+        let span = Span {
+            parts: self.next_part..self.next_part + 1,
+            pairs: part.offset + start..part.offset + end,
+        };
+        let likely_pairs = self.likely_pairs(part);
+        let pairs_before = part.first_pair - 1 + start as u64;
+        let slice =
+            Slice { shared: self.shared.clone(), pairs_to_come: likely_pairs - pairs_before };
+
+        self.next_pair = end;
+        if end == part.pairs.len() {
+            self.next_part += 1;
+            self.next_pair = 0;
+            if part.closes {
+                self.last_sliced = (part.grid.cells(), likely_pairs);
+                // The indexes go when the board's last job does.
+                self.shared = Shared::for_slices();
+            }
+        }
+        (span, slice)
     }
 
     fn next_whole_boards(&mut self, boards: &Boards) -> Span {
-        let (first, count) = (self.next_part, boards.part_count());
+        let first = self.next_part;
+        let count = boards.part_count();
         if boards.effort() <= self.effort_limit() {
             // No look at each board, since this stage is serial and there may be millions.
             self.next_part = count - usize::from(!boards.part(count - 1).closes);
             return boards.span(first..self.next_part);
         }
+        let mut most_effort = self.effort_limit() / 2;
+        if boards.map_count() > 0 && !self.searches_each_pair() {
+            // Boards on one map are answered together, so the more of them a job has, the better.
+            most_effort = most_effort.max(boards.effort() / self.engine.threads as u64);
+        }
         let mut effort = 0;
-        while self.next_part < count && effort < self.effort_limit() / 2 {
+        while self.next_part < count && effort < most_effort {
             let part = boards.part(self.next_part);
             if self.is_sliced(&part) {
                 break;
@@ -130,6 +157,8 @@ impl<'a, S: Stitch> Jobs<'a, S> {
         } else {
             (boards.most_cells(), boards.most_pairs() as u64)
         };
+        // The indexes of maps outlive their jobs, and have a bound of their own.
+        let indexed_pairs = if boards.map_count() > 0 { 0 } else { indexed_pairs };
         let results = if paths { cells * PATH_BYTES_PER_CELL } else { 0 };
         kernel.scratch_bytes(cells) + kernel.index_bytes(cells, indexed_pairs) + results
     }

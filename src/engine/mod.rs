@@ -7,9 +7,14 @@
 //!
 //! The engine knows no format. An [`Input`] gives it boards, and two closures take the
 //! answers: one that runs on the workers, and one that runs in input order.
+//!
+//! After this file read `run.rs`, which joins the stages. `jobs.rs` cuts batches into jobs, and
+//! `worker.rs` solves one.
 
 mod jobs;
+mod on_maps;
 pub(crate) mod pipeline;
+mod prepared_maps;
 mod run;
 mod solved;
 mod spares;
@@ -162,6 +167,7 @@ impl Engine {
         let rules = input.rules();
         match input.boards {
             AnySource::Judge(source) => run(self, source, rules, &format, &mut sink),
+            AnySource::Scenario(source) => run(self, source, rules, &format, &mut sink),
             AnySource::InOrder(source) => run(self, source, rules, &format, &mut sink),
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 use super::Engine;
 use super::jobs::{Job, Jobs};
+use super::prepared_maps::PreparedMaps;
 use super::solved::{Results, Solved};
 use super::spares::Spares;
 use super::summary::Summary;
@@ -22,7 +23,9 @@ pub(super) fn run<S: BoardSource, T: Default + Send, E: From<InputError> + Send>
     format: &(dyn Fn(Solved, &mut T) + Sync),
     sink: &mut (dyn FnMut(Solved, &mut T) -> Result<(), E> + Send),
 ) -> Result<Summary, E> {
-    let (file, archive) = (source.name(), source.archive());
+    let file = source.name();
+    let integrity = source.archive();
+    let maps = PreparedMaps::default();
     let (chunks, batches) = source.stages(engine.detail != Detail::None);
     let spares = Spares::<(Results, T)>::new(engine.threads);
     // Left for a worker to drop, since unmapping their text would hold up the serial sink.
@@ -33,11 +36,12 @@ pub(super) fn run<S: BoardSource, T: Default + Send, E: From<InputError> + Send>
         chunks,
         S::scan,
         &mut Jobs::new(batches, engine),
-        || Worker::new(engine, rules),
+        || Worker::new(engine, rules, &maps),
         |worker, mut job| {
             let spent = std::mem::take(&mut *spent_jobs.lock().expect("never held in a panic"));
             drop(spent);
-            let (audit, mut buffers) = (job.batch.audit(&mut job.span), spares.take());
+            let audit = job.batch.audit(&mut job.span);
+            let mut buffers = spares.take();
             let (results, formatted) = &mut buffers.value;
             let outcome =
                 worker.solve(job.batch.boards(), &mut job.span, job.slice.as_ref(), results);
@@ -56,7 +60,7 @@ pub(super) fn run<S: BoardSource, T: Default + Send, E: From<InputError> + Send>
                 board,
                 error,
             })?;
-            let explain = |error| archive.explain(error);
+            let explain = |error| integrity.explain(error);
             job.batch.report(audit, &mut summary.warnings).map_err(explain)?;
             if job.ends_batch {
                 job.batch.conclude(&mut summary.warnings).map_err(explain)?;
@@ -66,7 +70,7 @@ pub(super) fn run<S: BoardSource, T: Default + Send, E: From<InputError> + Send>
             Ok(())
         },
     )?;
-    archive.confirm()?;
+    integrity.confirm()?;
     Ok(summary)
 }
 

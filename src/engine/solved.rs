@@ -8,12 +8,13 @@ use crate::solve::{Lap, PairTime};
 #[derive(Default)]
 pub(super) struct Results {
     pub answers: Vec<Answer>,
+    /// The paths, end to end, if they were asked for.
     pub points: Vec<Point>,
     pub groups: Vec<Group>,
     pub pair_times: Vec<PairTime>,
 }
 
-/// What was solved together: one part, or many small whole boards.
+/// What was solved together: one part, or many whole boards that are small or on maps.
 pub(crate) struct Group {
     pub span: Span,
     /// Present if the work is timed.
@@ -128,9 +129,14 @@ impl<'a> SolvedPart<'a> {
         self.part.board
     }
 
-    /// A copy of the board.
+    /// A copy of the board. On a map that is the land, on which water is a piece.
     pub fn to_board(self) -> Board {
         self.part.grid.to_board()
+    }
+
+    /// What a scenario calls the board's map. Other inputs have no maps.
+    pub fn map_name(self) -> Option<&'a str> {
+        self.part.map.map(|map| map.name.as_str())
     }
 
     /// Whether this is the first part of its board.

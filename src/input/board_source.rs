@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::archive::Archive;
 use super::boards::{Boards, Span};
+use super::bytes::Integrity;
 use super::error::InputError;
 use super::stitch::Stitch;
 use super::warning::Warnings;
@@ -16,14 +16,18 @@ pub(crate) trait BoardSource {
 
     /// What messages call it, unless it is in memory.
     fn name(&self) -> Option<Arc<str>>;
-    /// What must be asked, at the end or at a fault, whether the text was sound.
-    fn archive(&self) -> Archive;
-    /// With `timed`, each board is told how long it took to read.
+    /// Ask this at the end, or at a fault, whether the archive was damaged or the file has changed.
+    fn archive(&self) -> Integrity;
+    /// The first stage and the third. With `timed`, each board is told how long it took to read.
     fn stages(self, timed: bool) -> (Self::Chunks, Self::Stitch);
+    /// The second stage, which any thread may run.
     fn scan(chunk: <Self::Chunks as Iterator>::Item) -> <Self::Stitch as Stitch>::Scan;
 }
 
 /// Some consecutive boards, and what their format has to say about them.
+///
+/// Its user audits each span of it, on any thread, before it uses that span's pairs. In input order
+/// it then reports each audit, and at last concludes the batch.
 pub(crate) trait Batch: Send + Sync {
     /// What is odd or wrong about some of the pairs.
     type Audit: Send;

@@ -3,12 +3,19 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::map::Map;
 use crate::board::{Board, Grid, Pair};
 
+/// The boards of one batch. The first may have begun in an earlier batch, and the last may go on
+/// in a later one, so what a batch has of a board is called a [`Part`].
 #[derive(Default)]
 pub(crate) struct Boards {
+    /// The cells of all the boards, unless those are on maps.
     pub(super) words: Vec<u64>,
+    /// The maps of a scenario's boards. A map is shared, however many boards are on it.
+    pub(super) maps: Vec<Arc<Map>>,
     pub(super) pairs: Vec<Pair>,
+    /// One for each part.
     pub(super) entries: Vec<Entry>,
     /// The sum of [`Part::effort`] over the boards that begin here.
     effort: u64,
@@ -23,8 +30,11 @@ pub(super) struct Entry {
     /// Zero for a board that began in an earlier batch.
     pub width: u16,
     pub height: u16,
-    pub first_word: u32,
+    /// Where its cells are: the index of its map if the batch has maps, and else of its first word.
+    pub cells_at: u32,
+    /// Where its pairs end among those of the batch.
     pub pairs_end: u32,
+    /// Whether the board ends in this batch.
     pub closes: bool,
     /// Whether a row was shorter than the board is wide.
     pub short_row: bool,
@@ -34,10 +44,11 @@ pub(super) struct Entry {
 }
 
 impl Entry {
+    /// The entry of a board that began in an earlier batch.
     pub const CONTINUED: Self = Self {
         width: 0,
         height: 0,
-        first_word: 0,
+        cells_at: 0,
         pairs_end: 0,
         closes: false,
         short_row: false,
@@ -52,7 +63,7 @@ impl Entry {
 
     #[inline]
     pub fn grid<'a>(&self, words: &'a [u64]) -> Grid<'a> {
-        let words = &words[self.first_word as usize..][..Grid::words_for(self.width, self.height)];
+        let words = &words[self.cells_at as usize..][..Grid::words_for(self.width, self.height)];
         Grid::new(self.width, self.height, words)
     }
 }
@@ -60,6 +71,7 @@ impl Entry {
 /// What came before a batch.
 #[derive(Clone, Default)]
 pub(super) struct Numbering {
+    /// How many boards have begun.
     pub boards: u64,
     /// The last of those boards, if its pairs go on.
     pub open: Option<OpenBoard>,
@@ -67,7 +79,8 @@ pub(super) struct Numbering {
 
 #[derive(Clone)]
 pub(super) struct OpenBoard {
-    pub board: Arc<Board>,
+    /// Its cells, unless it is on a map.
+    pub board: Option<Arc<Board>>,
     pub short_row: bool,
     pub pairs_before: u64,
 }
@@ -77,7 +90,10 @@ pub(super) struct OpenBoard {
 pub(crate) struct Part<'a> {
     /// The board's number, from 1.
     pub board: u64,
+    /// The board's cells. On a map they are those of the land; see [`Self::grid_for`].
     pub grid: Grid<'a>,
+    /// The map that the board is on, if it is a scenario's.
+    pub map: Option<&'a Arc<Map>>,
     /// The number of `pairs[0]` on its board, from 1.
     pub first_pair: u64,
     pub pairs: &'a [Pair],
@@ -91,7 +107,12 @@ pub(crate) struct Part<'a> {
     pub(super) short_row: bool,
 }
 
-impl Part<'_> {
+impl<'a> Part<'a> {
+    /// The cells among which `pair` is answered. They differ from `grid` only for a pair on water.
+    pub fn grid_for(&self, pair: Pair) -> Grid<'a> {
+        self.map.map_or(self.grid, |map| map.grid(map.terrain_of(pair)))
+    }
+
     /// A rough measure of the work in it: the cells that searching for each pair could visit.
     pub fn effort(&self) -> u64 {
         effort(self.grid.cells(), self.pairs.len())
@@ -125,8 +146,7 @@ impl Boards {
     /// The entry for a board whose words are added next.
     #[inline]
     pub(super) fn begin(&self, width: u16, height: u16) -> Entry {
-        let first_word = self.words.len() as u32;
-        Entry { width, height, first_word, ..Entry::CONTINUED }
+        Entry { width, height, cells_at: self.words.len() as u32, ..Entry::CONTINUED }
     }
 
     /// The pairs that no entry has yet.
@@ -149,7 +169,7 @@ impl Boards {
 
     /// Takes out the words of the last board, which then start at zero.
     pub(super) fn take_words_of(&mut self, entry: &mut Entry) -> Vec<u64> {
-        match std::mem::take(&mut entry.first_word) {
+        match std::mem::take(&mut entry.cells_at) {
             0 => std::mem::take(&mut self.words),
             first => self.words.split_off(first as usize),
         }
@@ -160,13 +180,18 @@ impl Boards {
         self.numbering = numbering.clone();
         let Some(last) = self.part_count().checked_sub(1) else { return };
         let part = self.part(last);
-        let earlier = numbering.open.take().filter(|_| !part.opens);
+        let earlier = numbering.open.take();
         numbering.boards = part.board;
-        numbering.open = (!part.closes).then(|| OpenBoard {
-            board: earlier.map_or_else(|| Arc::new(part.grid.to_board()), |earlier| earlier.board),
-            short_row: part.short_row,
-            pairs_before: part.first_pair - 1 + part.pairs.len() as u64,
-        });
+        if part.closes {
+            return;
+        }
+        let board = match earlier {
+            _ if part.map.is_some() => None,
+            Some(earlier) if !part.opens => earlier.board,
+            _ => Some(Arc::new(part.grid.to_board())),
+        };
+        let pairs_before = part.first_pair - 1 + part.pairs.len() as u64;
+        numbering.open = Some(OpenBoard { board, short_row: part.short_row, pairs_before });
     }
 }
 
@@ -178,6 +203,17 @@ impl Boards {
 
     pub fn pairs(&self) -> &[Pair] {
         &self.pairs
+    }
+
+    /// How many maps the batch has. If it has any, each part has [one](Part::map).
+    pub fn map_count(&self) -> usize {
+        self.maps.len()
+    }
+
+    /// Which of the batch's maps a part is on.
+    #[inline]
+    pub fn map_index(&self, part: usize) -> usize {
+        self.entries[part].cells_at as usize
     }
 
     /// `parts` with all their pairs.
@@ -195,21 +231,33 @@ impl Boards {
     pub fn part_within(&self, index: usize, pairs: &Range<usize>) -> Part<'_> {
         let entry = &self.entries[index];
         let own = self.pairs_before(index)..entry.pairs_end as usize;
-        let (start, end) = (own.start.max(pairs.start), own.end.min(pairs.end));
-        let (grid, short_row, pairs_before) = match &self.numbering.open {
-            Some(open) if index == 0 => (open.board.grid(), open.short_row, open.pairs_before),
-            _ => (entry.grid(&self.words), entry.short_row, 0),
+        let start = own.start.max(pairs.start);
+        let end = own.end.min(pairs.end);
+        let continued = self.numbering.open.as_ref().filter(|_| index == 0);
+        let grid = match continued {
+            Some(OpenBoard { board: Some(board), .. }) => board.grid(),
+            _ => self.grid_of(entry),
         };
+        let pairs_before = continued.map_or(0, |open| open.pairs_before);
         Part {
             board: self.board_number(index),
             grid,
+            map: self.maps.get(entry.cells_at as usize),
             first_pair: pairs_before + (start - own.start) as u64 + 1,
             pairs: &self.pairs[start..end],
             opens: entry.opens() && start == own.start,
             closes: entry.closes && end == own.end,
             parse_ns: if start == own.start { entry.parse_ns } else { 0 },
             offset: start,
-            short_row,
+            short_row: continued.map_or(entry.short_row, |open| open.short_row),
+        }
+    }
+
+    #[inline(always)]
+    fn grid_of(&self, entry: &Entry) -> Grid<'_> {
+        match self.maps.get(entry.cells_at as usize) {
+            Some(map) => map.land.grid(),
+            None => entry.grid(&self.words),
         }
     }
 
@@ -222,16 +270,19 @@ impl Boards {
     /// For small boards this is much quicker than [`Self::part`].
     #[inline(always)]
     pub fn whole_boards(&self, span: &Span) -> impl Iterator<Item = (Grid<'_>, usize)> + use<'_> {
-        let (mut start, end) = (self.pairs_before(span.parts.start), span.pairs.end);
+        let mut start = self.pairs_before(span.parts.start);
+        let end = span.pairs.end;
         let parts = if start == span.pairs.start { span.parts.clone() } else { 0..0 };
         let is_whole =
             move |entry: &&Entry| entry.opens() & entry.closes & (entry.pairs_end as usize <= end);
         self.entries[parts].iter().take_while(is_whole).map(move |entry| {
-            let end = entry.pairs_end as usize;
-            (entry.grid(&self.words), end - std::mem::replace(&mut start, end))
+            let pair_count = entry.pairs_end as usize - start;
+            start += pair_count;
+            (self.grid_of(entry), pair_count)
         })
     }
 
+    /// How many of the batch's pairs come before those of a part.
     #[inline(always)]
     pub fn pairs_before(&self, part: usize) -> usize {
         part.checked_sub(1).map_or(0, |before| self.entries[before].pairs_end as usize)
@@ -252,7 +303,7 @@ impl Boards {
         self.most_pairs
     }
 
-    /// The memory that they take.
+    /// The memory that they take, apart from their maps.
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.words) + size_of_val(&*self.pairs) + size_of_val(&*self.entries)
     }

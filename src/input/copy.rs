@@ -1,14 +1,13 @@
-//! Keeping an input's own text, for a program that must read them too.
+//! Keeping an input's own text, for a program that must read it too.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use super::archive::{Archive, Decompressed};
+use super::bytes::{Archive, Decompressed, Source};
 use super::error::InputError;
 use super::open::Input;
-use super::source::Source;
 use crate::problem::Problem;
 
 /// Copies a file, or standard input for `-`, decompressed, and returns its name and the `copy`.
@@ -27,12 +26,12 @@ pub(crate) fn checked_copy<W: Write + Send + 'static>(
     };
     let (archive, text) = Archive::open(&name, input);
     let mut tee = Tee(Arc::new(Mutex::new(Some((text, copy)))));
-    let (source, explain) =
-        (Source::from_plain_reader(&name, Tee(tee.0.clone())), |error| archive.explain(error));
+    let source = Source::from_plain_reader(&name, Tee(tee.0.clone()));
+    let explain = |error| archive.explain(error);
     let mut reader = Input::of_problem(problem, source, false).map_err(explain)?.read_boards();
     while reader.next_part().map_err(explain)?.is_some() {}
     drop(reader);
-    // The parser stops at text after `0 0`.
+    // The parser stops at any text after `0 0`, but the copy must have that too.
     io::copy(&mut tee, &mut io::sink()).map_err(unreadable)?;
     let (_, copy) = tee.0.lock().expect("never held in a panic").take().expect("taken only here");
     Ok((name, copy))

@@ -4,9 +4,10 @@ use std::fmt::{self, Write};
 use std::io;
 use std::sync::Arc;
 
-use super::text::MAX_LINE;
 use crate::board;
 
+/// The longest line of any format, without its line end.
+pub(super) const MAX_LINE: usize = 1 << 20;
 /// The characters of a line that a message shows.
 const SHOWN: usize = 100;
 
@@ -27,7 +28,7 @@ pub enum InputError {
     /// A line is not what its format allows there.
     #[error(transparent)]
     Refused(#[from] Fault),
-    /// The bytes could not be read, or are a cut or damaged archive.
+    /// The bytes could not be read, are a cut or damaged archive, or changed while they were read.
     #[error("cannot read {file}: {error}")]
     #[non_exhaustive]
     Unreadable {
@@ -80,6 +81,7 @@ impl Fault {
 #[derive(Clone, Debug)]
 pub(crate) struct Diagnosis {
     pub message: String,
+    /// The start of the line, as it is printed under the message.
     shown: Option<String>,
     cause: Option<&'static str>,
 }
@@ -91,7 +93,10 @@ impl fmt::Display for Fault {
         if let Some(shown) = shown {
             write!(f, "\n{line:>6} | {shown}")?;
         }
-        cause.map_or(Ok(()), |cause| write!(f, "\n  hint: {cause}"))
+        if let Some(cause) = cause {
+            write!(f, "\n  hint: {cause}")?;
+        }
+        Ok(())
     }
 }
 
@@ -102,6 +107,11 @@ impl Diagnosis {
 
     pub(super) fn because(self, cause: Option<&'static str>) -> Self {
         Self { cause, ..self }
+    }
+
+    /// The fault that this is on a `line` of `file`.
+    pub(super) fn at(self, file: &Arc<str>, line: u64) -> Fault {
+        Fault { file: file.clone(), line, diagnosis: self }
     }
 
     pub(super) fn line_too_long(line: &[u8]) -> Self {
@@ -120,6 +130,7 @@ pub(super) fn is_binary(line: &[u8]) -> bool {
     line.iter().any(|byte| byte.is_ascii_control() && !b"\t\r\x0c\x1a\x1b".contains(byte))
 }
 
+/// What is wrong with how a line was saved, if anything is.
 fn encoding_cause(line: &[u8]) -> Option<&'static str> {
     let text = String::from_utf8_lossy(line);
     let is_full_width = |character| matches!(character, '\u{3000}' | '\u{ff01}'..='\u{ff5e}');
@@ -138,6 +149,12 @@ fn encoding_cause(line: &[u8]) -> Option<&'static str> {
     } else {
         return None;
     })
+}
+
+/// The character that `text` starts with, for a message.
+pub(super) fn first_character(text: &[u8]) -> char {
+    let start = &text[..text.len().min(4)];
+    String::from_utf8_lossy(start).chars().next().unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
 /// The start of a line, safe for a terminal.

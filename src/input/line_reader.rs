@@ -1,109 +1,95 @@
-//! Numbered lines, for the formats that are read in order.
+//! Numbered lines, for the files that hold one board and are parsed whole: maps, and single cases.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use memchr::{memchr, memrchr};
 
-use super::error::{Diagnosis, Fault, InputError};
-use super::source::Source;
-use super::text::{MAX_LINE, Text};
+use super::bytes::{Source, Text};
+use super::error::{Diagnosis, Fault, InputError, MAX_LINE};
+use super::judge::tolerant::{skip_separators, strip_file_marks};
+use crate::board::MAX_CELLS;
 
-pub(super) struct LineReader {
-    source: Source,
-    /// Some whole lines.
-    block: Text,
-    /// Where the current line is in the block, with its line end.
-    line: Range<usize>,
-    number: u64,
-    bytes: usize,
+/// Room for the largest board, however it is spaced.
+pub(super) const MOST_FILE_BYTES: usize = 4 * MAX_CELLS as usize;
+/// The text that is tried first. It grows by [`GROWTH`] for as long as the parser gets to its end.
+const FIRST_BYTES: usize = 4096;
+const GROWTH: usize = 16;
+
+pub(super) struct LineReader<'a> {
+    pub file: &'a Arc<str>,
+    /// The current line, without the white space around it. It is empty at the end of the text.
+    pub line: &'a [u8],
+    /// The current line's number, from 1. At the end of the text it is one past the last.
+    pub number: u64,
+    rest: &'a [u8],
 }
 
-impl LineReader {
-    pub fn new(source: Source) -> Self {
-        Self { source, block: Text::default(), line: 0..0, number: 0, bytes: 0 }
-    }
-
+impl LineReader<'_> {
     /// Moves to the next line that is not blank, and says whether there is one.
-    pub fn advance(&mut self) -> Result<bool, InputError> {
+    pub fn advance(&mut self) -> bool {
         loop {
             self.number += 1;
-            if self.line.end == self.block.len() {
-                (self.block, self.line) = (self.next_block()?, 0..0);
-                self.bytes += self.block.len();
-            }
-            let rest = &self.block[self.line.end..];
-            let length = memchr(b'\n', rest).map_or(rest.len(), |end| end + 1);
-            self.line = self.line.end..self.line.end + length;
-            if length == 0 || !self.line().is_empty() {
-                return Ok(length > 0);
+            let length = memchr(b'\n', self.rest).map_or(self.rest.len(), |end| end + 1);
+            let line = self.rest.split_off(..length).expect("within the text");
+            self.line = skip_separators(strip_file_marks(line.trim_ascii()).trim_ascii());
+            if length == 0 || !self.line.is_empty() {
+                return length > 0;
             }
         }
     }
 
-    /// The current line, without the white space around it or the marks that begin and end a file.
-    pub fn line(&self) -> &[u8] {
-        let line = &self.block[self.line.clone()];
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
-        line.strip_suffix(b"\x1a").map_or(line, <[u8]>::trim_ascii)
-    }
-
-    /// The current line's number, from 1. At the end of the input it is one past the last.
-    pub fn number(&self) -> u64 {
-        self.number
-    }
-
-    pub fn file(&self) -> &Arc<str> {
-        self.source.name()
-    }
-
-    pub fn bytes_read(&self) -> usize {
-        self.bytes
+    pub fn has_ended(&self) -> bool {
+        self.line.is_empty()
     }
 
     /// The refusal of the current line, with its likely `cause`.
-    pub fn refuse(&self, message: String, cause: Option<&'static str>) -> InputError {
-        let diagnosis = match self.line() {
+    pub fn refuse(&self, message: String, cause: Option<&'static str>) -> Fault {
+        let diagnosis = match self.line {
             [] => Diagnosis::new(format!("{message}, but the file ends"), None),
             line => Diagnosis::unreadable(message, line, cause),
         };
-        Fault { file: self.file().clone(), line: self.number, diagnosis }.into()
+        diagnosis.at(self.file, self.number)
     }
 
-    /// The next whole lines. There are none only at the end of the input.
-    fn next_block(&mut self) -> Result<Text, InputError> {
-        let (file, wanted) = (self.file().clone(), MAX_LINE + "\r\n".len());
-        loop {
-            let ahead =
-                self.source.peek(wanted).map_err(|error| InputError::unreadable(&file, error))?;
-            let length = ahead.len();
-            match memrchr(b'\n', ahead) {
-                Some(end) => return Ok(self.source.take(end + 1)),
-                None if length == wanted => {
-                    let diagnosis = Diagnosis::line_too_long(ahead);
-                    return Err(Fault { file, line: self.number, diagnosis }.into());
-                }
-                None => {}
-            }
-            if !self.source.has_paused() {
-                return Ok(self.source.take(length));
-            }
-            self.source.resume();
+    /// A refusal that has the current line's number, but does not show it.
+    pub fn refuse_unshown(&self, message: String) -> Fault {
+        Diagnosis::new(message, None).at(self.file, self.number)
+    }
+}
+
+/// What `parse` makes of the lines of `source`, and the text that it was given.
+///
+/// The parser gets a short start of the text first, and a longer one each time that it reads to the
+/// end. So a huge or endless input is refused at its first fault, and a pipe is waited for no longer
+/// than the outcome depends on it. The source is left where it is, for another parser to try.
+pub(super) fn parse_lines<T>(
+    source: &mut Source,
+    most_bytes: usize,
+    parse: impl Fn(&mut LineReader) -> Result<T, Fault>,
+) -> Result<(Result<T, Fault>, Text), InputError> {
+    let mut wanted = FIRST_BYTES;
+    loop {
+        let length = source.peek(wanted)?.len();
+        let mut text = source.peeked(length);
+        let is_whole = length < wanted && !source.has_paused();
+        let whole_lines = memrchr(b'\n', &text).map_or(0, |end| end + 1);
+        // An unfinished line waits for its end, unless it is too long to be right.
+        if !is_whole && length - whole_lines <= MAX_LINE {
+            text = text.split_to(whole_lines);
         }
+
+        let mut lines = LineReader { file: source.name(), line: &[], number: 0, rest: &text };
+        let outcome = parse(&mut lines);
+        if is_whole || !lines.has_ended() {
+            return Ok((outcome, text));
+        }
+        if length >= most_bytes {
+            let fault = lines.refuse_unshown(format!("expected at most {most_bytes} bytes"));
+            return Ok((Err(fault), text));
+        }
+        if length == wanted {
+            wanted *= GROWTH;
+        }
+        source.resume();
     }
-}
-
-/// The value of a word of digits, which saturates.
-pub(super) fn whole_number(word: &[u8]) -> Option<u64> {
-    let append = |value: u64, digit: &u8| {
-        digit
-            .is_ascii_digit()
-            .then(|| value.saturating_mul(10).saturating_add((digit - b'0').into()))
-    };
-    word.iter().try_fold(0, append).filter(|_| !word.is_empty())
-}
-
-/// The words of a line, which tabs or spaces part.
-pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }

@@ -3,59 +3,78 @@
 use std::borrow::Borrow;
 
 use super::error::InputError;
-use super::format::Batches;
+use super::in_order::{CheckedBatch, InOrder};
 use super::packer::Packer;
-use crate::board::{Board, Pair};
+use crate::board::{Board, Error, Pair};
 
 /// Each of `boards` with its pairs. They are taken as they are needed, so they may be endless.
-pub(super) fn batches<'a, B, P>(boards: impl Iterator<Item = (B, P)> + Send + 'a) -> Batches<'a>
+pub(super) fn source<'a, B, P>(boards: impl Iterator<Item = (B, P)> + Send + 'a) -> InOrder<'a>
 where
     B: Borrow<Board> + Send + 'a,
     P: IntoIterator<Item = Pair, IntoIter: Send + 'a>,
 {
-    let (mut boards, mut packer, mut is_done) = ((1..).zip(boards), Packer::default(), false);
-    let mut open: Option<(u64, B, P::IntoIter)> = None;
-    Box::new(std::iter::from_fn(move || {
-        if is_done {
-            return None;
-        }
-        let mut failure = None;
-        while !is_done && !packer.is_full() {
-            if let Some((number, board, pairs)) = &mut open {
-                match pack_pairs(&mut packer, (*board).borrow(), pairs) {
-                    Ok(true) => open = None,
-                    Ok(false) => {}
-                    Err(error) => {
-                        failure = Some(InputError::Board { file: None, board: *number, error })
-                    }
-                }
-                is_done = failure.is_some();
-            } else if let Some((number, (board, pairs))) = boards.next() {
-                packer.open(board.borrow().grid());
-                open = Some((number, board, pairs.into_iter()));
-            } else {
-                is_done = true;
-            }
-        }
-        let mut batch = packer.take();
-        batch.failure = failure;
-        Some(batch)
-    }))
+    let batches = MemoryBatches {
+        boards: boards.map(|(board, pairs)| (board, pairs.into_iter())),
+        open: None,
+        board_count: 0,
+        packer: Packer::default(),
+        is_done: false,
+    };
+    InOrder { name: None, batches: Box::new(batches) }
 }
 
-/// Packs until the batch is full or the board ends, and says whether the board ended.
-fn pack_pairs(
-    packer: &mut Packer,
-    board: &Board,
-    pairs: &mut impl Iterator<Item = Pair>,
-) -> Result<bool, crate::board::Error> {
-    for pair in pairs {
-        board.grid().require_pair(pair)?;
-        packer.push(pair);
-        if packer.is_full() {
-            return Ok(false);
+struct MemoryBatches<I: Iterator> {
+    boards: I,
+    /// The last board taken, and the pairs of it that are left.
+    open: Option<I::Item>,
+    board_count: u64,
+    packer: Packer,
+    is_done: bool,
+}
+
+impl<B: Borrow<Board>, P: Iterator<Item = Pair>, I: Iterator<Item = (B, P)>> MemoryBatches<I> {
+    /// Packs until the batch is full or the boards end. Fails at a pair that is off its board.
+    fn fill_batch(&mut self) -> Result<(), Error> {
+        while !self.packer.is_full() {
+            if let Some((board, pairs)) = &mut self.open {
+                let grid = (*board).borrow().grid();
+                for pair in pairs {
+                    grid.require_pair(pair)?;
+                    self.packer.push(&[pair]);
+                    if self.packer.is_full() {
+                        return Ok(());
+                    }
+                }
+                self.packer.close();
+                self.open = None;
+            } else if let Some((board, pairs)) = self.boards.next() {
+                self.packer.open(board.borrow().grid());
+                self.board_count += 1;
+                self.open = Some((board, pairs));
+            } else {
+                self.is_done = true;
+                break;
+            }
         }
+        Ok(())
     }
-    packer.close();
-    Ok(true)
+}
+
+impl<B: Borrow<Board>, P: Iterator<Item = Pair>, I: Iterator<Item = (B, P)>> Iterator
+    for MemoryBatches<I>
+{
+    type Item = CheckedBatch;
+
+    fn next(&mut self) -> Option<CheckedBatch> {
+        if self.is_done {
+            return None;
+        }
+        let filled = self.fill_batch();
+        let mut batch = CheckedBatch::new(self.packer.take());
+        if let Err(error) = filled {
+            batch.failure = Some(InputError::Board { file: None, board: self.board_count, error });
+            self.is_done = true;
+        }
+        Some(batch)
+    }
 }

@@ -1,58 +1,60 @@
 //! Where boards come from.
 //!
 //! ```text
-//! judge text ───────► judge ─────┐
-//! scenarios, maps ──► moving_ai ─┼─► BoardSource ─► Batch ─► Boards ─► Part
-//! one case ─────────► one_case ──┤
-//! Rust values ──────► memory ────┘
+//!            ┌─► judge ──────┐
+//! bytes ─────┼─► moving_ai ──┼─► BoardSource ─► Batch ─► Boards ─► Part
+//!            └─► one_case ───┤
+//! Rust values ─► memory ─────┘
 //! ```
 //!
-//! A format turns the bytes of a [`Source`] into batches of numbered boards, which is all that
-//! the engine knows of it. [`Input`] opens a file of any format. A new one is a module that
-//! defines an [`InputFormat`](format::InputFormat), and an entry in [`formats`]. It takes its lines
-//! from a [`LineReader`](line_reader::LineReader), and gives its boards to a [`Packer`](packer::Packer).
-//! [`ReadBoards`] takes the boards of any format one at a time.
+//! A format turns the text of a [`Source`] into batches of numbered boards, which is all that the
+//! engine knows of it. Start with `open.rs`, where [`Input`] picks the format, and then read
+//! `board_source.rs` and `boards.rs`. [`ReadBoards`] takes the boards of any format one at a time.
+//!
+//! A new format is a module that `open.rs` calls. If a file holds one board, the module parses it
+//! with a [`LineReader`](line_reader::LineReader), as `moving_ai/map_file.rs` does. If files may be
+//! long, it is a [`BoardSource`], as `moving_ai/scenario.rs` is.
 
-mod archive;
+mod any_source;
 mod board_source;
 mod boards;
-mod compression;
+mod bytes;
 mod copy;
-mod encoding;
+mod digits;
 mod error;
-mod format;
-mod formats;
+mod in_order;
 pub(crate) mod judge;
+mod judge_input;
 mod line_reader;
+mod map;
 mod memory;
 mod moving_ai;
 pub(crate) mod one_case;
 mod open;
+mod options;
 mod packer;
-mod pipe;
 mod read_boards;
 mod reader;
-mod source;
 mod stitch;
-mod text;
 mod warning;
 
-pub(crate) use archive::Archive;
+pub(crate) use any_source::AnySource;
 pub(crate) use board_source::{Batch, BoardSource};
 pub(crate) use boards::{Boards, Part, Span};
-pub(crate) use compression::{Compression, plain_name, plain_or_compressed};
+pub(crate) use bytes::{Archive, ByteOrderMark, Compression, Source};
+pub(crate) use bytes::{plain_name, plain_or_compressed};
 pub(crate) use copy::checked_copy;
-pub(crate) use encoding::ByteOrderMark;
 pub use error::{Fault, InputError};
-
-pub use format::ReadOptions;
-pub(crate) use formats::extensions;
-pub(crate) use judge::{CHUNK_BYTES, JudgeInput};
-pub(crate) use open::AnySource;
+pub(crate) use judge::CHUNK_BYTES;
+pub(crate) use judge_input::JudgeInput;
+pub(crate) use map::{Map, Terrain};
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) use moving_ai::Scenario;
+pub(crate) use moving_ai::{extensions, is_map};
 pub use open::Input;
+pub use options::ReadOptions;
 pub use read_boards::ReadBoards;
 pub(crate) use reader::Reader;
-pub(crate) use source::Source;
 pub(crate) use stitch::{Stitch, Unchanged};
 pub(crate) use warning::Warnings;
 pub use warning::{Warning, WarningKind};

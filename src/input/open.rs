@@ -2,19 +2,20 @@
 
 use std::borrow::Borrow;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use super::archive::Archive;
+use super::any_source::AnySource;
 use super::board_source::BoardSource;
-use super::error::{Diagnosis, Fault, InputError};
-use super::format::{Batches, Contents, InputFormat, ReadOptions};
-use super::judge::{JudgeInput, other_format};
-use super::memory;
-use super::one_case;
-use super::packer::InOrder;
+use super::bytes::{Integrity, Source};
+use super::error::{Diagnosis, InputError};
+use super::in_order::InOrder;
+use super::judge_input::JudgeInput;
+use super::moving_ai::{self, FileKind, Scenario};
+use super::options::ReadOptions;
 use super::read_boards::ReadBoards;
-use super::source::Source;
+use super::warning::Warnings;
+use super::{memory, one_case};
 use crate::board::{Board, Pair, Rules};
 use crate::problem::{Conventions, Problem};
 
@@ -27,24 +28,18 @@ pub struct Input<'a> {
     /// The bytes in all, if that is known.
     pub(crate) size: Option<u64>,
     pub(crate) conventions: Conventions,
-    /// The other files that it reads, which no output may overwrite either.
-    pub(crate) maps: Vec<PathBuf>,
     pub(crate) boards: AnySource<'a>,
-    format: Option<&'static InputFormat>,
-}
-
-/// The two kinds of [`BoardSource`] that an input can be.
-pub(crate) enum AnySource<'a> {
-    Judge(JudgeInput),
-    InOrder(InOrder<Batches<'a>>),
+    /// What it is, if it is a scenario or a map.
+    kind: Option<FileKind>,
 }
 
 impl<'a> Input<'a> {
     /// Opens judge text, or a Moving AI scenario or map, which may be compressed by gzip or zstd.
     /// The path `-` is standard input.
     ///
-    /// A regular file is memory-mapped, so nothing may change it while it is being read.
-    /// [`Self::from_reader`] has no such condition.
+    /// A large regular file is memory-mapped. If it is cut short or changed while it is being read,
+    /// the reading fails with [`InputError::Unreadable`]. To survive the cut, the first mapping sets
+    /// a handler for `SIGBUS`, which passes any other fault on to the handler before it.
     ///
     /// ```
     /// use minlink::{Input, InputError};
@@ -61,7 +56,7 @@ impl<'a> Input<'a> {
     }
 
     /// [`Self::open`] for any stream, which gets a thread of its own. Messages call it `name`,
-    /// and a scenario's maps are looked for beside a file of that name.
+    /// and a scenario's maps are looked for as if it were a file of that name.
     ///
     /// ```
     /// let text = "2 1\nXX\n1 1 2 1\n0 0 0 0\n0 0\n";
@@ -96,9 +91,7 @@ impl<'a> Input<'a> {
         B: Borrow<Board> + Send + 'a,
         P: IntoIterator<Item = Pair, IntoIter: Send + 'a>,
     {
-        let batches = memory::batches(boards.into_iter());
-        let source = InOrder { name: None, archive: Archive::default(), batches };
-        Self::of("<memory>".into(), AnySource::InOrder(source))
+        Self::of("<memory>".into(), AnySource::InOrder(memory::source(boards.into_iter())))
     }
 
     /// `source` as an input of `problem`, and of no other format. With `strict`, a warning is a refusal.
@@ -109,12 +102,7 @@ impl<'a> Input<'a> {
     ) -> Result<Self, InputError> {
         let name = source.name().clone();
         let boards = if problem.holds_one_case() {
-            let batches = one_case::batches(problem, source, strict)?;
-            AnySource::InOrder(InOrder {
-                name: Some(name.clone()),
-                archive: Archive::default(),
-                batches,
-            })
+            AnySource::InOrder(one_case::source(problem, source, strict)?)
         } else {
             AnySource::Judge(JudgeInput::new(source).strict(strict))
         };
@@ -122,8 +110,7 @@ impl<'a> Input<'a> {
     }
 
     fn of(name: Arc<str>, boards: AnySource<'a>) -> Self {
-        let conventions = Conventions::JUDGE;
-        Self { name, size: None, conventions, maps: Vec::new(), boards, format: None }
+        Self { name, size: None, conventions: Conventions::JUDGE, boards, kind: None }
     }
 
     /// Where its paths may go. Unless [changed](Self::with_rules), that is as its format has it:
@@ -163,22 +150,30 @@ impl<'a> Input<'a> {
         ReadBoards::new(self.boards)
     }
 
-    pub(crate) fn archive(&self) -> Archive {
-        match &self.boards {
-            AnySource::Judge(source) => source.archive(),
-            AnySource::InOrder(source) => source.archive(),
-        }
+    /// What one who stops reading early must ask, whether the text so far was the input's own.
+    pub(crate) fn archive(&self) -> Integrity {
+        self.boards.integrity()
     }
 
-    /// [`ReadOptions::open`], which refuses a format that holds no pairs to answer.
+    /// Whether its boards are on maps, which it reads from other files.
+    pub(crate) fn is_scenario(&self) -> bool {
+        self.kind == Some(FileKind::Scenario)
+    }
+
+    /// [`ReadOptions::open`], which refuses a map, since that holds no pairs to answer.
     pub(crate) fn open_pairs(path: &Path, options: &ReadOptions) -> Result<Self, InputError> {
         let input = options.open(path)?;
-        let Some(format) = input.format.filter(|format| format.extension.is_none()) else {
-            return Ok(input);
-        };
-        let message = format!("this is {}, which has no pairs to answer", format.name);
-        let diagnosis = Diagnosis::new(message, None).because(Some(format.usage));
-        Err(Fault { file: input.name, line: 1, diagnosis }.into())
+        let Some(map @ FileKind::Map) = input.kind else { return Ok(input) };
+        let message = format!("this is {}, which has no pairs to answer", map.name());
+        Err(Diagnosis::new(message, None).because(Some(map.usage())).at(&input.name, 1).into())
+    }
+}
+
+impl From<Scenario> for Input<'_> {
+    fn from(scenario: Scenario) -> Self {
+        let input =
+            Self::of(scenario.name().expect("text has a name"), AnySource::Scenario(scenario));
+        Self { conventions: moving_ai::CONVENTIONS, kind: Some(FileKind::Scenario), ..input }
     }
 }
 
@@ -216,25 +211,30 @@ impl ReadOptions {
     }
 
     fn open_source<'a>(&self, mut source: Source, path: &Path) -> Result<Input<'a>, InputError> {
-        let (name, size) = (source.name().clone(), source.size());
-        let problem = self.problem;
-        let format = if problem.holds_one_case() { None } else { other_format(&mut source)? };
-        let (boards, maps) = match format {
-            None => (Input::of_problem(problem, source, self.strict)?.boards, Vec::new()),
-            Some(format) => {
-                let archive = source.archive();
-                let Contents { batches, maps } =
-                    (format.read)(source, path, self).map_err(|error| archive.explain(error))?;
-                (AnySource::InOrder(InOrder { name: Some(name.clone()), archive, batches }), maps)
+        let name = source.name().clone();
+        let size = source.size();
+        let kind = match self.problem.holds_one_case() {
+            true => None,
+            false => moving_ai::recognize(&mut source)?,
+        };
+        let mut input = match kind {
+            None => Input::of_problem(self.problem, source, self.strict)?,
+            Some(FileKind::Scenario) => Scenario::new(source, path, self).into(),
+            Some(FileKind::Map) => {
+                let map = moving_ai::read_map(source, name.to_string())?;
+                let board =
+                    InOrder::of_one_board(&name, 0, map.land.grid(), &[], Warnings::default());
+                let input = Input::of(name, AnySource::InOrder(board));
+                Input { conventions: moving_ai::CONVENTIONS, kind, ..input }
             }
         };
-        if self.map.as_ref().is_some_and(|map| !maps.contains(map)) {
+        if self.map.is_some() && !input.is_scenario() {
             let diagnosis = Diagnosis::new("this is not a scenario, so it takes no --map", None)
                 .because(Some("a scenario's first line is `version 1`"));
-            return Err(Fault { file: name, line: 1, diagnosis }.into());
+            return Err(diagnosis.at(&input.name, 1).into());
         }
-        let mut conventions = format.map_or(problem.conventions, |format| format.conventions);
-        conventions.rules.inside |= self.inside;
-        Ok(Input { name, size, conventions, maps, boards, format })
+        input.size = size;
+        input.conventions.rules.inside |= self.inside;
+        Ok(input)
     }
 }

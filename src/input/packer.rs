@@ -1,20 +1,15 @@
-//! Batches for the formats that are read in order, and check each pair as they go.
+//! Filling batches one board after another, for the formats that have no parser for that.
 
-use std::iter::Fuse;
 use std::sync::Arc;
 
-use super::archive::Archive;
-use super::board_source::{Batch, BoardSource};
-use super::boards::{Boards, Entry, Numbering, Span};
-use super::error::InputError;
-use super::stitch::Unchanged;
-use super::warning::Warnings;
+use super::boards::{Boards, Entry, Numbering};
+use super::map::Map;
 use crate::board::{Grid, Pair};
 
 /// Small enough that a batch and its answers stay in a core's cache.
 const BATCH_BYTES: usize = 128 << 10;
 
-/// Packs boards and pairs into batches, and numbers them.
+/// Packs boards and pairs into batches, and numbers them. Either all its boards are on maps, or none is.
 #[derive(Default)]
 pub(super) struct Packer {
     boards: Boards,
@@ -23,20 +18,58 @@ pub(super) struct Packer {
     open: Option<Entry>,
 }
 
+/// A map's place among those of the batch that is being packed.
+#[derive(Clone, Copy)]
+pub(super) struct MapIndex(u32);
+
 impl Packer {
-    /// Starts a board. The one before must have been closed.
+    /// Starts a board, and ends the one before.
     pub fn open(&mut self, grid: Grid) {
+        self.close();
         self.open = Some(self.boards.begin(grid.width() as u16, grid.height() as u16));
         self.boards.words.extend_from_slice(grid.words());
     }
 
-    /// Adds a pair whose ends are on the open board.
+    /// Lets boards be on `map` until the next batch is taken.
+    pub fn add_map(&mut self, map: Arc<Map>) -> MapIndex {
+        self.boards.maps.push(map);
+        MapIndex(self.boards.maps.len() as u32 - 1)
+    }
+
+    /// Starts a board on a map, unless the open board is on that map and so goes on.
     #[inline]
-    pub fn push(&mut self, pair: Pair) {
-        self.boards.pairs.push(pair);
+    pub fn move_to_map(&mut self, MapIndex(index): MapIndex) {
+        let map = &self.boards.maps[index as usize];
+        if self.open_map().is_some_and(|open| Arc::ptr_eq(open, map)) {
+            return;
+        }
+        let entry = self.boards.begin(map.land.width() as u16, map.land.height() as u16);
+        self.close();
+        self.open = Some(Entry { cells_at: index, ..entry });
+    }
+
+    /// The map of the open board, if it has one.
+    #[inline]
+    pub fn open_map(&self) -> Option<&Arc<Map>> {
+        self.boards.maps.get(self.open?.cells_at as usize)
+    }
+
+    /// Adds pairs whose ends are on the open board.
+    #[inline]
+    pub fn push(&mut self, pairs: &[Pair]) {
+        self.boards.pairs.extend_from_slice(pairs);
+    }
+
+    /// Adds to the time that the open board took to read.
+    #[inline]
+    pub fn add_parse_time(&mut self, nanoseconds: u64) {
+        if let Some(entry) = &mut self.open {
+            entry.parse_ns += nanoseconds;
+        }
     }
 
     /// Ends the open board, if there is one.
+    #[inline]
     pub fn close(&mut self) {
         if let Some(entry) = self.open.take() {
             self.boards.add(Entry { closes: true, ..entry });
@@ -50,73 +83,15 @@ impl Packer {
     }
 
     /// What has been packed since the last batch. An open board goes on in the next.
-    pub fn take(&mut self) -> CheckedBatch {
+    pub fn take(&mut self) -> Boards {
+        let mut next = Boards::default();
+        next.maps.extend(self.open_map().cloned());
         if let Some(entry) = &mut self.open {
-            self.boards.add(std::mem::replace(entry, Entry::CONTINUED));
+            self.boards.add(*entry);
+            *entry = Entry::CONTINUED;
         }
-        let mut boards = std::mem::take(&mut self.boards);
+        let mut boards = std::mem::replace(&mut self.boards, next);
         boards.number(&mut self.numbering);
-        CheckedBatch { boards, input_bytes: 0, warnings: Warnings::default(), failure: None }
-    }
-}
-
-/// A batch whose pairs are known to be on their boards.
-pub(crate) struct CheckedBatch {
-    boards: Boards,
-    pub(super) input_bytes: usize,
-    pub(super) warnings: Warnings,
-    /// Why nothing follows this batch, if the input is refused or cannot be read.
-    pub(super) failure: Option<InputError>,
-}
-
-impl Batch for CheckedBatch {
-    type Audit = ();
-
-    fn boards(&self) -> &Boards {
-        &self.boards
-    }
-
-    fn input_bytes(&self) -> usize {
-        self.input_bytes
-    }
-
-    fn audit(&self, _: &mut Span) {}
-
-    fn report(&self, (): (), _: &mut Warnings) -> Result<(), InputError> {
-        Ok(())
-    }
-
-    fn conclude(&self, warnings: &mut Warnings) -> Result<(), InputError> {
-        warnings.extend(&self.warnings);
-        self.failure.clone().map_or(Ok(()), Err)
-    }
-}
-
-/// An iterator of batches, as a source with nothing to scan or stitch.
-pub(crate) struct InOrder<I> {
-    pub name: Option<Arc<str>>,
-    pub archive: Archive,
-    pub batches: I,
-}
-
-impl<I: Iterator<Item = CheckedBatch> + Send> BoardSource for InOrder<I> {
-    type Chunks = Fuse<I>;
-    type Stitch = Unchanged<CheckedBatch>;
-
-    fn name(&self) -> Option<Arc<str>> {
-        self.name.clone()
-    }
-
-    fn archive(&self) -> Archive {
-        self.archive.clone()
-    }
-
-    fn stages(self, _timed: bool) -> (Fuse<I>, Self::Stitch) {
-        (self.batches.fuse(), Unchanged::default())
-    }
-
-    fn scan(batch: CheckedBatch) -> (CheckedBatch, usize) {
-        let weight = batch.boards.bytes();
-        (batch, weight)
+        boards
     }
 }

@@ -1,25 +1,26 @@
 //! Reading an input on one thread, a part at a time.
 
-use super::archive::Archive;
 use super::board_source::{Batch, BoardSource};
 use super::boards::{Part, Span};
+use super::bytes::{Integrity, Source};
 use super::error::InputError;
-use super::judge::JudgeInput;
-use super::source::Source;
+use super::judge_input::JudgeInput;
 use super::stitch::Stitch;
 use super::warning::Warnings;
 
 type BatchOf<S> = <<S as BoardSource>::Stitch as Stitch>::Job;
 
+/// Runs the stages of a source one after another, on the caller's thread.
 pub(crate) struct Reader<S: BoardSource = JudgeInput> {
     chunks: S::Chunks,
     stitch: S::Stitch,
-    archive: Archive,
+    integrity: Integrity,
     has_last_chunk: bool,
     current: Option<Current<BatchOf<S>>>,
     warnings: Warnings,
 }
 
+/// The batch whose parts are being handed out.
 struct Current<B: Batch> {
     batch: B,
     /// What is left of it.
@@ -36,12 +37,12 @@ impl Reader {
 
 impl<S: BoardSource> Reader<S> {
     pub fn of(source: S) -> Self {
-        let archive = source.archive();
+        let integrity = source.archive();
         let (chunks, stitch) = source.stages(false);
         Self {
             chunks,
             stitch,
-            archive,
+            integrity,
             has_last_chunk: false,
             current: None,
             warnings: Warnings::default(),
@@ -54,22 +55,21 @@ impl<S: BoardSource> Reader<S> {
             if let Some(Current { batch, audit, .. }) = self.current.take() {
                 let reported = batch.report(audit, &mut self.warnings);
                 let concluded = reported.and_then(|()| batch.conclude(&mut self.warnings));
-                concluded.map_err(|error| self.archive.explain(error))?;
+                concluded.map_err(|error| self.integrity.explain(error))?;
             }
             if let Some((batch, _)) = self.stitch.pop() {
                 let mut span = batch.boards().span(0..batch.boards().part_count());
                 self.current = Some(Current { audit: batch.audit(&mut span), batch, span });
             } else if self.has_last_chunk || self.stitch.is_done() {
-                return self.archive.confirm().map(|()| None);
+                return self.integrity.confirm().map(|()| None);
             } else {
                 let chunk = self.chunks.next();
                 self.has_last_chunk = chunk.is_none();
                 self.stitch.push(chunk.map(S::scan));
             }
         }
-        Ok(self.current.as_mut().and_then(|Current { batch, span, .. }| {
-            Some(batch.boards().part_within(span.parts.next()?, &span.pairs))
-        }))
+        let Current { batch, span, .. } = self.current.as_mut().expect("the loop found one");
+        Ok(span.parts.next().map(|index| batch.boards().part_within(index, &span.pairs)))
     }
 
     /// Complete once `next_part` has returned `None`.

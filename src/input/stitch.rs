@@ -9,11 +9,6 @@ pub(crate) trait Stitch: Send {
     fn push(&mut self, scan: Option<Self::Scan>);
     /// The next job and its weight: the bytes of memory that it may need.
     fn pop(&mut self) -> Option<(Self::Job, usize)>;
-    /// Consecutive jobs of one group share memory, and so are faster on one thread. The others
-    /// look for work beyond them, and help only when there is none.
-    fn group(_job: &Self::Job) -> Option<u64> {
-        None
-    }
     /// Whether later chunks no longer matter.
     fn is_done(&self) -> bool {
         false

@@ -4,7 +4,7 @@ use std::fs;
 
 use tempfile::{TempDir, tempdir};
 
-use crate::run::shell;
+use crate::run::{listing, shell};
 
 const YARD: &str = "type octile\nheight 3\nwidth 5\nmap\n.G@SE\n..O.T\n.....\n";
 const MOAT: &str = "type octile\nheight 1\nwidth 3\nmap\n.W.\n";
@@ -41,10 +41,12 @@ fn refuses(dir: &TempDir, line: &str, reason: &str) {
 
 #[test]
 fn files_are_read_as_they_are_saved() {
-    let forms: [fn(&str) -> String; 6] = [
+    let forms: [fn(&str) -> String; 8] = [
         |text| text.into(),
         |text| text.replace('\n', " \r\n\r\n"),
         |text| text.trim_end().into(),
+        |text| text.replace("type octile\n", "").replace("version 1\n", ""),
+        |text| text.replace('\t', " \t\t"),
         |text| format!("\u{feff}{text}\x1a"),
         |text| text.replace('\t', " ").replace("version 1", "version 1.0"),
         |text| {
@@ -58,6 +60,102 @@ fn files_are_read_as_they_are_saved() {
             ANSWERS,
         );
     }
+}
+
+#[test]
+fn a_scenario_is_read_as_a_spreadsheet_saves_it() {
+    let rows = "0|yard.map|5|3|0|0|3|0|5.8\r\n||||||||\r\n0|yard.map|5|3|0|2|4|2|4\r\n";
+    let forms = [
+        format!("version 1||||||||\r\n{rows}").replace('|', ","),
+        format!("version|1|||||||\r\n{rows}").replace('|', ";").replace("5.8", "5,8"),
+        format!("\"version 1\"\n{rows}").replace('|', ",").replace("yard.map", "\"a,b/yard.map\""),
+        format!("version 1\n{rows}").replace('|', ", ").replace("5.8", "5.8, 17, a note"),
+    ];
+    for form in &forms {
+        prints(&folder_with(form, YARD), "minlink solve --strict d/a.scen", ANSWERS);
+        let titled = form.replacen('\n', "\nbucket,map,w,h,x1,y1,x2,y2,length\n", 1);
+        let dir = folder_with(&format!("Routes of 2024\n{titled}"), &format!("Our yard\n{YARD}"));
+        let ran = shell(&dir, "minlink solve d/a.scen");
+        assert!(ran.stdout == ANSWERS && ran.stderr.contains("skipped (2 lines"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_map_is_found_by_its_whole_name_before_its_last_part() {
+    let dir = folder();
+    let open_yard = YARD.replace(['@', 'O'], ".");
+    let straight = ANSWERS.replace("3 seg", "1 seg");
+    fs::create_dir_all(dir.path().join("old/deep")).unwrap();
+    fs::write(dir.path().join("old/yard.map"), open_yard).unwrap();
+    prints(&dir, "minlink solve d/a.scen", &straight);
+    prints(&dir, "cd d; minlink solve a.scen", &straight);
+    prints(&dir, "cp d/a.scen old/deep; cd old/deep; minlink solve < a.scen", &straight);
+    // A folder that is given is not left.
+    prints(&dir, "minlink solve d/a.scen --map d", ANSWERS);
+    prints(&dir, "minlink solve d/a.scen --map .", &straight);
+    prints(&dir, "gzip old/yard.map; minlink solve d/a.scen --map old", &straight);
+    refuses(&dir, "minlink solve d/a.scen --map old/deep", "cannot read the map old/deep/yard.map");
+}
+
+#[test]
+fn two_names_never_fall_back_on_one_file() {
+    for other in ["new/yard.map", "yard.map"] {
+        let dir = folder_with(&format!("{SCENARIO}0 {other} 5 3 0 0 3 0 1\n"), YARD);
+        let reason = format!("a.scen:4: the maps old/yard.map and {other} would both be read from");
+        refuses(&dir, "minlink solve d/a.scen", &reason);
+        refuses(&dir, "minlink solve d/a.scen --map d", &reason);
+    }
+    let dir = folder_with(&format!("{SCENARIO}0 .\\old\\yard.map 5 3 0 0 3 0 1\n"), YARD);
+    prints(&dir, "minlink solve d/a.scen | tail -n 2", "Pair 3: 3 segments.\n\n");
+}
+
+#[test]
+fn water_joins_only_water() {
+    let lake = "height 3\nwidth 3\nmap\nW.W\nWWW\n.W.\n";
+    let dir = folder_with("0 yard.map 3 3 0 0 2 0 1\n0 yard.map 3 3 0 2 2 2 1\n", lake);
+    let answers = "Board #1:\nPair 1: 3 segments.\nPair 2: impossible.\n\n";
+    prints(&dir, "minlink solve --strict d/a.scen", answers);
+    prints(&dir, "minlink show d/a.scen | tail -n 1", "Path: (0, 0) (0, 1) (2, 1) (2, 0)\n");
+}
+
+#[test]
+fn tables_name_the_map_as_text() {
+    let name = format!("=1+1,\"{}/moat.map", "x/".repeat(200));
+    let dir = folder_with(&format!("{SCENARIO}0\t{name}\t3\t1\t0\t0\t2\t0\t0\n"), YARD);
+    let table = format!(
+        "board,pair,x1,y1,x2,y2,segments,map\n1,1,0,0,3,0,3,old/yard.map\n\
+         1,2,0,2,4,2,1,old/yard.map\n2,1,0,0,2,0,,\"'{}\"\n",
+        name.replace('"', "\"\"")
+    );
+    prints(&dir, "minlink solve d/a.scen --format csv", &table);
+    let ran = shell(&dir, "minlink solve d/a.scen --format jsonl --paths | tail -n 1");
+    let row: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
+    assert!(row["map"] == name && row["path"].is_null(), "{row}");
+}
+
+#[test]
+fn each_board_of_maps_that_take_turns_is_timed_and_answered_up_to_a_refusal() {
+    let two = "0 yard.map 5 3 0 0 3 0 1\n0 moat.map 3 1 0 0 2 0 0\n";
+    let dir = folder_with(&format!("{}0 moat.map 3 1 0 0 1 0 0\n{two}", two.repeat(50)), YARD);
+    shell(&dir, "minlink solve d/a.scen --timings boards --pair-timings pairs");
+    let boards = fs::read_to_string(dir.path().join("boards")).unwrap();
+    let parse_times = boards.lines().skip(1).map(|row| row.split(',').nth(6).unwrap());
+    assert_eq!(parse_times.filter(|&time| time != "0").count(), 102);
+    prints(&dir, "tail -n 2 pairs | cut -d, -f1,7", "101,3\n102,\n");
+    let ran = shell(&dir, "minlink solve d/a.scen --strict -j 1");
+    assert!(ran.stdout.ends_with("\n\nBoard #100:\nPair 1: impossible.\n"), "{ran:?}");
+    assert!(ran.stderr.contains("a.scen:101: a pair ends on a piece"), "{ran:?}");
+}
+
+/// The pipe holds back the answers, and so the reading, until the file has been cut.
+#[test]
+fn an_input_that_is_cut_meanwhile_is_an_error_and_leaves_no_file() {
+    let dir = folder_with(&"0 yard.map 5 3 0 2 4 2 4\n".repeat(1_000_000), YARD);
+    let solve = "minlink solve d/a.scen -j 1 --timings d/times; echo $? >&2";
+    let ran = shell(&dir, &format!("({solve}) | (head -c 1; : > d/a.scen; cat) > /dev/null"));
+    let reason = "the file was cut short while it was being read";
+    assert_eq!(ran.stderr, format!("error: cannot read d/a.scen: {reason}\n2\n"));
+    assert_eq!(listing(dir.path().join("d")), ["a.scen", "moat.map", "yard.map"]);
 }
 
 #[test]
@@ -75,7 +173,7 @@ fn tables_paths_and_drawings_count_from_zero() {
     prints(
         &dir,
         "minlink solve d/a.scen --format csv --paths | tail -n 1",
-        &format!("{row},\"[[0,2],[4,2]]\"\n"),
+        &format!("{row},\"[[0,2],[4,2]]\",old/yard.map\n"),
     );
     let timed =
         "minlink solve d/a.scen -o a --timings b --pair-timings p; tail -n 1 p | cut -d, -f-7";
@@ -112,7 +210,7 @@ fn a_long_scenario_spans_batches() {
 
 #[test]
 fn an_end_on_a_piece_is_answered_with_a_warning() {
-    let dir = folder_with(&format!("{SCENARIO}0 yard.map 5 3 0 0 2 0 2\n"), YARD);
+    let dir = folder_with(&format!("{SCENARIO}0 old/yard.map 5 3 0 0 2 0 2\n"), YARD);
     let ran = shell(&dir, "minlink solve d/a.scen");
     assert!(ran.code == Some(0) && ran.stdout.ends_with("Pair 3: 1 segments.\n\n"), "{ran:?}");
     assert!(ran.stderr.starts_with("warning: d/a.scen:4: a pair ends on a piece"), "{ran:?}");
@@ -135,6 +233,10 @@ fn a_fault_has_its_file_and_line() {
         ("height 3", "height 4", "yard.map:8: expected row 3 of the 5x4 map, but the file ends"),
         ("height 3", "height 2", "yard.map:7: expected nothing after the last row"),
         ("width 5\n", "", "yard.map:3: expected `width W`"),
+        ("octile", "hex", "yard.map:1: expected a map of type `octile`, not `hex`"),
+        ("5.8\n", "5.8", "a.scen:2: expected one pair on the line"),
+        ("5.8\n", "5.8\nnotes\n", "a.scen:3: expected 9 fields"),
+        ("\n0\told", "\nold", "a.scen:2: expected 9 fields"),
         ("O.T", "O.", "yard.map:6: expected row 1 of the 5x3 map, found a row of length 4"),
         ("O.T", "O#T", "yard.map:6: expected row 1 of the 5x3 map, found '#' in column 3"),
     ];
@@ -172,6 +274,7 @@ fn no_output_overwrites_a_map() {
     let lines = [
         "minlink solve d/a.scen -o d/yard.map",
         "minlink solve d/a.scen --timings d/yard.map",
+        "cp d/yard.map d/a.ans; minlink solve d --dir d --force",
         "minlink solve d/a.scen --format csv >> d/yard.map",
         "minlink solve d/a.scen 2>> d/yard.map",
         "cd d; cat a.scen | minlink solve -o yard.map",

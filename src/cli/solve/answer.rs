@@ -79,7 +79,9 @@ pub(super) fn answer_through(
     let engine = &request.engine;
     let layout = request.layout;
     if layout.format == Format::Csv {
-        write_answers(&table::header(&table::columns(engine.paths)))?;
+        let mut columns = table::columns(engine.paths);
+        columns.extend(input.is_scenario().then_some(table::MAP_COLUMN));
+        write_answers(&table::header(&columns))?;
     }
     if layout.board_timings || layout.pair_timings {
         write_timings(

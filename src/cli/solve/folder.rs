@@ -14,7 +14,7 @@ use super::answer::{Request, answer_through, report};
 use crate::cli::console::note;
 use crate::cli::inputs;
 use crate::cli::progress::byte_bar;
-use crate::cli::reading::protect_maps;
+use crate::cli::reading::{protect_maps, refuse_replacing_maps};
 use crate::engine::Summary;
 use crate::engine::pipeline::ordered_map;
 use crate::input::{CHUNK_BYTES, Compression, Input, plain_name};
@@ -154,7 +154,7 @@ fn answer_into(
     answer_through(input, request, bar, |text| Ok(answers.write_all(text)?), |_, _| Ok(()))
 }
 
-/// Refuses two outputs of one name, and an output that is an input, which `--force` does not allow.
+/// Refuses two outputs of one name, and an output that is an input or a map, which `--force` does not allow.
 fn refuse_clashing_outputs(tasks: &[Task], folder: &ResultFolder) -> Result<()> {
     let mut names = HashSet::new();
     if let Some(twin) = tasks.iter().find(|task| !names.insert(&task.output)) {
@@ -166,7 +166,9 @@ fn refuse_clashing_outputs(tasks: &[Task], folder: &ResultFolder) -> Result<()> 
         return Ok(());
     }
     let inputs = Vec::from_iter(tasks.iter().map(|task| task.input.as_path()));
-    refuse_clashes(&inputs, &Vec::from_iter(existing.iter().map(PathBuf::as_path)))
+    let existing = Vec::from_iter(existing.iter().map(PathBuf::as_path));
+    refuse_clashes(&inputs, &existing)?;
+    refuse_replacing_maps(&existing)
 }
 
 /// A task for each input that `paths` name. The layout below a folder is mirrored in the outputs.

@@ -12,9 +12,11 @@ use crate::simd::{InstructionSet, vectorized};
 #[derive(Default)]
 pub(crate) struct Audit {
     pub(super) tallies: Vec<Tally>,
+    /// The first pair that is refused, and why.
     pub(super) refused: Option<(usize, Refusal)>,
 }
 
+/// How many pairs earn one kind of warning.
 pub(super) struct Tally {
     pub kind: WarningKind,
     pub first_pair: usize,
@@ -32,7 +34,9 @@ impl Audit {
         let mut audit = Self::default();
         for index in span.parts.clone().filter(|&index| boards.entries[index].needs_audit) {
             if let Err(refused) = audit.examine(boards.part_within(index, &span.pairs), strict) {
-                (span.parts.end, span.pairs.end) = (index + 1, refused.0);
+                let (offset, _) = refused;
+                span.parts.end = index + 1;
+                span.pairs.end = offset;
                 audit.refused = Some(refused);
                 break;
             }
@@ -40,10 +44,12 @@ impl Audit {
         audit
     }
 
+    /// Tallies the warnings of `part`, or fails at its first refused pair.
     fn examine(&mut self, part: Part, strict: bool) -> Result<(), (usize, Refusal)> {
         let Part { grid, pairs, offset, short_row, .. } = part;
         let empty_end = WarningKind::EmptyEnd { short_row };
         let has_empty_end = |&pair: &Pair| count_empty_ends(grid, &[pair]) == Some(1);
+        // Nearly always no pair is refused, and one pass over them all is enough.
         match vectorized!(InstructionSet::detect(), |_simd| count_empty_ends(grid, pairs)) {
             Some(0) => return Ok(()),
             Some(count) if !strict => {

@@ -7,8 +7,8 @@ use super::excerpt::Place;
 use super::tolerant::{four_numbers, strip_return};
 use crate::input::board_source::Batch;
 use crate::input::boards::{Boards, Part, Span};
-use crate::input::error::{Diagnosis, Fault, InputError};
-use crate::input::text::Text;
+use crate::input::bytes::Text;
+use crate::input::error::{Diagnosis, InputError};
 use crate::input::warning::Warnings;
 
 pub(crate) struct JudgeBatch {
@@ -65,7 +65,7 @@ impl Batch for JudgeBatch {
             Refusal::OffBoard(board) => Diagnosis::off_board(text, board.grid()),
             Refusal::Strict(kind) => kind.refuse(Some(text)),
         };
-        Err(Fault { file: self.file.clone(), line, diagnosis }.into())
+        Err(diagnosis.at(&self.file, line).into())
     }
 
     fn conclude(&self, warnings: &mut Warnings) -> Result<(), InputError> {
@@ -90,18 +90,20 @@ impl JudgeBatch {
 
     /// The place after each pair and each `0 0 0 0`, with its offset in the text and its part.
     pub fn places(&self) -> impl Iterator<Item = (usize, Place, Part<'_>)> {
-        let lines = self.text.split_inclusive(|&byte| byte == b'\n').zip(self.lines_before + 1..);
+        // Each line of four numbers, with the offset of its end and its own number.
         let mut offset = 0;
-        let ends = lines.filter_map(move |(line, number)| {
+        let lines = self.text.split_inclusive(|&byte| byte == b'\n').zip(self.lines_before + 1..);
+        let line_ends = lines.filter_map(move |(line, number)| {
             offset += line.len();
             four_numbers(line).map(|_| (offset, number))
         });
-        let counts =
-            (0..self.boards.part_count()).map(|index| self.boards.part(index)).flat_map(|part| {
-                let pairs = (part.first_pair..).take(part.pairs.len()).map(Some);
-                pairs.chain(part.closes.then_some(None)).map(move |pairs| (pairs, part))
-            });
-        ends.zip(counts).map(|((offset, lines), (pairs, part))| {
+        // For the same lines, the number of the pair, or `None` for a `0 0 0 0`.
+        let parts = (0..self.boards.part_count()).map(|index| self.boards.part(index));
+        let pair_numbers = parts.flat_map(|part| {
+            let pairs = (part.first_pair..).take(part.pairs.len()).map(Some);
+            pairs.chain(part.closes.then_some(None)).map(move |pairs| (pairs, part))
+        });
+        line_ends.zip(pair_numbers).map(|((offset, lines), (pairs, part))| {
             (offset, Place { lines, boards: part.board, pairs }, part)
         })
     }

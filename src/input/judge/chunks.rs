@@ -3,14 +3,12 @@
 //! Only a pair has four numbers, so after such a line come more pairs, or after
 //! `0 0 0 0` a header.
 
-use std::io;
-
 use memchr::{memchr, memchr_iter, memchr2, memmem, memrchr};
 
 use super::parser::State;
 use super::tolerant::four_numbers;
-use crate::input::source::Source;
-use crate::input::text::{MAX_LINE, Text};
+use crate::input::bytes::{Source, Text};
+use crate::input::error::{InputError, MAX_LINE};
 
 /// Small enough that a chunk, its pairs and its answers stay in a core's cache.
 pub(crate) const CHUNK_BYTES: usize = 128 << 10;
@@ -19,6 +17,7 @@ const MAX_GROWTH: usize = 40;
 
 pub(crate) struct Chunk {
     pub(super) text: Text,
+    /// The parser's state at its start, as far as the line above it tells.
     pub(super) guess: Option<State>,
     pub(super) timed: bool,
 }
@@ -27,21 +26,30 @@ pub(crate) struct Chunks {
     source: Source,
     size: usize,
     timed: bool,
+    /// The guess for the next chunk.
     guess: Option<State>,
-    failed: bool,
+    has_failed: bool,
     /// The cuts since a board's end was last found nearby.
     cuts_since_end: u64,
 }
 
 impl Chunks {
     /// Chunks of a little over `size` bytes.
-    pub(super) fn new(source: Source, size: usize, timed: bool) -> Self {
-        Self { source, size, timed, guess: Some(State::Preamble), failed: false, cuts_since_end: 0 }
+    pub(in crate::input) fn new(source: Source, size: usize, timed: bool) -> Self {
+        Self {
+            source,
+            size,
+            timed,
+            guess: Some(State::Preamble),
+            has_failed: false,
+            cuts_since_end: 0,
+        }
     }
 
     /// The length of the next chunk, and the guess for the one after it.
-    fn find_cut(&mut self) -> io::Result<(usize, Option<State>)> {
+    fn find_cut(&mut self) -> Result<(usize, Option<State>), InputError> {
         let mut wanted = self.size + self.size / 8 + 1;
+        // Where the search for a line of four numbers has got to. It starts past the chunk's size.
         let mut line_start = self.last_line_of_board(wanted)?;
         loop {
             let ahead = self.source.peek(wanted)?;
@@ -59,8 +67,8 @@ impl Chunks {
                     }
                 }
             }
-            let (length, whole_lines) =
-                (ahead.len(), memrchr(b'\n', ahead).map_or(0, |end| end + 1));
+            let length = ahead.len();
+            let whole_lines = memrchr(b'\n', ahead).map_or(0, |end| end + 1);
             // A line that is too long is handed on unfinished, for the parser to refuse.
             if length - whole_lines > MAX_LINE + 1 {
                 return Ok((length, None));
@@ -72,9 +80,11 @@ impl Chunks {
         }
     }
 
-    /// Where a `0 0 0 0` starts past the chunk's size, within `reach` bytes in all. A board
-    /// that is not cut is solved faster. Looking is serial work, so it is rare while it fails.
-    fn last_line_of_board(&mut self, reach: usize) -> io::Result<Option<usize>> {
+    /// Where a `0 0 0 0` starts past the chunk's size, within `reach` bytes in all.
+    ///
+    /// That is the best place to cut, since a board that is not cut is solved faster. But looking
+    /// is serial work, so while it finds nothing it is done for only two cuts in sixteen.
+    fn last_line_of_board(&mut self, reach: usize) -> Result<Option<usize>, InputError> {
         self.cuts_since_end += 1;
         if !matches!(self.cuts_since_end % 16, 1 | 2) {
             return Ok(None);
@@ -95,16 +105,17 @@ fn lines_to_skip(text: &[u8]) -> usize {
     memrchr(b'\n', &text[..digit]).map_or(0, |end| end + 1)
 }
 
+/// The state that the parser must be in after `line`, if that alone tells.
 fn state_after(line: &[u8]) -> Option<State> {
     four_numbers(line).map(|values| if values == [0; 4] { State::Header } else { State::Pairs })
 }
 
 /// A stream that pauses gives the whole lines so far, which may be none.
 impl Iterator for Chunks {
-    type Item = io::Result<Chunk>;
+    type Item = Result<Chunk, InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.failed {
+        if self.has_failed {
             return None;
         }
         match self.find_cut() {
@@ -114,7 +125,7 @@ impl Iterator for Chunks {
                 Some(Ok(Chunk { text: self.source.take(length), guess, timed: self.timed }))
             }
             Err(error) => {
-                self.failed = true;
+                self.has_failed = true;
                 Some(Err(error))
             }
         }

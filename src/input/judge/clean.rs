@@ -5,59 +5,13 @@
 use super::lines::{Cursor, Line, ShortLine};
 use crate::board::Pair;
 use crate::input::boards::{Boards, Entry};
-use crate::simd::{NO_DIGIT, Simd};
+use crate::input::digits::{self, ONES, as_pair};
+use crate::simd::Simd;
 
-/// Fits four numbers of two digits, and a stray space.
-const MAX_NUMBERS_LINE: usize = 12;
-/// Fits two numbers of four digits, and the space after them.
-const MAX_HALF_LINE: usize = 10;
 /// With its line end, a row this wide fits one vector.
 pub(super) const MAX_SMALL_WIDTH: u16 = 30;
 /// A power of two, and no less than the width, so that one mask tests all four numbers of a pair.
 const MAX_SMALL_HEIGHT: u16 = 32;
-/// One in each of four numbers of 16 bits.
-const ONES: u64 = 0x0001_0001_0001_0001;
-
-/// For each pattern of digits in a line of short numbers, where their digits are.
-static PLACES: [u64; 1 << MAX_NUMBERS_LINE] = places_table(2);
-/// The same for half of a line of long numbers.
-static LONG_PLACES: [u64; 1 << MAX_HALF_LINE] = places_table(4);
-/// In the last place of a pattern that fills half of the places, and of one that fills neither half nor all.
-const HALF_FULL: u8 = NO_DIGIT + 1;
-const UNCLEAN: u8 = NO_DIGIT + 2;
-
-const fn places_table<const PATTERNS: usize>(width: usize) -> [u64; PATTERNS] {
-    let (mut table, mut digits) = ([0; PATTERNS], 0);
-    while digits < PATTERNS {
-        table[digits] = u64::from_le_bytes(places(digits as u32, width));
-        digits += 1;
-    }
-    table
-}
-
-/// Each number has `width` places, and is set against the last of them.
-const fn places(mut digits: u32, width: usize) -> [u8; 8] {
-    let (mut places, mut filled) = ([NO_DIGIT; 8], 0);
-    while digits != 0 {
-        let first = digits.trailing_zeros() as usize;
-        let (length, mut digit) = ((digits >> first).trailing_ones() as usize, 0);
-        if length > width || filled == 8 {
-            return [UNCLEAN; 8];
-        }
-        filled += width;
-        while digit < length {
-            places[filled - length + digit] = (first + digit) as u8;
-            digit += 1;
-        }
-        digits &= u32::MAX << (first + length);
-    }
-    match filled {
-        4 => places[7] = HALF_FULL,
-        8 => {}
-        _ => places[7] = UNCLEAN,
-    }
-    places
-}
 
 /// Reads whole small boards of `X` and spaces, for as long as they are clean and their pairs
 /// are distinct pieces.
@@ -108,7 +62,7 @@ fn small_board(simd: impl Simd, lines: &mut Cursor, boards: &mut Boards) -> Opti
         }
         boards.pairs.push(as_pair(values));
     }
-    boards.words.truncate(entry.first_word as usize + usize::from(height));
+    boards.words.truncate(entry.cells_at as usize + usize::from(height));
     // Whether a row was short matters only to an audit.
     boards.add(Entry { closes: true, needs_audit: false, ..entry });
     Some(())
@@ -174,50 +128,23 @@ fn pair_or_end(simd: impl Simd, line @ (bytes, _): ShortLine) -> Option<Option<u
     numbers::<4>(simd, line).map(Some)
 }
 
+/// A line of `COUNT` numbers, two or four, each below 100.
 #[inline(always)]
-fn as_pair(values: u64) -> Pair {
-    let value = |index: u32| (values >> (16 * index)) as u16;
-    Pair::new((value(0), value(1)), (value(2), value(3)))
+fn numbers<const COUNT: usize>(simd: impl Simd, line @ (bytes, _): ShortLine) -> Option<u64> {
+    digits::short_numbers::<COUNT>(simd, bytes, digit_pattern(simd, line)?)
 }
 
-/// A line of `COUNT` numbers, two or four, each below 100. Each takes 16 bits, from the lowest.
+/// A line of four numbers, each below 10,000.
 #[inline(always)]
-fn numbers<const COUNT: usize>(simd: impl Simd, (bytes, length): ShortLine) -> Option<u64> {
-    let digits = simd.find_digits(bytes);
-    let in_line = leading(digits | simd.find(bytes, *b" \r"), length)?;
-    let places = *PLACES.get((digits & in_line) as usize)?;
-    let last_place = (places >> 56) as u8;
-    let has_count = if COUNT == 2 { last_place == HALF_FULL } else { last_place < NO_DIGIT };
-    if has_count {
-        Some(simd.read_numbers(bytes.first_chunk()?, places.to_le_bytes()))
-    } else {
-        None
-    }
+fn long_numbers(simd: impl Simd, line @ (bytes, _): ShortLine) -> Option<u64> {
+    digits::long_numbers(simd, bytes, digit_pattern(simd, line)?)
 }
 
-/// A line of four numbers, each below 10,000. Each takes 16 bits, from the lowest.
+/// A bit for each digit of a line that holds only digits and spaces.
 #[inline(always)]
-fn long_numbers(simd: impl Simd, (bytes, length): ShortLine) -> Option<u64> {
+fn digit_pattern(simd: impl Simd, (bytes, length): ShortLine) -> Option<u32> {
     let digits = simd.find_digits(bytes);
-    let digits = digits & leading(digits | simd.find(bytes, *b" \r"), length)?;
-    // A number starts at a digit with none before it. Each AND clears the lowest start, which leaves the third.
-    let starts = digits & !(digits << 1);
-    let later = starts & starts.wrapping_sub(1);
-    let middle = (later & later.wrapping_sub(1)).trailing_zeros().min(16);
-    let mut ends = 0;
-    for (end, start, digits) in
-        [(0, 0, digits & ((1 << middle) - 1)), (1, middle, digits >> middle)]
-    {
-        let places = LONG_PLACES.get(digits as usize)?.to_le_bytes();
-        if places[7] >= NO_DIGIT {
-            return None;
-        }
-        // Each number comes as its hundreds and its rest, which shifts down onto them.
-        let parts = simd.read_numbers(bytes[start as usize..].first_chunk()?, places);
-        let numbers = (parts * 100 + (parts >> 16)) & 0x0000_ffff_0000_ffff;
-        ends |= u64::from((numbers | numbers >> 16) as u32) << (32 * end);
-    }
-    Some(ends)
+    Some(digits & leading(digits | simd.find(bytes, *b" \r"), length)?)
 }
 
 /// A bit for each of the `length` bytes of a line, if all of them are `allowed`. A line feed never is.

@@ -2,7 +2,7 @@
 
 use super::tolerant::{self, BadRow, Numbers};
 use crate::board::{Grid, MAX_CELLS, MAX_SIDE};
-use crate::input::error::Diagnosis;
+use crate::input::error::{Diagnosis, first_character};
 
 impl Diagnosis {
     pub(super) fn bad_header(line: &[u8], is_first: bool) -> Self {
@@ -42,7 +42,7 @@ impl Diagnosis {
                 "an editor may have turned spaces into tabs, and how many cannot be told",
             ),
             BadRow::NotACell { column, offset } => {
-                let found = String::from_utf8_lossy(&line[offset..]).chars().next().unwrap_or('?');
+                let found = first_character(&line[offset..]);
                 (
                     format!("{found:?} in column {column}"),
                     "a piece is `X`, and an empty cell a space",
@@ -67,7 +67,8 @@ impl Diagnosis {
     }
 
     pub(super) fn off_board(line: &[u8], grid: Grid) -> Self {
-        let (width, height) = (grid.width() as u64, grid.height() as u64);
+        let width = grid.width() as u64;
+        let height = grid.height() as u64;
         let cause = match tolerant::numbers(line) {
             Some(Numbers::Four(values)) if values.contains(&0) => Some("coordinates count from 1"),
             Some(Numbers::Four([x1, y1, x2, y2]))
@@ -98,6 +99,7 @@ impl Diagnosis {
     }
 }
 
+/// Says `what` was expected, and how many numbers `line` has instead.
 fn expected(what: &str, line: &[u8]) -> String {
     match tolerant::numbers(line) {
         Some(Numbers::Other { count: 1 }) => format!("expected {what}, found 1 number"),

@@ -12,8 +12,7 @@ use super::lines::{Cursor, Line, LineEnds, Lines};
 use super::tolerant::{self, Numbers};
 use crate::board::{Grid, Pair, checked_size};
 use crate::input::boards::{Boards, Entry};
-use crate::input::error::Diagnosis;
-use crate::input::text::MAX_LINE;
+use crate::input::error::{Diagnosis, MAX_LINE};
 use crate::simd::{InstructionSet, Simd, vectorized};
 
 /// A stripped board is far smaller as text than as bits. So a scan stops before
@@ -89,6 +88,15 @@ pub(super) fn parse(text: &[u8], state: State, must_advance: bool, timed: bool) 
         let unread_header = matches!(stop, Some(Stop::Full { .. }));
         let lines = parser.lines.returned() - u64::from(unread_header);
         Outcome { boards: parser.boards, lines, titles: parser.titles, stop, state }
+    })
+}
+
+/// Whether `text` begins with a board of judge text and a pair on it.
+pub(in crate::input) fn starts_with_a_pair(text: &[u8]) -> bool {
+    let boards = parse(text, State::Preamble, true, false).boards;
+    let first = (boards.part_count() > 0).then(|| boards.part(0));
+    first.is_some_and(|part| {
+        part.pairs.first().is_some_and(|&pair| part.grid.require_pair(pair).is_ok())
     })
 }
 
@@ -184,7 +192,7 @@ impl<S: Simd> Parser<'_, '_, S> {
     #[inline(always)]
     fn rows(&mut self, entry: &mut Entry, rows_read: u16) -> Result<u16, Stop> {
         let (width, words) = (usize::from(entry.width), &mut self.boards.words);
-        let (stride, first) = (width.div_ceil(64), entry.first_word as usize);
+        let (stride, first) = (width.div_ceil(64), entry.cells_at as usize);
         words.resize(first + stride * usize::from(entry.height), 0);
         let (rows, mut row) = (&mut words[first..], rows_read);
         loop {

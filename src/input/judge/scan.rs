@@ -2,7 +2,7 @@
 
 use super::chunks::Chunk;
 use super::parser::{Outcome, State, parse};
-use crate::input::text::Text;
+use crate::input::bytes::Text;
 
 /// A chunk, and what it holds if the guess at its first state is right.
 pub(crate) struct Scan {
@@ -11,7 +11,7 @@ pub(crate) struct Scan {
 }
 
 impl Scan {
-    pub(super) fn new(Chunk { text, guess, timed }: Chunk) -> Self {
+    pub(in crate::input) fn new(Chunk { text, guess, timed }: Chunk) -> Self {
         let guessed = guess.map(|state| (state.clone(), parse(&text, state, false, timed)));
         Self { text, guessed }
     }

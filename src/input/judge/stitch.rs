@@ -2,22 +2,21 @@
 //!
 //! Its work is per chunk, except where a guess was wrong and it parses the chunk itself.
 
-use std::io;
 use std::sync::Arc;
 
 use super::batch::{Due, JudgeBatch};
 use super::excerpt::{Excerpt, Place};
 use super::parser::{Outcome, State, Stop, Titles, parse};
 use super::scan::Scan;
-use crate::input::Stitch;
 use crate::input::boards::{Boards, Entry, Numbering, OpenBoard};
+use crate::input::bytes::{Integrity, Source, Text};
 use crate::input::error::{Diagnosis, Fault, InputError};
-use crate::input::source::Source;
-use crate::input::text::Text;
+use crate::input::stitch::Stitch;
 use crate::input::warning::{WarningKind, Warnings};
 
 pub(crate) struct Stitcher {
     file: Arc<str>,
+    integrity: Integrity,
     strict: bool,
     timed: bool,
     /// Typed input ends at its closing line, without waiting for Ctrl-D.
@@ -30,22 +29,23 @@ pub(crate) struct Stitcher {
     pending: Option<Pending>,
     /// Why none of the input is to be parsed.
     refusal: Option<InputError>,
+    /// Whether the text goes to the end of its input, as that of an excerpt may not.
     ends_input: bool,
-    done: bool,
+    is_done: bool,
 }
 
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Pending {
-    Scan(io::Result<Scan>),
+    Scan(Result<Scan, InputError>),
     End,
 }
 
 impl Stitch for Stitcher {
-    type Scan = io::Result<Scan>;
+    type Scan = Result<Scan, InputError>;
     type Job = JudgeBatch;
 
-    fn push(&mut self, scan: Option<io::Result<Scan>>) {
-        if !self.done {
+    fn push(&mut self, scan: Option<Result<Scan, InputError>>) {
+        if !self.is_done {
             self.pending = Some(scan.map_or(Pending::End, Pending::Scan));
         }
     }
@@ -66,31 +66,43 @@ impl Stitch for Stitcher {
         batch.failure = match pending {
             _ if self.refusal.is_some() => self.refusal.take(),
             Pending::Scan(Ok(scan)) => self.fill(&mut batch, scan).err().map(Into::into),
-            Pending::Scan(Err(error)) => Some(InputError::unreadable(&self.file, error)),
+            Pending::Scan(Err(error)) => Some(error),
             Pending::End => self.fill_last(&mut batch).err().map(Into::into),
         };
+        // This comes after the parsing, so that nothing parsed from a changed file is handed on.
+        if let Err(change) = self.integrity.require_unchanged() {
+            batch.boards = Boards::default();
+            batch.failure = Some(change);
+            self.pending = None;
+        }
         batch.boards.number(&mut self.numbering);
-        self.done |= batch.failure.is_some() || self.is_typed && self.state == State::Ended;
+        self.is_done |= batch.failure.is_some() || self.is_typed && self.state == State::Ended;
         let weight = batch.text.len() + batch.boards.bytes();
         Some((batch, weight))
     }
 
     fn is_done(&self) -> bool {
-        self.done
+        self.is_done
     }
 }
 
 impl Stitcher {
     /// With `strict`, what would be a warning is refused. With `timed`, boards are timed.
-    pub(super) fn new(source: &Source, excerpt: Excerpt, strict: bool, timed: bool) -> Self {
+    pub(in crate::input) fn new(
+        source: &Source,
+        excerpt: Excerpt,
+        strict: bool,
+        timed: bool,
+    ) -> Self {
         let Excerpt { start, board, ends_input } = excerpt;
         let open = board.zip(start.pairs).map(|(board, pairs_before)| OpenBoard {
-            board: Arc::new(board),
+            board: Some(Arc::new(board)),
             short_row: false,
             pairs_before,
         });
         Self {
             file: source.name().clone(),
+            integrity: source.integrity().clone(),
             strict,
             timed,
             is_typed: source.is_terminal(),
@@ -105,12 +117,12 @@ impl Stitcher {
             pending: None,
             refusal: None,
             ends_input,
-            done: false,
+            is_done: false,
         }
     }
 
     /// Makes the first batch fail with `error`.
-    pub(super) fn refuse(&mut self, error: InputError) {
+    pub(in crate::input) fn refuse(&mut self, error: InputError) {
         self.refusal = Some(error);
     }
 
@@ -132,6 +144,7 @@ impl Stitcher {
         matches!(self.state, State::Header | State::Pairs).then_some(place)
     }
 
+    /// Puts what a scan holds in `batch`. It is parsed here if its guess was wrong, or it had none.
     fn fill(
         &mut self,
         batch: &mut JudgeBatch,
@@ -158,15 +171,16 @@ impl Stitcher {
                 self.pending = Some(Pending::Scan(Ok(Scan { text, guessed: None })));
             }
             Some(Stop::TextAfterEnd(line)) => {
-                self.done = true;
+                self.is_done = true;
                 self.warn(batch, WarningKind::TextAfterEnd, 1, self.lines, Some(&line))?;
             }
         }
         Ok(())
     }
 
+    /// Makes `batch` that of the input's end, which may come too soon.
     fn fill_last(&mut self, batch: &mut JudgeBatch) -> Result<(), Fault> {
-        self.done = true;
+        self.is_done = true;
         match &self.state {
             _ if !self.ends_input => Ok(()),
             State::Ended => Ok(()),
@@ -189,6 +203,7 @@ impl Stitcher {
         }
     }
 
+    /// Adds a warning to `batch`, or if that is strict fails instead.
     fn warn(
         &self,
         batch: &mut JudgeBatch,
@@ -205,6 +220,6 @@ impl Stitcher {
     }
 
     fn fault(&self, line: u64, diagnosis: Diagnosis) -> Fault {
-        Fault { file: self.file.clone(), line, diagnosis }
+        diagnosis.at(&self.file, line)
     }
 }

@@ -28,6 +28,7 @@ pub(crate) fn strip_file_marks(mut line: &[u8]) -> &[u8] {
 
 /// The text from its first character that is not a space of some width, a tab or a comma.
 pub(crate) fn skip_separators(mut text: &[u8]) -> &[u8] {
+    // After the ASCII come a no-break space, a full-width space and a full-width comma, in UTF-8.
     while let [b' ' | b'\t' | b',', rest @ ..]
     | [0xc2, 0xa0, rest @ ..]
     | [0xe3, 0x80, 0x80, rest @ ..]
@@ -42,25 +43,34 @@ pub(crate) fn skip_separators(mut text: &[u8]) -> &[u8] {
 pub(crate) fn split_digit(text: &[u8]) -> Option<(u8, &[u8])> {
     match text {
         [digit @ b'0'..=b'9', rest @ ..] | [0xef, 0xbc, digit @ 0x90..=0x99, rest @ ..] => {
+            // In both kinds, the low four bits of the last byte are the value.
             Some((digit % 16, rest))
         }
         _ => None,
     }
 }
 
+/// The number that `text` starts with, which saturates, and what follows it.
+pub(in crate::input) fn split_number(text: &[u8]) -> Option<(u64, &[u8])> {
+    let (first, mut rest) = split_digit(text)?;
+    let mut number = u64::from(first);
+    while let Some((digit, after)) = split_digit(rest) {
+        number = number.saturating_mul(10).saturating_add(digit.into());
+        rest = after;
+    }
+    Some((number, rest))
+}
+
+/// The numbers of a line, unless it holds anything else.
 pub(crate) fn numbers(line: &[u8]) -> Option<Numbers> {
-    let (mut values, mut count) = ([0; 4], 0);
+    let mut values = [0; 4];
+    let mut count = 0;
     let mut rest = skip_separators(strip_file_marks(line));
     while !rest.is_empty() {
-        split_digit(rest)?;
-        let mut value = 0u64;
-        while let Some((digit, after)) = split_digit(rest) {
-            value = value.saturating_mul(10).saturating_add(digit.into());
-            rest = after;
-        }
+        let (value, after) = split_number(rest)?;
         values[count % 4] = value;
         count += 1;
-        rest = skip_separators(rest);
+        rest = skip_separators(after);
     }
     Some(match count {
         0 => Numbers::Blank,
@@ -87,7 +97,8 @@ pub(crate) enum BadRow {
 /// Reads a row into `words`, which cover `width`, and returns its length in cells.
 pub(crate) fn row(line: &[u8], width: usize, words: &mut [u64]) -> Result<usize, BadRow> {
     words.fill(0);
-    let (mut offset, mut column) = (0, 0);
+    let mut offset = 0;
+    let mut column = 0;
     while let Some(&byte) = line.get(offset) {
         match byte {
             b' ' => {}
@@ -113,8 +124,6 @@ pub(super) fn is_shaped_like_row(line: &[u8]) -> bool {
 /// Whether a line above the first header, not blank, may be skipped.
 pub(crate) fn is_title(line: &[u8]) -> bool {
     let start = skip_separators(strip_file_marks(line));
-    split_digit(start).is_none()
-        && !matches!(start, [b'+' | b'-', ..] | [0xe2, 0x88, 0x92, ..])
-        && !is_shaped_like_row(line)
-        && !is_binary(line)
+    let has_sign = ["+", "-", "\u{2212}"].iter().any(|sign| start.starts_with(sign.as_bytes()));
+    split_digit(start).is_none() && !has_sign && !is_shaped_like_row(line) && !is_binary(line)
 }

@@ -1,15 +1,24 @@
 //! One case, in any of the forms in which people save it.
 
-use super::OneCase;
-use super::lines::Lines;
+use std::ops::RangeInclusive;
+
 use crate::board::{Board, Pair, Position, checked_size};
-use crate::input::error::Fault;
-use crate::input::judge::tolerant::{is_title, skip_separators, split_digit};
+use crate::input::error::{Fault, first_character};
+use crate::input::judge::tolerant::{is_title, skip_separators, split_number};
+use crate::input::line_reader::LineReader;
 use crate::input::warning::{WarningKind, Warnings};
 use crate::problem::{Field, Problem, Symbols};
 
+pub(crate) struct OneCase {
+    pub board: Board,
+    pub pair: Pair,
+    /// The lines on which the case starts and ends.
+    pub lines: RangeInclusive<u64>,
+    pub warnings: Warnings,
+}
+
 /// `problem` must have a case format.
-pub(super) fn parse(problem: &Problem, lines: &mut Lines) -> Result<OneCase, Fault> {
+pub(super) fn parse(problem: &Problem, lines: &mut LineReader) -> Result<OneCase, Fault> {
     let format = problem.case_format.as_ref().expect("a problem of one case to a file");
     let mut parser = Parser {
         lines,
@@ -45,7 +54,7 @@ pub(super) fn parse(problem: &Problem, lines: &mut Lines) -> Result<OneCase, Fau
 }
 
 struct Parser<'a, 'b> {
-    lines: &'a mut Lines<'b>,
+    lines: &'a mut LineReader<'b>,
     symbols: Symbols,
     /// What the file calls the first row and column.
     first_coordinate: u64,
@@ -83,6 +92,7 @@ impl Parser<'_, '_> {
         }
     }
 
+    /// The refusal of a line that has `found` numbers, where `fields` are due.
     fn missing(&self, fields: &[Field], found: usize) -> Fault {
         let names = Vec::from_iter(fields.iter().map(|field| format!("the {}", field.name())));
         let found = if found > 0 { format!(", found {found} numbers") } else { String::new() };
@@ -97,11 +107,10 @@ impl Parser<'_, '_> {
     }
 
     fn set(&mut self, field: Field, number: u64) -> Result<(), Fault> {
-        let [width, height] = &mut self.size;
         match field {
-            Field::Width => *width = Some(number),
-            Field::Height => *height = Some(number),
-            Field::Side => (*width, *height) = (Some(number), Some(number)),
+            Field::Width => self.size[0] = Some(number),
+            Field::Height => self.size[1] = Some(number),
+            Field::Side => self.size = [Some(number); 2],
             Field::StartRow => self.ends[0].y = self.coordinate(field, number)?,
             Field::StartColumn => self.ends[0].x = self.coordinate(field, number)?,
             Field::GoalRow => self.ends[1].y = self.coordinate(field, number)?,
@@ -114,13 +123,15 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    /// Counted from 1.
+    /// The row or column, counted from 1, that the file calls `number`.
     fn coordinate(&mut self, field: Field, number: u64) -> Result<u16, Fault> {
         let (width, height) = self.size();
         let first = self.first_coordinate;
-        let last = first + if field.is_row() { height } else { width } as u64 - 1;
+        let side = if field.is_row() { height } else { width };
+        let last = first + side as u64 - 1;
         if !(first..=last).contains(&number) {
-            let cause = ["coordinates count from 0", "coordinates count from 1"][first as usize];
+            let cause =
+                if first == 0 { "coordinates count from 0" } else { "coordinates count from 1" };
             let message = format!("expected the {} from {first} to {last}", field.name());
             return Err(self.lines.refuse(message, Some(cause)));
         }
@@ -134,7 +145,8 @@ impl Parser<'_, '_> {
     }
 
     fn read_rows(&mut self) -> Result<Board, Fault> {
-        let ((width, height), mut words) = (self.size(), Vec::new());
+        let (width, height) = self.size();
+        let mut words = Vec::new();
         for y in 1..=height {
             self.lines.advance();
             let start = words.len();
@@ -145,7 +157,7 @@ impl Parser<'_, '_> {
             let [start, goal] = self.symbols.ends;
             let which = if start == goal && end == 1 { "only one" } else { "no" };
             let message = format!("the board has {which} `{}`", self.symbols.ends[end]);
-            return Err(self.lines.fault(message, None));
+            return Err(self.lines.refuse_unshown(message));
         }
         let mut board = Board::new(width, height).expect("a checked size");
         let mut words = words.into_iter();
@@ -157,12 +169,12 @@ impl Parser<'_, '_> {
     fn read_row(&mut self, y: usize, words: &mut [u64]) -> Result<(), Fault> {
         let (width, height) = self.size();
         let [empty, piece] = [self.symbols.empty, self.symbols.piece].map(|symbol| symbol as u8);
-        let (mut rest, mut cells) = (self.lines.line, 0);
+        let mut rest = self.lines.line;
+        let mut cells = 0;
         while let Some(byte) = rest.first().map(u8::to_ascii_uppercase) {
             if byte != empty && byte != piece {
-                if let after = skip_separators(rest)
-                    && after.len() < rest.len()
-                {
+                let after = skip_separators(rest);
+                if after.len() < rest.len() {
                     rest = after;
                     continue;
                 }
@@ -171,7 +183,8 @@ impl Parser<'_, '_> {
             if let Some(word) = words.get_mut(cells / 64) {
                 *word |= u64::from(byte == piece) << (cells % 64);
             }
-            (rest, cells) = (&rest[1..], cells + 1);
+            rest = &rest[1..];
+            cells += 1;
         }
         if cells == width {
             return Ok(());
@@ -188,8 +201,8 @@ impl Parser<'_, '_> {
     /// Takes the first character of `rest` as the letter of an end at `position`.
     fn mark_end(&mut self, rest: &[u8], position: Position) -> Result<(), Fault> {
         let Symbols { empty, piece, ends: letters } = self.symbols;
-        let found = String::from_utf8_lossy(&rest[..rest.len().min(4)]).chars().next();
-        let letter = found.expect("a byte is left").to_ascii_uppercase();
+        let found = first_character(rest);
+        let letter = found.to_ascii_uppercase();
         if !self.marks_ends || !letters.contains(&letter) {
             let expected = self.expected_row(position.y.into());
             let (found, cause) = match numbers(self.lines.line) {
@@ -197,7 +210,7 @@ impl Parser<'_, '_> {
                 None => {
                     let column = u64::from(position.x) - 1 + self.first_coordinate;
                     let cells = format!("`{empty}` is free and `{piece}` is blocked");
-                    (format!("{:?} in column {column}; {cells}", found.expect("as above")), None)
+                    (format!("{found:?} in column {column}; {cells}"), None)
                 }
             };
             return Err(self.lines.refuse(format!("{expected}, found {found}"), cause));
@@ -205,12 +218,14 @@ impl Parser<'_, '_> {
         let Some(end) = (0..2).find(|&end| letters[end] == letter && self.ends[end].x == 0) else {
             return Err(self.lines.refuse(format!("the board has one `{letter}` too many"), None));
         };
-        (self.ends[end], self.ends_line) = (position, self.lines.number);
+        self.ends[end] = position;
+        self.ends_line = self.lines.number;
         Ok(())
     }
 
     fn expected_row(&self, y: usize) -> String {
-        let ((width, height), row) = (self.size(), y as u64 - 1 + self.first_coordinate);
+        let (width, height) = self.size();
+        let row = y as u64 - 1 + self.first_coordinate;
         format!("expected row {row} of the {width}x{height} board")
     }
 
@@ -245,13 +260,9 @@ impl Parser<'_, '_> {
 fn numbers(mut line: &[u8]) -> Option<Vec<u64>> {
     let mut numbers = Vec::new();
     while !line.is_empty() {
-        split_digit(line)?;
-        let mut number = 0_u64;
-        while let Some((digit, rest)) = split_digit(line) {
-            (number, line) = (number.saturating_mul(10).saturating_add(digit.into()), rest);
-        }
+        let (number, rest) = split_number(line)?;
         numbers.push(number);
-        line = skip_separators(line);
+        line = skip_separators(rest);
     }
     Some(numbers)
 }

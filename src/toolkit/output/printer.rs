@@ -1,5 +1,6 @@
 //! The engine's sink for text: the answers in one of three formats, and the two tables of timings.
 
+use std::collections::HashMap;
 use std::time::Instant;
 
 use super::buffer::Buffer;
@@ -13,14 +14,13 @@ use crate::problem::Conventions;
 use crate::solve::Detail;
 
 /// How answers are written.
-#[derive(Clone, Copy, PartialEq, Debug, Default)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "cli", serde(rename_all = "lowercase"))]
+#[derive(Clone, Copy, PartialEq, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Format {
     #[default]
     Judge,
     Csv,
-    #[cfg_attr(feature = "cli", serde(rename = "jsonl"))]
+    #[serde(rename = "jsonl")]
     JsonLines,
 }
 
@@ -60,6 +60,7 @@ impl Printed {
     }
 }
 
+/// Runs the engine, and turns what it finds into text.
 #[derive(Default)]
 pub(crate) struct Printer {
     layout: Layout,
@@ -91,6 +92,7 @@ impl Printer {
             layout.print(solved, conventions, engine.paths, printed)
         };
         Engine { detail, ..engine.clone() }.solve_with(input, format, |solved, printed| {
+            // The slices of a board are added up here, in order, and make one row.
             if let Some((slice, closes)) = printed.slice_timing.take() {
                 let sum = open_board.take().map_or(slice, |earlier| earlier.plus(&slice));
                 if closes { sum.write(&mut printed.board_rows) } else { *open_board = Some(sum) }
@@ -102,12 +104,15 @@ impl Printer {
     /// The row of `--timings` so far for a board that goes on after the excerpt that was run.
     pub fn open_board_row(&self) -> Vec<u8> {
         let mut row = Buffer::default();
-        self.open_board.inspect(|timing| timing.write(&mut row));
+        if let Some(timing) = &self.open_board {
+            timing.write(&mut row);
+        }
         row.bytes().to_vec()
     }
 }
 
 impl Layout {
+    /// Replaces `printed` by the text of one job.
     fn print(
         self,
         solved: Solved,
@@ -117,9 +122,12 @@ impl Layout {
     ) {
         let Printed { judge_text, table, board_rows, pair_rows, slice_timing } = printed;
         judge_text.clear();
-        [&mut *table, board_rows, pair_rows].into_iter().for_each(Buffer::clear);
+        table.clear();
+        board_rows.clear();
+        pair_rows.clear();
         let mut points = with_paths.then_some(solved.points());
         for Group { span, lap } in solved.groups() {
+            // The time that the answers' text takes is part of the boards' timings.
             let timed =
                 lap.as_ref().filter(|_| self.board_timings).map(|lap| (lap, Instant::now()));
             match self.format {
@@ -164,8 +172,17 @@ impl Layout {
         mut points: Option<&mut &[Point]>,
         text: &mut Buffer,
     ) {
+        // Each map's name is escaped once, since every line may be a board of its own.
+        let mut map_fields = HashMap::new();
         for (part, answers) in solved.parts_of(span) {
-            table::write::<S>(text, table::rows(part, answers, from_zero), points.as_deref_mut());
+            let map_field: &[u8] = match part.map {
+                Some(map) => {
+                    map_fields.entry(map.identity).or_insert_with(|| S::map_field(&map.name))
+                }
+                None => &[],
+            };
+            let rows = table::rows(part, answers, from_zero);
+            table::write::<S>(text, rows, points.as_deref_mut(), map_field);
         }
     }
 }
@@ -173,6 +190,7 @@ impl Layout {
 #[inline(never)]
 fn print_judge_text(solved: Solved, span: &Span, text: &mut JudgeText) {
     let mut answers = solved.answers_of(span);
+    // A group of several parts has only whole boards.
     if span.parts.len() > 1 {
         let boards =
             solved.boards.whole_boards(span).zip(solved.boards.board_number(span.parts.start)..);

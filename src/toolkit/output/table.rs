@@ -1,15 +1,20 @@
-//! Answers as rows, for data tools. Every field is a number or a list of them, so none needs escaping.
+//! Answers as rows, for data tools.
 
 use super::buffer::{Buffer, Pieces};
+use super::report::spreadsheet;
 use crate::board::{Answer, Pair, Point};
 use crate::input::Part;
 
+/// The columns that every table of answers starts with.
 pub(crate) const COLUMNS: [&str; 7] = ["board", "pair", "x1", "y1", "x2", "y2", "segments"];
 
-/// The columns of a table of answers.
+/// The columns of a table of answers to any input but a scenario.
 pub(crate) fn columns(with_path: bool) -> Vec<&'static str> {
     COLUMNS.into_iter().chain(with_path.then_some("path")).collect()
 }
+
+/// The column that a scenario's table has after all the others.
+pub(crate) const MAP_COLUMN: &str = "map";
 
 /// A CSV file's first row.
 pub(crate) fn header(columns: &[&str]) -> Vec<u8> {
@@ -26,6 +31,9 @@ pub(super) trait Syntax {
     /// The segments and the path of an impossible pair.
     const NONE: &'static [u8];
     const END: &'static [u8];
+
+    /// The key and the value of the map's column. It is the one field that is the user's text.
+    fn map_field(name: &str) -> Vec<u8>;
 }
 
 pub(super) struct Csv;
@@ -36,6 +44,15 @@ impl Syntax for Csv {
     const QUOTE: &'static [u8] = b"\"";
     const NONE: &'static [u8] = b"";
     const END: &'static [u8] = b"\n";
+
+    fn map_field(name: &str) -> Vec<u8> {
+        let mut row = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+        // The empty field stands for those before, and brings the comma.
+        row.write_record(["", &spreadsheet::escaped(name)]).expect("memory takes every write");
+        let mut field = row.into_inner().expect("memory takes every write");
+        field.truncate(field.len() - Self::END.len());
+        field
+    }
 }
 
 pub(super) struct JsonLines;
@@ -54,6 +71,10 @@ impl Syntax for JsonLines {
     const QUOTE: &'static [u8] = b"";
     const NONE: &'static [u8] = b"null";
     const END: &'static [u8] = b"}\n";
+
+    fn map_field(name: &str) -> Vec<u8> {
+        format!(r#","{MAP_COLUMN}":{}"#, serde_json::Value::from(name)).into_bytes()
+    }
 }
 
 /// One answered pair.
@@ -67,6 +88,7 @@ pub(super) struct Row {
     from_zero: bool,
 }
 
+/// The rows of `part`, whose pairs have these `answers`.
 #[inline(always)]
 pub(super) fn rows(part: Part, answers: &[Answer], from_zero: bool) -> impl Iterator<Item = Row> {
     let numbered = (part.first_pair..).zip(part.pairs).zip(answers);
@@ -83,7 +105,8 @@ impl Row {
     /// Starts a line with the fields of [`COLUMNS`].
     #[inline(always)]
     pub fn write_fields<S: Syntax>(self, line: &mut Pieces) {
-        let (Pair { from, to }, shift) = (self.pair, u16::from(self.from_zero));
+        let Pair { from, to } = self.pair;
+        let shift = u16::from(self.from_zero);
         line.text(S::KEYS[0]).number(self.board).text(S::KEYS[1]).number(self.number);
         line.text(S::KEYS[2]).number(from.x - shift).text(S::KEYS[3]).number(from.y - shift);
         line.text(S::KEYS[4]).number(to.x - shift).text(S::KEYS[5]).number(to.y - shift);
@@ -93,13 +116,16 @@ impl Row {
 }
 
 /// Adds a line for each of `rows`. With `points`, each takes its path from their start.
+/// `map_field` is from [`Syntax::map_field`], or is empty.
 #[inline(always)]
 pub(super) fn write<S: Syntax>(
     text: &mut Buffer,
     rows: impl Iterator<Item = Row>,
-    points: Option<&mut &[Point]>,
+    mut points: Option<&mut &[Point]>,
+    map_field: &[u8],
 ) {
-    let Some(points) = points else {
+    // The usual row is short, and is written in one piece.
+    if points.is_none() && map_field.is_empty() {
         for row in rows {
             text.add(
                 #[inline(always)]
@@ -110,20 +136,25 @@ pub(super) fn write<S: Syntax>(
             );
         }
         return;
-    };
+    }
     for row in rows {
-        text.add(|line| {
-            row.write_fields::<S>(line);
-            line.text(S::PATH_KEY);
-        });
-        match points.split_off(..row.answer.points()).expect("a path for each pair") {
-            [] => text.add(|line| _ = line.text(S::NONE).text(S::END)),
-            path => write_path::<S>(text, path, row.from_zero),
+        text.add(|line| row.write_fields::<S>(line));
+        if let Some(points) = &mut points {
+            text.add(|line| _ = line.text(S::PATH_KEY));
+            match points.split_off(..row.answer.points()).expect("a path for each pair") {
+                [] => text.add(|line| _ = line.text(S::NONE)),
+                path => write_path::<S>(text, path, row.from_zero),
+            }
         }
+        // `add` takes fewer than 256 bytes at a time.
+        for piece in map_field.chunks(u8::MAX.into()) {
+            text.add(|line| _ = line.text(piece));
+        }
+        text.add(|line| _ = line.text(S::END));
     }
 }
 
-/// As `[[1,1],[1,0]]`, and the end of the line.
+/// As `[[1,1],[1,0]]`.
 #[inline(always)]
 fn write_path<S: Syntax>(text: &mut Buffer, path: &[Point], from_zero: bool) {
     let shift = u32::from(from_zero);
@@ -136,5 +167,5 @@ fn write_path<S: Syntax>(text: &mut Buffer, path: &[Point], from_zero: bool) {
     for points in path[1..].chunks(16) {
         text.add(|line| points.iter().for_each(|point| write_point(line.text(b","), point)));
     }
-    text.add(|line| _ = line.text(b"]").text(S::QUOTE).text(S::END));
+    text.add(|line| _ = line.text(b"]").text(S::QUOTE));
 }

@@ -32,10 +32,12 @@ pub(super) struct Share {
     prepare_ns: u64,
     solve_ns: u64,
     format_ns: u64,
+    /// How many boards were solved together.
     boards: u64,
 }
 
 impl Share {
+    /// An equal share, for each of so many `boards`, of their `lap` and of the time to write their answers.
     pub fn new(lap: &Lap, format_ns: u64, boards: u64) -> Self {
         Self {
             solver: (Padded::EMPTY.text(lap.kernel.as_bytes()), lap.its_pairs),
@@ -47,6 +49,7 @@ impl Share {
     }
 }
 
+/// One of `count` equal shares, rounded to the nearest.
 fn share(ns: u64, count: u64) -> u64 {
     (ns + count / 2) / count
 }
@@ -83,7 +86,8 @@ impl BoardTiming {
         self.pairs += part.pairs;
         self.impossible += part.impossible;
         self.parse_ns += part.parse_ns;
-        let (sum, share) = (&mut self.share, &part.share);
+        let sum = &mut self.share;
+        let share = &part.share;
         sum.solver = std::cmp::max_by_key(sum.solver, share.solver, |&(_, pairs)| pairs);
         sum.prepare_ns += share.prepare_ns;
         sum.solve_ns += share.solve_ns;

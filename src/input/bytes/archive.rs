@@ -4,13 +4,14 @@
 //! stops reading early must still have the rest decompressed, by [`Archive::confirm`] if all seems
 //! well and by [`Archive::explain`] after a fault.
 
-use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, BufReader, ErrorKind, Read};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use flate2::bufread::MultiGzDecoder;
 
 use super::compression::Compression;
-use super::error::InputError;
+use super::pipe::peek_start;
+use crate::input::error::InputError;
 
 const BUFFER_BYTES: usize = 64 << 10;
 /// How much more text is decompressed after a fault. It is limited so that a refusal stays quick.
@@ -32,8 +33,12 @@ impl Archive {
     /// What `stream` holds, whether it is compressed or not. Nothing is read yet.
     pub fn open(name: &str, stream: impl Read + Send + 'static) -> (Self, Decompressed) {
         let archive = Self { name: name.into(), ..Self::default() };
-        let (unread, plain) = (Some(Box::new(stream) as Stream), Box::new(io::empty()));
-        (archive.clone(), Decompressed { archive, unread, plain })
+        let text = Decompressed {
+            archive: archive.clone(),
+            unread: Some(Box::new(stream)),
+            plain: Box::new(io::empty()),
+        };
+        (archive, text)
     }
 
     /// Fails if the archive is cut or damaged. Its text cannot be read on afterwards.
@@ -49,6 +54,7 @@ impl Archive {
         }
     }
 
+    /// Decompresses up to so many more `bytes`, only to see whether that fails.
     fn skip(&self, bytes: u64) -> Result<(), InputError> {
         let Some(mut decoder) = self.decoder() else { return Ok(()) };
         let skipped = io::copy(&mut decoder.by_ref().take(bytes), &mut io::sink());
@@ -60,24 +66,20 @@ impl Archive {
     }
 }
 
+/// The text of a stream that may be compressed.
 pub(crate) struct Decompressed {
     archive: Archive,
     /// The stream, until its first bytes have shown what it is.
     unread: Option<Stream>,
+    /// The stream, if it turned out not to be compressed.
     plain: Stream,
 }
 
 impl Read for Decompressed {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if let Some(mut stream) = self.unread.take() {
-            let mut start = Vec::new();
-            stream.by_ref().take(Compression::START_BYTES as u64).read_to_end(&mut start)?;
-            // A terminal that has given its end would wait again if it were asked twice.
-            let rest =
-                stream.take(if start.len() < Compression::START_BYTES { 0 } else { u64::MAX });
-            let (compression, whole) =
-                (Compression::of_start(&start), Cursor::new(start).chain(rest));
-            match compression {
+        if let Some(stream) = self.unread.take() {
+            let (start, whole) = peek_start(stream)?;
+            match Compression::of_start(&start) {
                 Some(kind) => _ = self.archive.decoder.set(Decoder::new(kind, whole)?.into()),
                 None => self.plain = Box::new(whole),
             }
@@ -89,10 +91,11 @@ impl Read for Decompressed {
     }
 }
 
+/// A decompressor, whose errors say what is wrong with the archive.
 struct Decoder {
     compression: Compression,
     text: Stream,
-    /// Kept, since the thread that meets it may not be the one that must report it.
+    /// The first error. It is kept, since the thread that meets it may not be the one that must report it.
     failure: Option<(ErrorKind, String)>,
 }
 

@@ -3,27 +3,25 @@
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
-use memmap2::Mmap;
-
-/// The longest line of any format, without its line end.
-pub(super) const MAX_LINE: usize = 1 << 20;
+use super::mapping::Mapping;
 
 /// A stretch of the input. The memory behind it goes when its last stretch does.
 #[derive(Clone)]
-pub(super) struct Text {
+pub(in crate::input) struct Text {
     window: Arc<Window>,
     range: Range<usize>,
 }
 
+/// The memory that holds some of the input.
 pub(super) enum Window {
-    Mapped(Mmap),
+    Mapped(Mapping),
     Read(Vec<u8>),
 }
 
 impl Window {
     fn bytes(&self) -> &[u8] {
         match self {
-            Self::Mapped(map) => map,
+            Self::Mapped(mapping) => mapping,
             Self::Read(bytes) => bytes,
         }
     }

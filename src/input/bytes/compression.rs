@@ -2,8 +2,9 @@
 //! work too, and one that is written by its name.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
+
+use super::pipe::peek_start;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum Compression {
@@ -13,8 +14,6 @@ pub(crate) enum Compression {
 
 impl Compression {
     const ALL: [Self; 2] = [Self::Gzip, Self::Zstd];
-    /// How many bytes [`Self::of_start`] needs.
-    pub(super) const START_BYTES: usize = 4;
 
     /// The command that makes such files, which is also what messages call them.
     pub fn name(self) -> &'static str {
@@ -31,6 +30,7 @@ impl Compression {
         }
     }
 
+    /// The compression of a file that starts with `bytes`.
     pub(super) fn of_start(bytes: &[u8]) -> Option<Self> {
         match bytes {
             [0x1f, 0x8b, ..] => Some(Self::Gzip),
@@ -40,13 +40,13 @@ impl Compression {
         }
     }
 
-    /// That of a regular file, if it can be read.
+    /// The compression of a regular file, if it has one and can be read.
     pub fn of_file(path: &Path) -> Option<Self> {
-        let mut start = [0; Self::START_BYTES];
-        File::open(path).and_then(|mut file| file.read_exact(&mut start)).ok()?;
+        let (start, _) = File::open(path).and_then(peek_start).ok()?;
         Self::of_start(&start)
     }
 
+    /// The compression that the extension of `path` asks for.
     pub fn of_name(path: &Path) -> Option<Self> {
         let extension = path.extension()?;
         Self::ALL.into_iter().find(|kind| extension.eq_ignore_ascii_case(kind.extension()))
@@ -55,7 +55,10 @@ impl Compression {
 
 /// `path` without a final `.gz` or `.zst`.
 pub(crate) fn plain_name(path: &Path) -> PathBuf {
-    Compression::of_name(path).map_or_else(|| path.into(), |_| path.with_extension(""))
+    match Compression::of_name(path) {
+        Some(_) => path.with_extension(""),
+        None => path.into(),
+    }
 }
 
 /// `path`, unless only a compressed file of that name exists.

@@ -1,25 +1,9 @@
-//! What a format other than the judge's has to provide.
+//! The choices that a caller has in how an input is read. `open.rs` acts on them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::error::InputError;
-use super::packer::CheckedBatch;
-use super::source::Source;
 use crate::board::Error;
-use crate::problem::{Conventions, Problem};
-
-/// A format that is known by its first line, and read in order.
-pub(crate) struct InputFormat {
-    /// As it reads after "this is".
-    pub(super) name: &'static str,
-    /// That of the files which a folder stands for. A format that holds no pairs has none.
-    pub(super) extension: Option<&'static str>,
-    /// Which commands take it, for one that does not.
-    pub(super) usage: &'static str,
-    pub(super) conventions: Conventions,
-    pub(super) is_first_line: fn(&[u8]) -> bool,
-    pub(super) read: fn(Source, &Path, &ReadOptions) -> Result<Contents, InputError>,
-}
+use crate::problem::Problem;
 
 /// How a file or a stream is read, if [`Input::open`](crate::Input::open) does not suit.
 ///
@@ -36,11 +20,12 @@ pub(crate) struct InputFormat {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    /// The problem whose input it is, unless it is in one of the other formats.
+    /// The problem whose input it is, unless it is a map or a scenario.
     pub(crate) problem: &'static Problem,
     pub(crate) strict: bool,
     /// Keep paths on the board, whatever the format's rules are.
     pub(crate) inside: bool,
+    /// A scenario's one map, or the folder of its maps.
     pub(crate) map: Option<PathBuf>,
 }
 
@@ -72,7 +57,8 @@ impl ReadOptions {
         Ok(Self { problem: Problem::named(name)?, ..self })
     }
 
-    /// The same options, with the map to take in place of the one that a scenario names.
+    /// The same options, with the map to take in place of the one that a scenario names, or with
+    /// the folder in which to look for its maps.
     ///
     /// ```
     /// let path = std::env::temp_dir().join("minlink-example.map");
@@ -88,12 +74,4 @@ impl ReadOptions {
     pub fn with_map(self, map: impl Into<PathBuf>) -> Self {
         Self { map: Some(map.into()), ..self }
     }
-}
-
-pub(crate) type Batches<'a> = Box<dyn Iterator<Item = CheckedBatch> + Send + 'a>;
-
-pub(super) struct Contents {
-    pub batches: Batches<'static>,
-    /// The other files that the batches will be read from.
-    pub maps: Vec<PathBuf>,
 }
