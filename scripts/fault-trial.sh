@@ -124,7 +124,7 @@ echo "== A rerun after early signals"
 for command in "${writers[@]}"; do
     fresh_out
     for delay in 0.003 0.01 0.03; do try timeout --foreground -s INT "$delay"; done
-    expect "Ctrl-C: no hidden files" test -z "$(find out -name '.minlink-*')"
+    expect "Ctrl-C: no hidden files" test -z "$(find out -name '.minlink-*.tmp')"
     for delay in 0.003 0.01 0.03; do try timeout --foreground -s KILL "$delay"; done
     [[ $command == bench* ]] && command+=" --force"
     try

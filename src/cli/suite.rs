@@ -103,7 +103,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         // What is left of another suite would pass for a part of this one.
         folder.write_and_remove(&contents, &folder.names())?;
         if args.format == Format::Kattis {
-            finish_package(folder)?;
+            warn_of_bad_package_name(folder)?;
         }
     }
     file::put_in_place(staged_zip)?;
@@ -128,10 +128,7 @@ fn refuse_archive_among(contents: &[suite::File], folder: &ResultFolder, zip: &P
     file::refuse_clashes(&[], &outputs)
 }
 
-/// Sees to the rules for names in a Kattis package.
-fn finish_package(folder: &ResultFolder) -> Result<()> {
-    // Kattis's `verifyproblem` refuses a package that holds a hidden file.
-    folder.unhide_record()?;
+fn warn_of_bad_package_name(folder: &ResultFolder) -> Result<()> {
     if !kattis::is_short_name(&folder.path(".").canonicalize()?) {
         note(
             "warning: Kattis names a problem after its folder, \

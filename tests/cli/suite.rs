@@ -62,7 +62,8 @@ fn the_kattis_package_holds_the_same_tests() {
     let ran = shell(
         &dir,
         "set -e; minlink suite --seed 1 --dir plain; minlink suite --seed 1 --dir game --format kattis
-         minlink suite --seed 1 --dir game --format kattis; [ -z \"$(find game -name '.*')\" ]; cd game
+         minlink suite --seed 1 --dir game --format kattis; minlink gen -q --seed 1 --dir game/more
+         [ -z \"$(find game -name '.*')\" ]; rm -r game/more; cd game
          [ \"$(cat data/*/*.in | wc -c)\" = \"$(cat ../plain/*.in | wc -c)\" ]
          ls data/sample/01-sample.ans problem_statement/problem.en.tex submissions/accepted/*.cpp",
     );

@@ -70,6 +70,7 @@ impl ResultFolder {
 
     /// [`Self::open`] for a command whose files each stand alone, so that several may run at once.
     pub fn open_shared(dir: &Path, command: &'static str, is_forced: bool) -> Result<Self> {
+        let is_new = !dir.exists();
         file::create_folder(dir)?;
         let folder = Self {
             dir: dir.into(),
@@ -79,7 +80,7 @@ impl ResultFolder {
             seed: None,
             record: Mutex::new(Record::read(dir)?),
             lock: None,
-            is_new: false,
+            is_new,
         };
         let layout = LAYOUTS.iter().find(|layout| layout.command == command);
         if let Some(layout) = layout.filter(|_| folder.names().is_empty()) {
@@ -182,11 +183,6 @@ impl ResultFolder {
             return Ok(());
         }
         self.put_in_place(vec![staged], &[])
-    }
-
-    /// Gives the record a name that is not hidden, for a folder that must hold no hidden file.
-    pub fn unhide_record(&self) -> Result<()> {
-        self.record().unhide()
     }
 
     fn stage(&self, ResultFile { name, mut file, digest }: ResultFile) -> Result<StagedFile> {

@@ -21,7 +21,7 @@ use super::digest::Digest;
 use crate::toolkit::system::file::{FileId, OutputFile, cannot_read, cannot_write};
 
 const HIDDEN_NAME: &str = ".minlink-files.csv";
-/// For a folder that must hold no hidden file.
+/// The name within a Kattis problem package, whose checker refuses hidden files.
 const VISIBLE_NAME: &str = "minlink-files.csv";
 
 /// The first line is this and the format's number.
@@ -41,6 +41,7 @@ pub(super) struct Row {
 }
 
 pub(super) struct Record {
+    dir: PathBuf,
     path: PathBuf,
     /// The rows for each name. There are several if a command was interrupted.
     rows: HashMap<PathBuf, Vec<Row>>,
@@ -55,13 +56,20 @@ pub(super) struct Record {
 impl Record {
     /// The record of the folder `dir`, which is empty if there is none.
     pub fn read(dir: &Path) -> Result<Self> {
-        let visible = dir.join(VISIBLE_NAME);
-        let path = if visible.exists() { visible } else { dir.join(HIDDEN_NAME) };
+        let paths = [VISIBLE_NAME, HIDDEN_NAME].map(|name| dir.join(name));
+        let path = paths.into_iter().find(|path| path.exists()).unwrap_or_else(|| usual_path(dir));
         let mut rows: HashMap<_, Vec<_>> = HashMap::new();
         for row in read_rows(&path).with_context(|| cannot_read(&path))? {
             rows.entry(row.name.clone()).or_default().push(row);
         }
-        Ok(Self { path, rows, unsaved: Vec::new(), settled: HashSet::new(), appender: None })
+        Ok(Self {
+            dir: dir.into(),
+            path,
+            rows,
+            unsaved: Vec::new(),
+            settled: HashSet::new(),
+            appender: None,
+        })
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
@@ -92,16 +100,6 @@ impl Record {
         self.settled.insert(name.into());
     }
 
-    /// Gives the saved record a name that is not hidden, which later commands keep.
-    pub fn unhide(&mut self) -> Result<()> {
-        let visible = self.path.with_file_name(VISIBLE_NAME);
-        if self.path.exists() {
-            fs::rename(&self.path, &visible).with_context(|| cannot_write(&visible))?;
-        }
-        self.path = visible;
-        Ok(())
-    }
-
     /// Rewrites the record in order, and without outdated rows, unless another command is using it.
     pub fn tidy(&mut self, is_synced: bool) -> Result<()> {
         let Some(appender) = self.appender.take() else { return Ok(()) };
@@ -122,7 +120,9 @@ impl Record {
         if is_synced {
             file.sync()?;
         }
-        file.commit()
+        file.commit()?;
+        // The command may have made the folder a package.
+        Ok(fs::rename(&self.path, usual_path(&self.dir))?)
     }
 
     fn append(&mut self, text: &[u8], is_synced: bool) -> io::Result<()> {
@@ -146,6 +146,12 @@ pub(super) fn names_in<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<PathBuf> 
 /// Whether `name` stays below the folder. A list that came from elsewhere must not lead us out.
 pub(super) fn is_below_folder(name: &Path) -> bool {
     name.components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+fn usual_path(dir: &Path) -> PathBuf {
+    let real_dir = dir.canonicalize().unwrap_or_default();
+    let is_in_package = real_dir.ancestors().any(|folder| folder.join("problem.yaml").is_file());
+    dir.join(if is_in_package { VISIBLE_NAME } else { HIDDEN_NAME })
 }
 
 fn heading() -> String {
