@@ -1,4 +1,8 @@
-//! The command line: one file per command.
+//! The command line. Each command has a file with its `Args` and its `run`, which checks the
+//! arguments, calls the engine or the toolkit, and prints. The other files hold the flags that
+//! several commands share, and `console.rs`, through which all printing goes.
+//!
+//! Read `solve/mod.rs` first: it is the main job.
 
 mod answering;
 mod bench;
@@ -30,6 +34,7 @@ mod suite;
 mod threads;
 mod validate;
 
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
@@ -76,7 +81,8 @@ pub fn run_command_line() -> ExitCode {
     if let Some(code) = crate::toolkit::system::process::serve_if_launcher() {
         return code;
     }
-    let (parser, mut words) = (Cli::command(), Vec::from_iter(std::env::args_os()));
+    let parser = Cli::command();
+    let mut words = Vec::from_iter(std::env::args_os());
     let (prefix, failed) = match protocol::translate(&parser, &mut words) {
         // Under testlib, our usual exit code would blame the contestant.
         Some(Protocol::Testlib) => (testlib::FAIL.prefix, testlib::FAIL.exit_code),
@@ -85,11 +91,7 @@ pub fn run_command_line() -> ExitCode {
     let result = match parser.try_get_matches_from(words) {
         Ok(matches) => run(&matches),
         Err(error) if !error.use_stderr() => error.exit(),
-        // Any word of a line that cannot be parsed may be an input, which its usage must not go into.
-        Err(error) => refuse_streams_onto(std::env::args_os()).and_then(|()| match failed {
-            FAILED => error.exit(),
-            _ => anyhow::bail!("{}", error.to_string().trim_end()),
-        }),
+        Err(error) => report_bad_usage(&error, failed),
     };
     result.unwrap_or_else(|error| {
         if !error.is::<StderrIsInput>() {
@@ -99,6 +101,18 @@ pub fn run_command_line() -> ExitCode {
         }
         ExitCode::from(failed)
     })
+}
+
+/// Prints clap's `error` and exits, or else returns it to be printed as any other error is.
+fn report_bad_usage(error: &clap::Error, exit_code: u8) -> anyhow::Result<ExitCode> {
+    // Any word of a line that cannot be parsed may be an input, which the message must not go into.
+    refuse_streams_onto(std::env::args_os())?;
+    // clap prints in colour, but has only one exit code, and repeats a word without escaping it.
+    let is_plain = |word: OsString| !word.to_string_lossy().contains(char::is_control);
+    if exit_code == FAILED && std::env::args_os().all(is_plain) {
+        error.exit();
+    }
+    anyhow::bail!("{}", error.to_string().trim_start_matches("error: ").trim_end())
 }
 
 fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {

@@ -30,9 +30,27 @@ pub(crate) fn count(count: u64) -> String {
     indicatif::HumanCount(count).to_string()
 }
 
-/// `text` on one line, without the characters that steer a terminal or are illegal in XML.
+/// `text` on one line. A character that steers a terminal, or is illegal in XML, is replaced by
+/// an escape such as `\n` or `\u{1b}`.
 pub(crate) fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+    escape_controls(text, &[])
+}
+
+/// [`printable`] for text of several lines, which keeps its line ends and tabs.
+pub(crate) fn printable_lines(text: &str) -> String {
+    escape_controls(text, &['\n', '\t'])
+}
+
+fn escape_controls(text: &str, kept: &[char]) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && !kept.contains(&character) {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
 }
 
 /// `text`, without its middle if it has more than `most` characters.
@@ -44,6 +62,7 @@ pub(crate) fn shortened(text: &str, most: usize) -> String {
     String::from_iter(characters)
 }
 
+/// `value` in the first of `units` that keeps it below a thousand. Each is `step` times the last.
 fn scaled(value: f64, step: f64, units: &[&str]) -> String {
     match units {
         [_, larger @ ..] if value >= 999.5 && !larger.is_empty() => {
@@ -53,8 +72,13 @@ fn scaled(value: f64, step: f64, units: &[&str]) -> String {
     }
 }
 
+/// `value` in three digits, such as `12.3` or `0.12`, or in more if it is very large or very small.
 fn three_digits(value: f64) -> String {
-    let decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
+    let mut decimals = usize::from(value < 99.95) + usize::from(value < 9.995);
+    if value > 0.0 && value < 0.1 {
+        // Two decimals would round a small value away.
+        decimals += (-value.log10()).floor() as usize;
+    }
     format!("{value:.decimals$}")
 }
 
@@ -73,6 +97,6 @@ mod tests {
     #[test]
     fn long_names_keep_both_ends() {
         assert_eq!(shortened("submission-0042", 9), "subm…0042");
-        assert_eq!(shortened("é\u{1b}", 9), "é\u{fffd}");
+        assert_eq!(shortened("é\u{1b}", 9), r"é\u{1b}");
     }
 }

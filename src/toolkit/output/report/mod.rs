@@ -1,4 +1,8 @@
-//! The parts that every report is made of: a page, tables, charts, a grid of verdicts, figures and CSV cells.
+//! The parts that the reports of `bench`, `grade` and `profile` are made of.
+//!
+//! Read `page.rs` first: a report is one HTML file of sections, which hold tables and charts.
+//! All markup is built with `maud`, which escapes users' text. `figures.rs` words numbers and
+//! names for people, and `spreadsheet.rs` makes names safe in a CSV file.
 
 pub(crate) mod chart;
 pub(crate) mod figures;

@@ -1,4 +1,6 @@
 //! CSV cells that a spreadsheet shows as text and never runs.
+//!
+//! A field with `#[serde(with = "spreadsheet")]` is escaped when it is written, and read back unchanged.
 
 use serde::{Deserialize, Deserializer, Serializer};
 

@@ -9,11 +9,16 @@ use super::figures::printable;
 
 pub(crate) struct Table {
     columns: Vec<Column>,
-    rows: Vec<Vec<String>>,
-    /// The rows to highlight.
-    is_bad: Vec<bool>,
+    rows: Vec<TableRow>,
 }
 
+struct TableRow {
+    cells: Vec<String>,
+    /// Whether a page highlights it.
+    is_bad: bool,
+}
+
+/// A column's title. Text is aligned to the left, and numbers to the right.
 #[derive(Clone, Copy)]
 pub(crate) enum Column {
     Text(&'static str),
@@ -37,14 +42,14 @@ impl Table {
         columns: [Column; N],
         rows: impl IntoIterator<Item = ([String; N], bool)>,
     ) -> Self {
-        let (rows, is_bad): (Vec<_>, _) = rows.into_iter().unzip();
-        let used = Vec::from_iter((0..N).filter(|&i| rows.iter().any(|row| !row[i].is_empty())));
-        let cells = |row: &[String; N]| used.iter().map(|&i| printable(&row[i])).collect();
-        Self {
-            columns: used.iter().map(|&i| columns[i]).collect(),
-            rows: rows.iter().map(cells).collect(),
-            is_bad,
-        }
+        let rows = Vec::from_iter(rows);
+        let is_used = |&column: &usize| rows.iter().any(|(cells, _)| !cells[column].is_empty());
+        let used = Vec::from_iter((0..N).filter(is_used));
+        let rows = rows.iter().map(|(cells, is_bad)| TableRow {
+            cells: used.iter().map(|&column| printable(&cells[column])).collect(),
+            is_bad: *is_bad,
+        });
+        Self { columns: used.iter().map(|&column| columns[column]).collect(), rows: rows.collect() }
     }
 }
 
@@ -54,7 +59,7 @@ impl fmt::Display for Table {
             return Ok(());
         }
         let header = Vec::from_iter(self.columns.iter().map(|column| column.title().to_owned()));
-        let lines = || std::iter::once(&header).chain(&self.rows);
+        let lines = || std::iter::once(&header).chain(self.rows.iter().map(|row| &row.cells));
         let width = |i: usize| lines().map(|line| measure_text_width(&line[i])).fold(0, usize::max);
         let widths = Vec::from_iter((0..header.len()).map(width));
         for line in lines() {
@@ -76,8 +81,8 @@ impl Render for Table {
                 thead { tr { @for column in &self.columns {
                     th.number[column.is_number()] { (column.title()) }
                 } } }
-                tbody { @for (row, &is_bad) in self.rows.iter().zip(&self.is_bad) {
-                    tr.bad[is_bad] { @for (cell, column) in row.iter().zip(&self.columns) {
+                tbody { @for row in &self.rows {
+                    tr.bad[row.is_bad] { @for (cell, column) in row.cells.iter().zip(&self.columns) {
                         td.number[column.is_number()] { (cell) }
                     } }
                 } }

@@ -14,7 +14,8 @@ impl Spread {
     /// `None` if there are no samples.
     pub fn of(samples: impl IntoIterator<Item = f64>) -> Option<Self> {
         let samples = sorted(samples);
-        let (&min, &max) = samples.first().zip(samples.last())?;
+        let min = *samples.first()?;
+        let max = *samples.last()?;
         let median = middle(&samples);
         let mad = middle(&sorted(samples.iter().map(|sample| (sample - median).abs())));
         Some(Self { count: samples.len(), median, mad, min, max })

@@ -17,8 +17,9 @@ impl Axis {
     /// A logarithmic axis between powers of ten that enclose `values`.
     pub fn log(values: impl IntoIterator<Item = f64>, pixels: (i32, i32)) -> Self {
         let exponents = values.into_iter().filter(|value| value.is_normal()).map(f64::log10);
-        let ends = exponents.map(|exponent| (exponent.floor() as i32, exponent.ceil() as i32));
-        let (low, high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0, 1));
+        let exponents = Vec::from_iter(exponents);
+        let low = exponents.iter().map(|exponent| exponent.floor() as i32).min().unwrap_or(0);
+        let high = exponents.iter().map(|exponent| exponent.ceil() as i32).max().unwrap_or(1);
         let ticks = (low..=high.max(low + 1)).map(|exponent| 10f64.powi(exponent)).collect();
         Self { ticks, scale: f64::log10, pixels }
     }
@@ -33,6 +34,7 @@ impl Axis {
         Self { ticks, scale: std::convert::identity, pixels }
     }
 
+    /// The pixel at which `value` is drawn. One beyond the axis is drawn at its end.
     pub fn place(&self, value: f64) -> i32 {
         let [low, high, value] = [self.ticks[0], self.end(), value].map(self.scale);
         let share = ((value - low) / (high - low)).clamp(0.0, 1.0);
@@ -75,14 +77,24 @@ impl Axis {
         self.pixels.0.midpoint(self.pixels.1)
     }
 
+    /// Each tick's place and label. Where there are many, some have an empty label.
     fn labels(&self, text: fn(f64) -> String) -> impl Iterator<Item = (i32, String)> {
         let stride = self.ticks.len().div_ceil(MOST_TICKS);
         self.ticks.iter().enumerate().map(move |(index, &tick)| {
-            // Ticks are round, so their decimals are all zeros.
-            let text = text(tick).replace(".00", "").replace(".0", "");
-            (self.place(tick), if index % stride == 0 { text } else { String::new() })
+            let label =
+                if index % stride == 0 { without_spare_zeros(&text(tick)) } else { String::new() };
+            (self.place(tick), label)
         })
     }
+}
+
+/// Drops the zeros that end the decimals of a figure, so that `1.50 k` becomes `1.5 k`.
+fn without_spare_zeros(figure: &str) -> String {
+    let Some((whole, rest)) = figure.split_once('.') else { return figure.into() };
+    let unit = rest.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let decimals = rest[..rest.len() - unit.len()].trim_end_matches('0');
+    let point = if decimals.is_empty() { "" } else { "." };
+    format!("{whole}{point}{decimals}{unit}")
 }
 
 #[cfg(test)]
@@ -97,6 +109,15 @@ mod tests {
         assert_eq!(Vec::from_iter(axis.labels(amount)), labels.map(|(x, text)| (x, text.into())));
         assert_eq!(axis.place(0.0), 0);
         assert_eq!(Axis::log([10.0], (0, 300)).ticks, [10.0, 100.0]);
+    }
+
+    #[test]
+    fn a_label_keeps_its_value() {
+        let axis = Axis::log([0.001, 10.0], (0, 400));
+        let labels = Vec::from_iter(axis.labels(amount).map(|(_, label)| label));
+        assert_eq!(labels, ["0.001", "0.01", "0.1", "1", "10"]);
+        let figures = ["1.05 s", "1.50 k", "100 ms", "20.0×", "0.00"];
+        assert_eq!(figures.map(without_spare_zeros), ["1.05 s", "1.5 k", "100 ms", "20×", "0"]);
     }
 
     #[test]

@@ -42,7 +42,9 @@ pub(crate) fn standalone(heading: &str, panels: &[Panel], caption: &[String]) ->
     let mut y = 2 * GAP;
     let mut placed = Vec::new();
     for row in panels.chunks(COLUMNS) {
-        placed.extend(row.iter().zip(0..).map(|(panel, i)| (panel, GAP + i * (WIDTH + GAP), y)));
+        for (panel, column) in row.iter().zip(0..) {
+            placed.push((panel, GAP + column * (WIDTH + GAP), y));
+        }
         y += row.iter().map(|panel| panel.height).fold(0, i32::max) + GAP / 2;
     }
     let width = GAP + COLUMNS as i32 * (WIDTH + GAP);
