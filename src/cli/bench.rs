@@ -20,11 +20,11 @@ use crate::solve::Kernel;
 use crate::toolkit::bench::store::manifest::{Gate, Method};
 use crate::toolkit::bench::store::{self, Results};
 use crate::toolkit::bench::{
-    self, Contender, Counter, Finding, Metric, PLAIN_SOLVERS, Plan, Progress, Summary,
+    self, Benchmark, Contender, Counter, GateFinding, Metric, PLAIN_SOLVERS, ProgramFolder,
+    Progress, Summary,
 };
-use crate::toolkit::output::report::figures::printable;
 use crate::toolkit::system::file::refuse_clashes;
-use crate::toolkit::system::process::Scratch;
+use crate::toolkit::system::process::{Sandbox, Scratch};
 use crate::toolkit::system::result_folder::ResultFolder;
 
 /// More would take days.
@@ -34,7 +34,8 @@ const MAX_RUNS: i64 = 1_000_000;
 ///
 /// Each contender runs as a whole process, reads the input on standard input and writes the
 /// judge's output. One that is wrong, crashes or passes a limit gets its verdict and no rank, and
-/// the exit code is 1. Programs run with your rights: this is no sandbox.
+/// the exit code is 1. The programs of --programs run in a sandbox, which needs Linux and
+/// bubblewrap. One that you name with --program runs with your rights.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -60,9 +61,12 @@ pub(super) struct Args {
     /// it; {threads} in it stands for each thread count
     #[arg(long = "program", value_name = "NAME=COMMAND", allow_hyphen_values = true)]
     programs: Vec<String>,
-    /// Measure every executable and source file in and below this folder
+    /// Measure every executable and source file in and below this folder, in a sandbox
     #[arg(long = "programs", value_name = "DIR")]
     program_folders: Vec<PathBuf>,
+    /// Build and run the programs of --programs with your own rights
+    #[arg(long)]
+    no_sandbox: bool,
     /// Thread counts [default: 1, 2, 4 and so on, up to all cores]
     #[arg(short = 'j', long, value_name = "N,M", value_delimiter = ',')]
     #[arg(value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
@@ -106,6 +110,7 @@ pub(super) struct Args {
     quiet: bool,
 }
 
+/// Reads the name of a solver, or `all`.
 fn kernels_parser() -> impl TypedValueParser<Value = Vec<Kernel>> {
     let names = Kernel::ALL.map(Kernel::name).into_iter().chain(["all"]);
     PossibleValuesParser::new(names).map(|name| {
@@ -121,7 +126,8 @@ fn factor(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let (problem, mut contenders) = (args.problem.get(), contenders(&args)?);
+    let problem = args.problem.get();
+    let mut contenders = contenders(&args)?;
     let gate = gate(&args, &contenders)?;
     let counter = (args.metric == Metric::Instructions).then(Counter::find).transpose()?;
     let paths = inputs::expand(&args.inputs)?;
@@ -130,7 +136,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let scratch = Scratch::new("bench")?;
     let bar = ShareBar::new(args.quiet);
     bar.set_message("compiling");
-    let _builder = Contender::build_all(&mut contenders, all_cores())?;
+    let _builders = Contender::build_all(&mut contenders, all_cores())?;
     bar.set_message("preparing the inputs");
     let inputs = if paths.is_empty() {
         bench::standard_inputs(problem, args.scale, all_cores(), &scratch)?
@@ -151,8 +157,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         counter,
         gate,
     };
-    let plan = Plan { inputs, contenders, threads: thread_counts(&args.threads), method };
-    bench::measure(&plan, &folder, &|Progress { done, input, contender }| {
+    let benchmark = Benchmark { inputs, contenders, threads: thread_counts(&args.threads), method };
+    benchmark.measure(&folder, &|Progress { done, input, contender }| {
         bar.show(done, &format!("{contender} on {input}"));
     })?;
     bar.finish_and_clear();
@@ -160,15 +166,21 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let results = Results::load(&args.dir)?;
     let summary = Summary::of(&results);
     report::publish(&folder, &summary, None, None)?;
+    Ok(exit_code(&summary))
+}
+
+fn exit_code(summary: &Summary) -> ExitCode {
     if summary.is_empty() {
-        return Ok(FAILED.into());
+        return FAILED.into();
     }
-    Ok(match summary.gate.as_ref().map(|gate| gate.finding()) {
-        _ if !summary.all_accepted() => ExitCode::FAILURE,
-        None | Some(Finding::Passes) => ExitCode::SUCCESS,
-        Some(Finding::Slower | Finding::Failed) => ExitCode::FAILURE,
-        Some(Finding::Undecided) => FAILED.into(),
-    })
+    if !summary.all_accepted() {
+        return ExitCode::FAILURE;
+    }
+    match summary.gate.as_ref().map(|gate| gate.finding()) {
+        None | Some(GateFinding::Passes) => ExitCode::SUCCESS,
+        Some(GateFinding::Slower | GateFinding::Failed) => ExitCode::FAILURE,
+        Some(GateFinding::Undecided) => FAILED.into(),
+    }
 }
 
 fn gate(args: &Args, contenders: &[Contender]) -> Result<Option<Gate>> {
@@ -182,42 +194,73 @@ fn gate(args: &Args, contenders: &[Contender]) -> Result<Option<Gate>> {
     Ok(Some(Gate { reference, threshold: args.threshold, max_runs: args.max_runs.max(args.runs) }))
 }
 
+/// Our solvers first, then the programs that are named, and then those in folders.
 fn contenders(args: &Args) -> Result<Vec<Contender>> {
-    let mut kernels = args.solvers.concat();
-    if kernels.is_empty() && args.programs.is_empty() && args.program_folders.is_empty() {
-        kernels.push(Kernel::Auto);
-        kernels.extend(PLAIN_SOLVERS.into_iter().filter(|_| args.inputs.is_empty()));
+    let mut contenders = Vec::new();
+    for kernel in kernels(args) {
+        contenders.push(Contender::solver(args.problem.get(), kernel)?);
     }
-    let mut names = HashSet::new();
-    kernels.retain(|kernel| names.insert(kernel.name().to_owned()));
-    let solvers = kernels
-        .into_iter()
-        .map(|kernel| Contender::solver(args.problem.get(), kernel))
-        .collect::<Result<Vec<_>>>()?;
-
-    let mut programs = Vec::new();
     for text in &args.programs {
         let (program, warning) =
             Contender::program(text).with_context(|| format!("--program {text}"))?;
         if let Some(warning) = warning {
-            note(printable(&format!("warning: --program {text}: {warning}")));
+            note(format_args!("warning: --program {text}: {warning}"));
         }
-        programs.push(program);
+        contenders.push(program);
     }
+    let sandbox = sandbox(args)?;
     for folder in &args.program_folders {
-        let (executables, others) = Contender::all_in(folder)?;
-        if let [first, ..] = &others[..] {
-            let (count, first) = (others.len(), printable(&first.to_string_lossy()));
-            note(format_args!(
-                "warning: left out as not executable: {count}, the first being {first}"
-            ));
-        }
-        programs.extend(executables);
+        let found = ProgramFolder::read(folder, sandbox.as_ref())?;
+        warn_of_left_out(&found.other_files, "not executable");
+        warn_of_left_out(
+            &found.links_out,
+            "links out of the folder, which only --no-sandbox follows",
+        );
+        ensure!(
+            !found.contenders.is_empty(),
+            "{} holds no executable file and no source file",
+            folder.display()
+        );
+        contenders.extend(found.contenders);
     }
-    if let Some(twin) = programs.iter().find(|program| !names.insert(program.name.clone())) {
+    let mut names = HashSet::new();
+    if let Some(twin) = contenders.iter().find(|contender| !names.insert(&contender.name)) {
         bail!("two contenders are named {:?}", twin.name);
     }
-    Ok([solvers, programs].concat())
+    Ok(contenders)
+}
+
+/// The solvers that were asked for, each once, or else the default ones.
+fn kernels(args: &Args) -> Vec<Kernel> {
+    let mut kernels = args.solvers.concat();
+    if kernels.is_empty() && args.programs.is_empty() && args.program_folders.is_empty() {
+        kernels.push(Kernel::Auto);
+        if args.inputs.is_empty() {
+            kernels.extend(PLAIN_SOLVERS);
+        }
+    }
+    let mut names = HashSet::new();
+    kernels.retain(|kernel| names.insert(kernel.name()));
+    kernels
+}
+
+/// The sandbox for the programs in folders. It hides the other programs, the tests and the results.
+fn sandbox(args: &Args) -> Result<Option<Sandbox>> {
+    if args.no_sandbox || args.program_folders.is_empty() {
+        return Ok(None);
+    }
+    let secrets = args.program_folders.iter().chain(&args.inputs).chain([&args.dir]);
+    Sandbox::new(&Vec::from_iter(secrets.map(PathBuf::as_path))).map(Some)
+}
+
+fn warn_of_left_out(paths: &[PathBuf], reason: &str) {
+    if let Some(first) = paths.first() {
+        note(format_args!(
+            "warning: left out as {reason}: {}, the first being {}",
+            paths.len(),
+            first.display()
+        ));
+    }
 }
 
 fn thread_counts(given: &[u16]) -> Vec<usize> {

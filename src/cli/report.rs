@@ -10,7 +10,6 @@ use super::force::Force;
 use super::units;
 use crate::toolkit::bench::store::{self, Results};
 use crate::toolkit::bench::{BaselineComparison, Summary, report};
-use crate::toolkit::output::report::figures::printable;
 use crate::toolkit::system::file::{self, OutputFile};
 use crate::toolkit::system::result_folder::ResultFolder;
 
@@ -42,16 +41,20 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let stored = [&args.dir].into_iter().chain(&args.baseline).flat_map(|dir| store::files(dir));
-    let stored = Vec::from_iter(stored);
+    let mut stored = Vec::from(store::files(&args.dir));
+    stored.extend(args.baseline.iter().flat_map(|dir| store::files(dir)));
     let stored = Vec::from_iter(stored.iter().map(PathBuf::as_path));
     file::refuse_clashes(&stored, args.svg.as_deref().as_slice())?;
+
     let results = Results::load(&args.dir)?;
-    let earlier =
+    let summary = Summary::of(&results);
+    let baseline_results =
         args.baseline.as_deref().map(Results::load).transpose().context("bad baseline")?;
-    let (summary, earlier) = (Summary::of(&results), earlier.as_ref().map(Summary::of));
-    let compare = |earlier| BaselineComparison::new(earlier, &summary, args.threshold);
-    let comparison = earlier.as_ref().map(compare).transpose()?;
+    let baseline = baseline_results.as_ref().map(Summary::of);
+    let comparison = match &baseline {
+        Some(baseline) => Some(BaselineComparison::new(baseline, &summary, args.threshold)?),
+        None => None,
+    };
     let folder = store::open_for_reporting(&args.dir, args.force.is_given)?;
     publish(&folder, &summary, comparison.as_ref(), args.svg.as_deref())?;
     Ok(match comparison {
@@ -83,7 +86,9 @@ pub(super) fn publish(
         print(format_args!("\n{comparison}"))?;
         warnings.extend_from_slice(&comparison.warnings);
     }
-    warnings.iter().for_each(|warning| note(format_args!("warning: {}", printable(warning))));
+    for warning in warnings {
+        note(format_args!("warning: {warning}"));
+    }
     note(format_args!("The report is in {}", folder.path(store::REPORT).display()));
     Ok(())
 }

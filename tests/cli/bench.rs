@@ -123,7 +123,7 @@ fn folders_give_their_inputs_and_their_executables() {
         &dir,
         1,
         r#"mkdir one two subs && cp a.in a.ans one && cp a.in two && cp a.in two/b.in &&
-           printf '#!/bin/sh\ncat a.ans\n' > 'subs/good one' &&
+           printf '#!/bin/sh\ncat <<END\n%s\n\nEND\n' "$(cat a.ans)" > 'subs/good one' &&
            printf '#!/no/such/interpreter\n' > subs/broken &&
            chmod +x subs/* && touch subs/notes.txt &&
            minlink bench one two --programs subs --runs 1 --dir out"#,
@@ -132,6 +132,28 @@ fn folders_give_their_inputs_and_their_executables() {
         .map(|input| [format!("{input} broken RTE"), format!("{input} good one AC")]);
     assert_eq!(columns(&dir, "summary.csv", "input contender verdict"), rows.concat());
     assert!(ran.stderr.contains("subs/notes.txt"), "{}", ran.stderr);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_programs_of_a_folder_are_confined_unless_that_is_declined() {
+    let dir = folder();
+    let marks = || listing(dir.path().join("marks"));
+    let source = |name: &str| {
+        let mark = dir.path().join("marks").join(name);
+        let mark = format!("fopen({mark:?}, \"w\")");
+        format!("#include <stdio.h>\nint main(void) {{ {mark}; fputs({ANSWERS:?}, stdout); }}\n")
+    };
+    expect(&dir, 0, "mkdir subs marks; echo PRIVATE > notes; ln -s ../notes subs/link.c");
+    for (path, name) in [("subs/source.c", "source"), ("binary.c", "binary"), ("own.c", "own")] {
+        fs::write(dir.path().join(path), source(name)).unwrap();
+    }
+    let bench = "minlink bench a.in --programs subs --program own.c --runs 1 --force --dir out";
+    let ran = expect(&dir, 0, &format!("cc binary.c -o subs/binary && {bench}"));
+    assert!(ran.stderr.contains("subs/link.c"), "{}", ran.stderr);
+    assert_eq!(marks(), ["own"]);
+    expect(&dir, 0, &format!("rm subs/link.c; {bench} --no-sandbox"));
+    assert_eq!(marks(), ["binary", "own", "source"]);
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn bench_and_audit_read_nested_tests_and_programs() {
     let ran = shell(
         &dir,
         "mkdir -p p/accepted; printf '#!/bin/sh\\nexec minlink solve\\n' > p/accepted/a; chmod +x p/accepted/a
-         minlink bench d --programs p --runs 1 --warmup 0 --dir results",
+         minlink bench d --programs p --no-sandbox --runs 1 --warmup 0 --dir results",
     );
     assert!(ran.code == Some(0) && ran.stdout.contains("5 of 5"), "{ran:?}");
     assert!(ran.stdout.contains("accepted/a"), "{ran:?}");

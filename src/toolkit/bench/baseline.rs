@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Result, bail, ensure};
 
 use super::metric::Metric;
-use super::summary::{Row, Summary, Timing};
+use super::summary::{Summary, SummaryRow, Timing};
 use crate::toolkit::output::statistics::Spread;
 use crate::toolkit::output::wording::counted;
 
@@ -13,17 +13,17 @@ use crate::toolkit::output::wording::counted;
 const START_UP_JITTER_S: f64 = 0.002;
 
 pub(crate) struct BaselineComparison<'a> {
-    /// The later benchmark's.
+    /// The metric of the later benchmark.
     pub(super) metric: Metric,
     /// Regressions first.
     pub(super) changes: Vec<Change<'a>>,
     pub warnings: Vec<String>,
 }
 
-/// One contender and thread count, on inputs with the same bytes.
+/// How one contender and thread count fared before and after, on inputs with the same bytes.
 pub(super) struct Change<'a> {
-    pub before: &'a Row<'a>,
-    pub after: &'a Row<'a>,
+    pub before: &'a SummaryRow<'a>,
+    pub after: &'a SummaryRow<'a>,
     /// The largest difference that would not count, if both sides have times to tell it by.
     pub noise: Option<f64>,
     pub kind: ChangeKind,
@@ -52,49 +52,27 @@ impl ChangeKind {
 impl<'a> BaselineComparison<'a> {
     /// `threshold` is the least change that counts, as a share of the shorter time.
     pub fn new(baseline: &'a Summary, current: &'a Summary, threshold: f64) -> Result<Self> {
-        let (metric, counters) =
-            (current.metric(), [baseline, current].map(|it| it.results.manifest.method.counter));
-        match counters {
-            [None, Some(_)] => bail!(
-                "the baseline has no counts of instructions: measure it with --metric instructions"
-            ),
-            [Some(before), Some(after)] if before != after => {
-                bail!("the baseline's instructions were counted by {before}, and these by {after}")
-            }
-            _ => {}
-        }
-        let key = |row: &'a Row| (&*row.input.sha256, row.contender, row.threads);
+        require_same_counter(baseline, current)?;
+        let key = |row: &'a SummaryRow| (&*row.input.sha256, row.contender, row.threads);
         let mut earlier = HashMap::<_, Vec<_>>::new();
-        baseline.rows.iter().for_each(|row| earlier.entry(key(row)).or_default().push(row));
-        let changes = current.rows.iter().filter_map(|after| {
+        for row in &baseline.rows {
+            earlier.entry(key(row)).or_default().push(row);
+        }
+        let mut changes = Vec::new();
+        for after in &current.rows {
+            let Some(same_bytes) = earlier.get(&key(after)) else { continue };
             // Two inputs may have the same bytes; then the name tells them apart.
-            let same_bytes = earlier.get(&key(after))?.iter();
-            let before = same_bytes.min_by_key(|row| row.input.name != after.input.name)?;
-            Some(Change::new(before, after, threshold))
-        });
-        let mut changes = Vec::from_iter(changes);
+            let same_name = same_bytes.iter().find(|row| row.input.name == after.input.name);
+            changes.push(Change::new(same_name.unwrap_or(&same_bytes[0]), after, threshold));
+        }
         changes.sort_by_key(|change| !change.kind.is_regression());
         ensure!(
             !changes.is_empty(),
             "nothing to compare: the two benchmarks share no contender and thread count \
              on an input with the same bytes"
         );
-
-        let mut warnings = Vec::new();
-        let machine = &baseline.results.manifest.machine;
-        if *machine != current.results.manifest.machine {
-            warnings.push(format!("the baseline is from another machine: {machine}"));
-        }
-        for (summary, side) in [(baseline, "the baseline"), (current, "this benchmark")] {
-            if summary.rows.len() > changes.len() {
-                let rows = counted((summary.rows.len() - changes.len()) as u64, "row");
-                warnings.push(format!("not compared: {rows} that only {side} has"));
-            }
-        }
-        if changes.iter().any(|change| change.kind == ChangeKind::SingleRun) {
-            warnings.push("a single run shows no noise, so no change in it counts".into());
-        }
-        Ok(Self { metric, changes, warnings })
+        let warnings = warnings(baseline, current, &changes);
+        Ok(Self { metric: current.metric(), changes, warnings })
     }
 
     /// How many comparisons the load leaves open.
@@ -107,8 +85,39 @@ impl<'a> BaselineComparison<'a> {
     }
 }
 
+/// Instructions can be compared only if both sides counted them, and in the same way.
+fn require_same_counter(baseline: &Summary, current: &Summary) -> Result<()> {
+    let Some(after) = current.results.manifest.method.counter else { return Ok(()) };
+    let Some(before) = baseline.results.manifest.method.counter else {
+        bail!("the baseline has no counts of instructions: measure it with --metric instructions");
+    };
+    ensure!(
+        before == after,
+        "the baseline's instructions were counted by {before}, and these by {after}"
+    );
+    Ok(())
+}
+
+fn warnings(baseline: &Summary, current: &Summary, changes: &[Change]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let machine = &baseline.results.manifest.machine;
+    if *machine != current.results.manifest.machine {
+        warnings.push(format!("the baseline is from another machine: {machine}"));
+    }
+    for (summary, side) in [(baseline, "the baseline"), (current, "this benchmark")] {
+        if summary.rows.len() > changes.len() {
+            let rows = counted((summary.rows.len() - changes.len()) as u64, "row");
+            warnings.push(format!("not compared: {rows} that only {side} has"));
+        }
+    }
+    if changes.iter().any(|change| change.kind == ChangeKind::SingleRun) {
+        warnings.push("a single run shows no noise, so no change in it counts".into());
+    }
+    warnings
+}
+
 impl<'a> Change<'a> {
-    fn new(before: &'a Row, after: &'a Row, threshold: f64) -> Self {
+    fn new(before: &'a SummaryRow, after: &'a SummaryRow, threshold: f64) -> Self {
         let metric = after.metric;
         let (kind, noise) = match (before.outcome, after.outcome) {
             (Ok(_), Err(_)) => (ChangeKind::NowFails, None),
@@ -120,6 +129,7 @@ impl<'a> Change<'a> {
     }
 }
 
+/// The kind of change, and the [noise](Change::noise) that it was judged by.
 fn compare_timings(
     before: Timing,
     after: Timing,
@@ -134,15 +144,17 @@ fn compare_timings(
     }
     // A count of instructions needs no second run to be believed.
     let has_runs = |spread: &Spread| spread.count > 1 || !metric.is_time();
-    let [Some(before), Some(after)] = [before, after].map(|it| it.by(metric).filter(has_runs))
-    else {
+    let costs = [before, after].map(|timing| timing.by(metric).filter(has_runs));
+    let [Some(before), Some(after)] = costs else {
         return (ChangeKind::SingleRun, None);
     };
     let jitter = if metric.is_time() { START_UP_JITTER_S } else { 0.0 };
     let floor = (threshold * before.median.min(after.median)).max(jitter);
     let noise = (2.0 * (before.mad + after.mad)).max(floor);
     // A busy spell can lift the median of a few runs, but seldom the fastest of them too.
-    let exceeds = |a: Spread, b: Spread| a.median - b.median > noise && a.min - b.min > floor;
+    let exceeds = |one: Spread, other: Spread| {
+        one.median - other.median > noise && one.min - other.min > floor
+    };
     let kind = if exceeds(after, before) {
         ChangeKind::Slower
     } else if exceeds(before, after) {
@@ -159,7 +171,7 @@ mod tests {
     use crate::toolkit::bench::Counter;
     use crate::toolkit::bench::example::{results, run, wrong_run};
     use crate::toolkit::bench::store::Results;
-    use crate::toolkit::bench::store::runs::Run;
+    use crate::toolkit::bench::store::runs::RunRecord;
 
     const STEADY: [f64; 5] = [1.0, 1.02, 0.98, 1.05, 1.4];
 
@@ -168,7 +180,8 @@ mod tests {
     }
 
     fn kind(before: &Results, after: &Results) -> Result<ChangeKind> {
-        let (before, after) = (Summary::of(before), Summary::of(after));
+        let before = Summary::of(before);
+        let after = Summary::of(after);
         Ok(BaselineComparison::new(&before, &after, 0.1)?.changes[0].kind)
     }
 
@@ -194,10 +207,10 @@ mod tests {
     #[test]
     fn load_on_either_side_is_neither_a_regression_nor_a_pass() {
         let on_two_cores = |cpu_s: f64, wall_s: f64, idle_s: Option<f64>| {
-            results(vec![Run { user_s: cpu_s, idle_s, ..run("1.in", "a", wall_s) }; 5])
+            results(vec![RunRecord { user_s: cpu_s, idle_s, ..run("1.in", "a", wall_s) }; 5])
         };
-        let (quiet, slower) =
-            (on_two_cores(1.0, 1.0, Some(1.0)), on_two_cores(1.5, 1.5, Some(1.5)));
+        let quiet = on_two_cores(1.0, 1.0, Some(1.0));
+        let slower = on_two_cores(1.5, 1.5, Some(1.5));
         assert_eq!(kind(&quiet, &slower).unwrap(), ChangeKind::Slower);
         for idle_s in [Some(0.0), None] {
             let busy = on_two_cores(1.0, 2.5, idle_s);
@@ -209,10 +222,11 @@ mod tests {
     #[test]
     fn instructions_are_compared_under_any_load_but_only_with_their_like() {
         let counted = |counter, instructions| {
-            let busy = Run { user_s: 1.0, idle_s: Some(0.0), ..run("1.in", "a", 2.5) };
-            let mut results = results([Run { instructions: Some(instructions), ..busy }]);
+            let busy = RunRecord { user_s: 1.0, idle_s: Some(0.0), ..run("1.in", "a", 2.5) };
+            let mut results = results([RunRecord { instructions: Some(instructions), ..busy }]);
             let method = &mut results.manifest.method;
-            (method.metric, method.counter) = (Metric::Instructions, Some(counter));
+            method.metric = Metric::Instructions;
+            method.counter = Some(counter);
             results
         };
         let after = counted(Counter::Valgrind, 1200);
@@ -227,7 +241,8 @@ mod tests {
 
     #[test]
     fn a_new_failure_is_a_regression_however_fast() {
-        let (right, wrong) = (timed(&STEADY), results([wrong_run("1.in", "a", 0.1)]));
+        let right = timed(&STEADY);
+        let wrong = results([wrong_run("1.in", "a", 0.1)]);
         assert!(kind(&right, &wrong).unwrap().is_regression());
         assert_eq!(kind(&wrong, &right).unwrap(), ChangeKind::NowPasses);
         assert_eq!(kind(&wrong, &wrong).unwrap(), ChangeKind::StillFailing);

@@ -1,4 +1,6 @@
-//! Further passes of a solver with the clocks of `--timings` on, digested as they stream by.
+//! Where a solver's time goes on an input: by phase, and board by board.
+//!
+//! The solver makes two further passes in this process, with the clocks of `--timings` on.
 //!
 //! Each board counts with the quicker of two passes. In a single pass, the slowest
 //! of many small boards are just those that the system happened to interrupt.
@@ -10,16 +12,15 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::histogram::Histogram;
-use super::input::Input;
+use super::input::PreparedInput;
 use super::store::breakdown::{Breakdown, Breakdowns, Phases, SlowBoard};
 use crate::board::{Grid, Position};
 use crate::engine::{self, Engine};
-use crate::input::Source;
 use crate::solve::Kernel;
 use crate::toolkit::output::timings::BOARD_COLUMNS;
 use crate::toolkit::output::{Layout, Printer};
 
-/// Boards kept for drawing, of one input and of a whole benchmark.
+/// How many of the slowest boards are kept for drawing, of one input and of a whole benchmark.
 const BOARDS_PER_INPUT: usize = 3;
 const BOARDS_IN_ALL: usize = 36;
 /// The longest side that is kept of such a board.
@@ -27,7 +28,7 @@ const KEPT_SIDE: usize = 100;
 
 /// A row of `--timings`.
 #[derive(Deserialize)]
-struct Timing<'a> {
+struct BoardTiming<'a> {
     board: u64,
     pairs: u64,
     solver: &'a str,
@@ -37,17 +38,18 @@ struct Timing<'a> {
     format_ns: u64,
 }
 
-impl Timing<'_> {
-    fn times(&self) -> Times {
+impl BoardTiming<'_> {
+    fn times(&self) -> PhaseTimes {
         [self.parse_ns, self.prepare_ns, self.solve_ns, self.format_ns]
     }
 }
 
 /// Nanoseconds of parsing, preparing, solving and formatting.
-type Times = [u64; 4];
+type PhaseTimes = [u64; 4];
 
+/// Times `kernel` on `input`. With `keeps_boards`, the result holds the slowest boards too.
 pub(super) fn break_down(
-    input: &Input,
+    input: &PreparedInput,
     kernel: Kernel,
     threads: usize,
     keeps_boards: bool,
@@ -55,12 +57,13 @@ pub(super) fn break_down(
     let engine = Engine { kernel, ..Engine::new().with_threads(threads) };
     let mut first_pass = first_pass(input, &engine).context("cannot keep the boards' timings")?;
     let boards_to_keep = if keeps_boards { BOARDS_PER_INPUT } else { 0 };
-    let (mut sums, mut histogram) = (Times::default(), Histogram::new());
+    let mut sums = PhaseTimes::default();
+    let mut histogram = Histogram::new();
     let mut slowest = Vec::<SlowBoard>::new();
     each_board(input, &engine, |timing, grid| {
         let mut earlier = [[0; 8]; 4];
         first_pass.read_exact(earlier.as_flattened_mut())?;
-        let total = |times: &Times| times.iter().sum::<u64>();
+        let total = |times: &PhaseTimes| times.iter().sum::<u64>();
         let times = std::cmp::min_by_key(timing.times(), earlier.map(u64::from_ne_bytes), total);
         sums = std::array::from_fn(|phase| sums[phase] + times[phase]);
         histogram.add(total(&times));
@@ -82,8 +85,8 @@ pub(super) fn break_down(
     })
 }
 
-/// Every board's [`Times`], in a file so that memory does not grow with the boards.
-fn first_pass(input: &Input, engine: &Engine) -> Result<impl Read + Send + use<>> {
+/// Every board's [`PhaseTimes`], in a file so that memory does not grow with the boards.
+fn first_pass(input: &PreparedInput, engine: &Engine) -> Result<impl Read + Send + use<>> {
     let mut writer = BufWriter::new(tempfile::tempfile()?);
     each_board(input, engine, |timing, _| {
         Ok(writer.write_all(timing.times().map(u64::to_ne_bytes).as_flattened())?)
@@ -93,21 +96,21 @@ fn first_pass(input: &Input, engine: &Engine) -> Result<impl Read + Send + use<>
     Ok(BufReader::new(file))
 }
 
+/// Solves `input`, and calls `visit` with each board's timing and cells, in order.
 fn each_board(
-    input: &Input,
+    input: &PreparedInput,
     engine: &Engine,
-    mut visit: impl FnMut(&Timing, Grid) -> Result<()> + Send,
+    mut visit: impl FnMut(&BoardTiming, Grid) -> Result<()> + Send,
 ) -> Result<engine::Summary> {
     let columns = csv::ByteRecord::from(&BOARD_COLUMNS[..]);
     let mut row = csv::ByteRecord::new();
     let mut printer = Printer::new(Layout { board_timings: true, ..Layout::default() });
-    let boards = crate::Input::of_problem(input.problem, Source::open(&input.path)?, false)?;
-    printer.run(boards, engine, |solved, printed| {
+    printer.run(input.open()?, engine, |solved, printed| {
         let mut rows =
             csv::ReaderBuilder::new().has_headers(false).from_reader(printed.board_rows());
         let mut parts = solved.parts().map(|solved| solved.part);
         while rows.read_byte_record(&mut row)? {
-            let timing: Timing = row.deserialize(Some(&columns))?;
+            let timing: BoardTiming = row.deserialize(Some(&columns))?;
             let part = parts.find(|part| part.board == timing.board);
             visit(&timing, part.expect("a board's row comes with its last part").grid)?;
         }
@@ -127,7 +130,7 @@ pub(super) fn keep_slowest_boards(Breakdowns { breakdowns }: &mut Breakdowns) {
     }
 }
 
-fn slow_board(timing: &Timing, grid: Grid, total_ns: u64) -> SlowBoard {
+fn slow_board(timing: &BoardTiming, grid: Grid, total_ns: u64) -> SlowBoard {
     let kept = |side: usize| 1..=side.min(KEPT_SIDE) as u16;
     let cell = |x, y| if grid.is_piece(Position::new(x, y)) { 'X' } else { '.' };
     let row = |y| kept(grid.width()).map(|x| cell(x, y)).collect();

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::baseline::{BaselineComparison, Change, ChangeKind};
-use super::gate::{Comparison, Finding, GateResult};
-use super::summary::Row;
+use super::gate::{GateComparison, GateFinding, GateResult};
+use super::summary::SummaryRow;
 use crate::toolkit::output::report::figures::{self, printable};
 use crate::toolkit::output::report::table::Column::{Number, Text};
 use crate::toolkit::output::report::table::Table;
@@ -19,7 +19,8 @@ impl fmt::Display for GateResult<'_> {
 
 impl GateResult<'_> {
     pub(super) fn conclusion(&self) -> String {
-        let (reference, finding) = (&self.gate.reference, self.finding());
+        let reference = &self.gate.reference;
+        let finding = self.finding();
         let threshold = format!("{}%", (self.gate.threshold * 1e4).round() / 100.0);
         let compared = counted(self.comparisons.len() as u64, "comparison");
         let share = format!("{} of {compared}", self.count(finding));
@@ -27,14 +28,14 @@ impl GateResult<'_> {
             _ if self.comparisons.is_empty() => {
                 format!("The gate cannot tell: no contender ran beside {reference}.")
             }
-            Finding::Passes => format!(
+            GateFinding::Passes => format!(
                 "The gate passes: nothing is over {threshold} slower than {reference}, in {compared}."
             ),
-            Finding::Slower => {
+            GateFinding::Slower => {
                 format!("The gate fails: over {threshold} slower than {reference} in {share}.")
             }
-            Finding::Failed => format!("The gate fails: a run was not accepted in {share}."),
-            Finding::Undecided => format!(
+            GateFinding::Failed => format!("The gate fails: a run was not accepted in {share}."),
+            GateFinding::Undecided => format!(
                 "The gate cannot tell: in {share}, the difference is too near {threshold} for the noise. \
                  Raise --max-runs, or use a longer input or a steadier --metric."
             ),
@@ -52,29 +53,26 @@ impl GateResult<'_> {
             Number("threads"),
             Number("rounds"),
         ];
-        let line =
-            |&Comparison { input, contender, threads, rounds, ratio, finding, .. }: &Comparison| {
-                let [mean, low, high] =
-                    ratio.map(|it| [it.mean, it.low, it.high].map(change)).unwrap_or_default();
-                let words = match finding {
-                    Finding::Passes => "passes",
-                    Finding::Slower => "slower",
-                    Finding::Undecided => "cannot tell",
-                    Finding::Failed => "not accepted",
-                };
-                let (threads, rounds) = (threads.to_string(), rounds.to_string());
-                let cells = [
-                    input.into(),
-                    contender.into(),
-                    words.into(),
-                    mean,
-                    low,
-                    high,
-                    threads,
-                    rounds,
-                ];
-                (cells, matches!(finding, Finding::Slower | Finding::Failed))
+        let line = |comparison: &GateComparison| {
+            let ratio = comparison.ratio;
+            let words = match comparison.finding {
+                GateFinding::Passes => "passes",
+                GateFinding::Slower => "slower",
+                GateFinding::Undecided => "cannot tell",
+                GateFinding::Failed => "not accepted",
             };
+            let cells = [
+                comparison.input.into(),
+                comparison.contender.into(),
+                words.into(),
+                ratio.map(|ratio| change(ratio.mean)).unwrap_or_default(),
+                ratio.map(|ratio| change(ratio.low)).unwrap_or_default(),
+                ratio.map(|ratio| change(ratio.high)).unwrap_or_default(),
+                comparison.threads.to_string(),
+                comparison.rounds.to_string(),
+            ];
+            (cells, matches!(comparison.finding, GateFinding::Slower | GateFinding::Failed))
+        };
         Table::new(columns, self.comparisons.iter().map(line))
     }
 }
@@ -116,9 +114,9 @@ impl BaselineComparison<'_> {
             Text("finding"),
         ];
         let line = |&Change { before, after, noise, kind }: &Change| {
-            let median = |row: &Row| Some(row.outcome.ok()?.by(self.metric)?.median);
-            let cost = |row: &Row| {
-                median(row).map_or(row.verdict().to_string(), |it| self.metric.figure(it))
+            let median = |row: &SummaryRow| Some(row.outcome.ok()?.by(self.metric)?.median);
+            let cost = |row: &SummaryRow| {
+                median(row).map_or(row.verdict().to_string(), |cost| self.metric.figure(cost))
             };
             let ratio = median(before).zip(median(after)).map(|(old, new)| new / old);
             let noise = noise.zip(median(before)).map(|(noise, old)| noise / old);

@@ -1,13 +1,13 @@
 //! Made-up results for the unit tests.
 
 use super::store::Results;
-use super::store::manifest::{Contender, Input, Machine, Manifest, Method};
-use super::store::runs::Run;
+use super::store::manifest::{ContenderRecord, InputRecord, Machine, Manifest, Method};
+use super::store::runs::RunRecord;
 use crate::toolkit::judge::verdict::Verdict;
 
 /// An accepted run of 1,000 pairs.
-pub(super) fn run(input: &str, contender: &str, wall_s: f64) -> Run {
-    Run {
+pub(super) fn run(input: &str, contender: &str, wall_s: f64) -> RunRecord {
+    RunRecord {
         input: input.into(),
         contender: contender.into(),
         threads: 1,
@@ -26,17 +26,17 @@ pub(super) fn run(input: &str, contender: &str, wall_s: f64) -> Run {
 }
 
 /// A run with seven wrong pairs.
-pub(super) fn wrong_run(input: &str, contender: &str, wall_s: f64) -> Run {
-    Run { verdict: Verdict::WrongAnswer, wrong_pairs: 7, ..run(input, contender, wall_s) }
+pub(super) fn wrong_run(input: &str, contender: &str, wall_s: f64) -> RunRecord {
+    RunRecord { verdict: Verdict::WrongAnswer, wrong_pairs: 7, ..run(input, contender, wall_s) }
 }
 
 /// `runs`, with a manifest that lists their names. Each input's hash is its name.
-pub(super) fn results(runs: impl IntoIterator<Item = Run>) -> Results {
+pub(super) fn results(runs: impl IntoIterator<Item = RunRecord>) -> Results {
     let runs = Vec::from_iter(runs);
-    let names = |name: fn(&Run) -> &String| {
+    let names = |name: fn(&RunRecord) -> &String| {
         std::collections::BTreeSet::from_iter(runs.iter().map(name).cloned()).into_iter()
     };
-    let input = |name: String| Input {
+    let input = |name: String| InputRecord {
         sha256: name.clone(),
         name,
         bytes: 10_000,
@@ -45,7 +45,7 @@ pub(super) fn results(runs: impl IntoIterator<Item = Run>) -> Results {
         sample_of: None,
         origin: None,
     };
-    let contender = |name: String| Contender { command: name.clone(), name };
+    let contender = |name: String| ContenderRecord { command: name.clone(), name };
     let manifest = Manifest {
         version: "0.1.0".into(),
         started: "2001-01-01T00:00:00Z".into(),

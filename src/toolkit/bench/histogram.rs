@@ -32,7 +32,8 @@ impl Histogram {
             self.counts.lowest_equivalent(ns as u64)
         };
         let bins = (0..u64::BITS * BINS_PER_DOUBLING).filter_map(|bin| {
-            let (from_ns, to_ns) = (edge(bin), edge(bin + 1));
+            let from_ns = edge(bin);
+            let to_ns = edge(bin + 1);
             let boards = self.counts.count_between(from_ns, to_ns - 1);
             (boards > 0).then_some(Bin { from_ns, to_ns, boards })
         });

@@ -10,23 +10,26 @@ use anyhow::{Context, Result, ensure};
 use digest_io::IoWrapper;
 use sha2::{Digest, Sha256};
 
-use super::store::manifest;
-use crate::engine;
-use crate::input::Warnings;
+use super::store::manifest::InputRecord;
+use crate::board;
+use crate::engine::{self, Engine};
+use crate::input::{Input, InputError, Source, Warnings};
 use crate::problem::Problem;
+use crate::solve::Kernel;
 use crate::toolkit::judge::answer_key;
 use crate::toolkit::system::process::Scratch;
 
-pub(crate) struct Input {
+pub(crate) struct PreparedInput {
     pub(super) problem: &'static Problem,
-    pub(super) record: manifest::Input,
+    pub(super) record: InputRecord,
     pub(super) path: PathBuf,
-    /// The right output.
+    /// The file that holds the right output.
     pub(super) answers: PathBuf,
-    /// For a full standard input: contenders whose first run takes longer are left to its sample.
-    pub(super) patience: Option<Duration>,
-    /// For a standard input past the judge's limits: an outside program that fails it is skipped.
-    pub(super) spares_programs: bool,
+    /// Only a full standard input has it. A contender whose first run takes longer is skipped,
+    /// and is known by its runs on the small input alone.
+    pub(super) first_run_limit: Option<Duration>,
+    /// Only a standard input may be. An outside program that fails it is skipped.
+    pub(super) is_past_judges_limits: bool,
 }
 
 /// The user's files, each named by its file name unless that is shared.
@@ -36,22 +39,24 @@ pub(crate) fn given_inputs(
     threads: usize,
     scratch: &Scratch,
     mut warn: impl FnMut(&Warnings),
-) -> Result<Vec<Input>> {
+) -> Result<Vec<PreparedInput>> {
     let mut namesakes = HashMap::<_, usize>::new();
-    paths.iter().for_each(|path| *namesakes.entry(path.file_name()).or_default() += 1);
-    let mut inputs = Vec::<Input>::new();
+    for path in paths {
+        *namesakes.entry(path.file_name()).or_default() += 1;
+    }
+    let mut inputs = Vec::<PreparedInput>::new();
     for path in paths {
         let unique_name = path.file_name().filter(|&name| namesakes[&Some(name)] == 1);
         let name = unique_name.unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
         ensure!(inputs.iter().all(|input| input.record.name != name), "{name} is given twice");
-        let (input, warnings) = Input::prepare(problem, name, path, threads, scratch)?;
+        let (input, warnings) = PreparedInput::prepare(problem, name, path, threads, scratch)?;
         warn(&warnings);
         inputs.push(input);
     }
     Ok(inputs)
 }
 
-impl Input {
+impl PreparedInput {
     pub(super) fn prepare(
         problem: &'static Problem,
         name: String,
@@ -65,7 +70,7 @@ impl Input {
         let engine::Summary { boards, pairs, warnings, .. } = summary;
         let input = Self {
             problem,
-            record: manifest::Input {
+            record: InputRecord {
                 name,
                 sha256,
                 bytes,
@@ -76,10 +81,31 @@ impl Input {
             },
             path,
             answers,
-            patience: None,
-            spares_programs: false,
+            first_run_limit: None,
+            is_past_judges_limits: false,
         };
         Ok((input, warnings))
+    }
+
+    /// Opens it for a pass of our own engine.
+    pub(super) fn open(&self) -> Result<Input<'static>, InputError> {
+        Input::of_problem(self.problem, Source::open(&self.path)?, false)
+    }
+
+    /// The number of the first board that `kernel` is not made for, with the kernel's refusal.
+    pub(super) fn first_unsuited_board(
+        &self,
+        kernel: Kernel,
+        threads: usize,
+    ) -> Result<Option<(u64, board::Error)>, InputError> {
+        let engine = Engine { kernel, ..Engine::new().with_threads(threads) };
+        match engine.solve(self.open()?, |_| Ok(())) {
+            Ok(_) => Ok(None),
+            Err(InputError::Board {
+                board, error: error @ board::Error::Unsuited { .. }, ..
+            }) => Ok(Some((board, error))),
+            Err(error) => Err(error),
+        }
     }
 }
 

@@ -1,6 +1,9 @@
 //! Whether runs had to share the machine's cores with other work.
+//!
+//! A run's *wait* is the time in which it had no core although no core was idle. That tells load
+//! from sleep: a program that sleeps on a quiet machine leaves a core idle meanwhile.
 
-use super::store::runs::Run;
+use super::store::runs::RunRecord;
 use crate::toolkit::output::statistics::Spread;
 
 /// A wait shorter than this, or than this share of the rest of the run, is no load.
@@ -18,13 +21,13 @@ const SLEEPERS_SHARE: f64 = 0.05;
 pub(super) struct Load {
     wall_s: f64,
     cpu_s: f64,
-    /// The time that other work took from it. The first release did not record that.
+    /// Its wait, which is unknown if the results hold no idle times.
     pub waited_s: Option<f64>,
 }
 
 impl Load {
     /// `runs` must not be empty.
-    pub fn of(runs: &[&Run], cores: usize) -> Self {
+    pub fn of(runs: &[&RunRecord], cores: usize) -> Self {
         let median = |amounts: Vec<f64>| Spread::of(amounts).expect("a run").median;
         let waits: Option<Vec<f64>> = runs.iter().map(|run| waited_s(run, cores)).collect();
         // The mean evens out the ticks, and the median passes over one disturbed run.
@@ -41,12 +44,14 @@ impl Load {
 
     /// Whether the recorded wait lengthened the runs by more than `share`.
     pub fn exceeds(self, share: f64) -> bool {
-        let least =
-            |waited: f64| ((self.wall_s - waited) * share.max(SMALLEST_SHARE)).max(SHORTEST_WAIT_S);
-        self.waited_s.is_some_and(|waited| waited > least(waited))
+        let Some(waited_s) = self.waited_s else { return false };
+        let undisturbed_s = self.wall_s - waited_s;
+        waited_s > (undisturbed_s * share.max(SMALLEST_SHARE)).max(SHORTEST_WAIT_S)
     }
 
-    /// With a wait inferred, if none was recorded. Time off the cores is sleep or waiting, and
+    /// The same load, with its wait inferred if none was recorded.
+    ///
+    /// Time off the cores is sleep or waiting, and
     /// `other` runs of the same program may show how much of it is sleep.
     pub fn or_inferred_from(self, other: Self) -> Self {
         let slept_s = other.waited_s.map_or(0.0, |waited| other.wall_s - other.cpu_s - waited);
@@ -59,7 +64,7 @@ impl Load {
 
 /// The time in which one of the run's threads had no core although no core was idle.
 /// It is negative if cores were to spare, but by no more than one tick can hide.
-fn waited_s(run: &Run, cores: usize) -> Option<f64> {
+fn waited_s(run: &RunRecord, cores: usize) -> Option<f64> {
     let busy_threads = (run.cpu_s() / run.wall_s).round() as usize;
     let threads = run.threads.max(busy_threads).min(cores).max(1) as f64;
     Some((run.wall_s - (run.cpu_s() + run.idle_s?) / threads).max(-TICK_S))
@@ -72,7 +77,7 @@ mod tests {
 
     /// On two cores.
     fn load(threads: usize, wall_s: f64, user_s: f64, idle_s: Option<f64>) -> Load {
-        Load::of(&[&Run { threads, user_s, idle_s, ..run("1.in", "a", wall_s) }], 2)
+        Load::of(&[&RunRecord { threads, user_s, idle_s, ..run("1.in", "a", wall_s) }], 2)
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::store::runs::Run;
+use super::store::runs::RunRecord;
 use crate::toolkit::output::report::figures;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
@@ -18,8 +18,9 @@ pub(crate) enum Metric {
 }
 
 impl Metric {
-    /// Never zero, since it divides. `None` if the run's instructions were not counted.
-    pub(super) fn of(self, run: &Run) -> Option<f64> {
+    /// What `run` cost, or `None` if its instructions were not counted. It is never zero, so
+    /// that ratios can be taken.
+    pub(super) fn of(self, run: &RunRecord) -> Option<f64> {
         let amount = match self {
             Self::Wall => run.wall_s,
             Self::Cpu => run.cpu_s(),
@@ -32,8 +33,18 @@ impl Metric {
         self != Self::Instructions
     }
 
+    /// `amount` as people read it.
     pub(super) fn figure(self, amount: f64) -> String {
         if self.is_time() { figures::seconds(amount) } else { figures::amount(amount) }
+    }
+
+    /// As `--metric` and the stored files spell it.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Wall => "wall",
+            Self::Cpu => "cpu",
+            Self::Instructions => "instructions",
+        }
     }
 
     pub(super) fn description(self) -> &'static str {

@@ -6,14 +6,13 @@ use std::fmt;
 
 use super::metric::Metric;
 use super::standing::{Standing, standings};
-use super::store::manifest::{Input, Method};
-use super::store::runs::Run;
-use super::summary::{self, Row, Summary, Timing, TimingWarning};
+use super::store::manifest::{InputRecord, Method};
+use super::store::runs::RunRecord;
+use super::summary::{self, Summary, SummaryRow, TimingWarning};
 use crate::toolkit::judge::verdict::Verdict;
 use crate::toolkit::output::report::figures::{self, printable};
 use crate::toolkit::output::report::table::Column::{Number, Text};
 use crate::toolkit::output::report::table::Table;
-use crate::toolkit::output::statistics::Spread;
 use crate::toolkit::output::wording::counted;
 
 impl fmt::Display for Summary<'_> {
@@ -25,20 +24,24 @@ impl fmt::Display for Summary<'_> {
             }
             writeln!(f)?;
         }
-        let (metric, standings) = (self.results.manifest.method.measure(), standings(self));
+        let metric = self.results.manifest.method.metric_in_words();
+        let standings = standings(self);
         write!(
             f,
             "Overall, by {metric}, with ratios over {}\n{}",
             shared_inputs(&standings),
             overall(&standings)
         )?;
-        self.gate.iter().try_for_each(|gate| write!(f, "\n{gate}"))
+        if let Some(gate) = &self.gate {
+            write!(f, "\n{gate}")?;
+        }
+        Ok(())
     }
 }
 
 impl Method {
     /// The metric in words, with what counted it.
-    pub(super) fn measure(&self) -> String {
+    pub(super) fn metric_in_words(&self) -> String {
         let counter = self.counter.map(|counter| format!(", as counted by {counter}"));
         format!("{}{}", self.metric.description(), counter.unwrap_or_default())
     }
@@ -59,23 +62,27 @@ impl Summary<'_> {
         }
         use TimingWarning::{Few, Loaded, Noisy, Short};
         for warning in [Short, Noisy, Few, Loaded] {
-            // Whoever is too quick for a sample is timed on its full input.
-            let matters = |row: &&Row| warning != Short || !self.has_full_input(row);
-            let rows = self
-                .rows
-                .iter()
-                .filter(|row| row.timing_warnings().contains(&warning))
-                .filter(matters)
-                .count();
+            let rows = self.rows.iter().filter(|row| self.is_warned_of(row, warning)).count();
             if rows > 0 {
-                let (rows, mark) = (counted(rows as u64, "row"), warning.mark());
-                warnings.push(format!("{rows} marked \"{mark}\": {}", warning.advice()));
+                let rows = counted(rows as u64, "row");
+                warnings.push(format!(
+                    "{rows} marked \"{}\": {}",
+                    warning.mark(),
+                    warning.advice()
+                ));
             }
         }
         warnings
     }
 
-    fn has_full_input(&self, sample: &Row) -> bool {
+    fn is_warned_of(&self, row: &SummaryRow, warning: TimingWarning) -> bool {
+        // Whoever is too quick for a small input is timed on its full input.
+        let is_harmless = warning == TimingWarning::Short && self.has_full_input(row);
+        !is_harmless && row.timing_warnings().contains(&warning)
+    }
+
+    /// Whether `sample` is on a small standard input, and its contender ran the full one too.
+    fn has_full_input(&self, sample: &SummaryRow) -> bool {
         let mut rows = self.rows.iter().filter(|row| row.contender == sample.contender);
         sample.input.sample_of.as_ref().is_some_and(|full| rows.any(|row| row.input.name == *full))
     }
@@ -112,44 +119,55 @@ impl TimingWarning {
     }
 }
 
-pub(super) fn size(Input { boards, pairs, bytes, .. }: &Input) -> String {
-    let (boards, pairs) = (counted(*boards, "board"), counted(*pairs, "pair"));
-    format!("{boards}, {pairs}, {}", figures::bytes(*bytes))
+pub(super) fn size(InputRecord { boards, pairs, bytes, .. }: &InputRecord) -> String {
+    format!(
+        "{}, {}, {}",
+        counted(*boards, "board"),
+        counted(*pairs, "pair"),
+        figures::bytes(*bytes)
+    )
 }
 
 /// What went wrong on `input`, and who was left out for what reason.
-pub(super) fn failures_and_skips(summary: &Summary, input: &Input, rows: &[Row]) -> Vec<String> {
+pub(super) fn failures_and_skips(
+    summary: &Summary,
+    input: &InputRecord,
+    rows: &[SummaryRow],
+) -> Vec<String> {
     let manifest = &summary.results.manifest;
+    let mut lines = Vec::new();
+    for run in rows.iter().filter_map(SummaryRow::failure) {
+        let line = format!("{}: {}", run.contender, run.detail);
+        if !fails_alike_everywhere(summary, run) {
+            lines.push(line);
+        } else if input.name == manifest.inputs[0].name {
+            lines.push(line + " (the same on every input)");
+        }
+    }
     let mut skipped = BTreeMap::<_, Vec<&str>>::new();
     for skip in manifest.skips.iter().filter(|skip| skip.input == input.name) {
         skipped.entry(&skip.reason).or_default().push(&skip.contender);
     }
-    let skips =
-        skipped.iter().map(|(reason, names)| format!("skipped {}: {reason}", names.join(", ")));
-    let failures = rows.iter().filter_map(|row| row.outcome.err());
-    // A failure that is the same on every input is told once, with the first.
-    let line = |run: &Run| {
-        let is_same = |row: &Row| {
-            row.contender == run.contender && row.outcome.is_err_and(|it| it.detail == run.detail)
-        };
-        let line = format!("{}: {}", run.contender, run.detail);
-        match &manifest.inputs[..] {
-            [first, _, ..]
-                if summary.by_input().filter(|(_, rows)| rows.iter().any(is_same)).count()
-                    == manifest.inputs.len() =>
-            {
-                (first.name == input.name).then(|| line + " (the same on every input)")
-            }
-            _ => Some(line),
-        }
-    };
-    failures.filter_map(line).chain(skips).collect()
+    for (reason, names) in skipped {
+        lines.push(format!("skipped {}: {reason}", names.join(", ")));
+    }
+    lines
+}
+
+/// Whether there are several inputs, and the contender of `failure` fails in that way on them all.
+fn fails_alike_everywhere(summary: &Summary, failure: &RunRecord) -> bool {
+    let is_alike =
+        |run: &RunRecord| run.contender == failure.contender && run.detail == failure.detail;
+    let has_one_alike =
+        |rows: &[SummaryRow]| rows.iter().filter_map(SummaryRow::failure).any(is_alike);
+    summary.results.manifest.inputs.len() > 1
+        && summary.by_input().all(|(_, rows)| has_one_alike(rows))
 }
 
 /// The rows of one input: the ranked ones, fastest first, and then the others.
-pub(super) fn timings(rows: &[Row]) -> Table {
+pub(super) fn timings(rows: &[SummaryRow]) -> Table {
     let mut rows = Vec::from_iter(rows);
-    let order = |row: &Row| row.ratio.unwrap_or(f64::INFINITY);
+    let order = |row: &SummaryRow| row.ratio.unwrap_or(f64::INFINITY);
     rows.sort_by(|a, b| order(a).total_cmp(&order(b)));
     let columns = [
         Text("contender"),
@@ -164,40 +182,45 @@ pub(super) fn timings(rows: &[Row]) -> Table {
         Number("ratio"),
         Text("note"),
     ];
-    let line = |row: &Row| {
-        let timed = |text: fn(Timing) -> String| row.outcome.map(text).unwrap_or_default();
-        let cost = |text: &dyn Fn(Spread) -> String| row.cost().map(text).unwrap_or_default();
-        // The metric has the median's column, and so needs no other.
-        let beside = |metric: Metric| {
-            let time =
-                row.outcome.ok().and_then(|it| it.by(metric)).filter(|_| metric != row.metric);
-            time.map(|time| figures::seconds(time.median)).unwrap_or_default()
-        };
-        let note = match (row.outcome, row.ratio) {
-            (Err(run), _) => wrong_pairs(run),
-            (Ok(_), None) => "failed elsewhere".into(),
-            _ => Vec::from_iter(row.timing_warnings().into_iter().map(TimingWarning::mark))
-                .join(", "),
-        };
-        let cells = [
-            row.contender.into(),
-            row.threads.to_string(),
-            row.verdict().to_string(),
-            cost(&|cost| row.metric.figure(cost.median)),
-            cost(&|cost| format!("{:.1}%", 100.0 * cost.mad / cost.median)),
-            beside(Metric::Wall),
-            beside(Metric::Cpu),
-            timed(|timing| figures::bytes(timing.peak_rss_bytes)),
-            row.pairs_per_s().map(figures::amount).unwrap_or_default(),
-            row.ratio.map(figures::ratio).unwrap_or_default(),
-            note,
-        ];
-        (cells, row.outcome.is_err())
-    };
-    Table::new(columns, rows.into_iter().map(line))
+    Table::new(columns, rows.into_iter().map(|row| (timing_cells(row), row.outcome.is_err())))
 }
 
-fn wrong_pairs(run: &Run) -> String {
+/// The cells for the columns of [`timings`].
+fn timing_cells(row: &SummaryRow) -> [String; 11] {
+    let timing = row.outcome.ok();
+    let cost = row.cost();
+    // The metric has the median's column, and so needs no other.
+    let time_unless_metric = |metric: Metric| {
+        let time = timing?.by(metric).filter(|_| metric != row.metric)?;
+        Some(figures::seconds(time.median))
+    };
+    let cells = [
+        Some(row.contender.into()),
+        Some(row.threads.to_string()),
+        Some(row.verdict().to_string()),
+        cost.map(|cost| row.metric.figure(cost.median)),
+        cost.map(|cost| format!("{:.1}%", 100.0 * cost.mad / cost.median)),
+        time_unless_metric(Metric::Wall),
+        time_unless_metric(Metric::Cpu),
+        timing.map(|timing| figures::bytes(timing.peak_rss_bytes)),
+        row.pairs_per_s().map(figures::amount),
+        row.ratio.map(figures::ratio),
+        Some(note(row)),
+    ];
+    cells.map(Option::unwrap_or_default)
+}
+
+fn note(row: &SummaryRow) -> String {
+    if let Some(run) = row.failure() {
+        return wrong_pairs(run);
+    }
+    if row.ratio.is_none() {
+        return "failed elsewhere".into();
+    }
+    Vec::from_iter(row.timing_warnings().into_iter().map(TimingWarning::mark)).join(", ")
+}
+
+fn wrong_pairs(run: &RunRecord) -> String {
     let fault = if run.verdict == Verdict::WrongAnswer { "wrong" } else { "wrong or missing" };
     format!("{} of {} {fault}", figures::count(run.wrong_pairs), counted(run.pairs, "pair"))
 }
@@ -207,6 +230,7 @@ pub(super) fn shared_inputs(standings: &[Standing]) -> String {
     counted(standings.first().map_or(0, |best| best.shared_inputs as u64), "input")
 }
 
+/// The ranking over all the inputs.
 pub(super) fn overall(standings: &[Standing]) -> Table {
     let columns = [
         Number("rank"),

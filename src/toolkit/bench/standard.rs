@@ -17,7 +17,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde::Deserialize;
 
-use super::input::Input;
+use super::input::PreparedInput;
 use crate::problem::Problem;
 use crate::toolkit::generate::{self, Amount, Density, Ends, Family, Generator, Recipe, Sizes};
 use crate::toolkit::system::file::cannot_write;
@@ -34,7 +34,7 @@ const FAMILIES: [&str; 4] = ["sparse", "random", "maze", "staircase"];
 
 /// A row of `workloads.csv`. Sides, densities and pairs may be ranges.
 #[derive(Deserialize)]
-struct Definition {
+struct WorkloadDefinition {
     name: String,
     family: String,
     sides: String,
@@ -52,23 +52,24 @@ pub(crate) fn standard_inputs(
     scale: f64,
     threads: usize,
     scratch: &Scratch,
-) -> Result<Vec<Input>> {
+) -> Result<Vec<PreparedInput>> {
     if problem.holds_one_case() {
         ensure!(scale == 1.0, "a file of {problem} holds one board, so --scale cannot apply");
         return FAMILIES.iter().map(|family| largest_case(problem, family, scratch)).collect();
     }
     let mut inputs = Vec::new();
     for row in csv::Reader::from_reader(&include_bytes!("workloads.csv")[..]).into_deserialize() {
-        let workload: Definition = row?;
-        let write = |name: String, boards: u64, pairs: &str| -> Result<Input> {
+        let workload: WorkloadDefinition = row?;
+        let write = |name: String, boards: u64, pairs: &str| -> Result<PreparedInput> {
             let boards = (boards as f64 * scale).ceil() as u64;
-            let (recipe, path) = (workload.recipe(pairs), scratch.file());
+            let recipe = workload.recipe(pairs);
+            let path = scratch.file();
             let mut file = File::create(&path).with_context(|| cannot_write(&path))?;
             generate::write(&recipe, Amount::Boards(boards), threads, &mut file, |_, _| ())
                 .with_context(|| cannot_write(&path))?;
-            let (mut input, _) = Input::prepare(problem, name, &path, threads, scratch)?;
+            let (mut input, _) = PreparedInput::prepare(problem, name, &path, threads, scratch)?;
             input.record.origin = Some(workload.command(boards, pairs));
-            input.spares_programs = *recipe.sizes.widths.end() > JUDGE_SIDE;
+            input.is_past_judges_limits = *recipe.sizes.widths.end() > JUDGE_SIDE;
             Ok(input)
         };
         let mut sample = write(
@@ -78,14 +79,19 @@ pub(crate) fn standard_inputs(
         )?;
         sample.record.sample_of = Some(workload.name.clone());
         let mut full = write(workload.name.clone(), workload.full_boards, &workload.full_pairs)?;
-        full.patience = Some(FIRST_RUN_LIMIT.mul_f64(scale.max(1.0)));
+        full.first_run_limit = Some(FIRST_RUN_LIMIT.mul_f64(scale.max(1.0)));
         inputs.extend([sample, full]);
     }
     Ok(inputs)
 }
 
-fn largest_case(problem: &'static Problem, family: &str, scratch: &Scratch) -> Result<Input> {
-    let (side, path) = (problem.longest_side(), scratch.file());
+fn largest_case(
+    problem: &'static Problem,
+    family: &str,
+    scratch: &Scratch,
+) -> Result<PreparedInput> {
+    let side = problem.longest_side();
+    let path = scratch.file();
     let recipe = Recipe {
         family: <Family as ValueEnum>::from_str(family, false).expect("a family's name"),
         sizes: Sizes::exactly(side, side),
@@ -96,14 +102,14 @@ fn largest_case(problem: &'static Problem, family: &str, scratch: &Scratch) -> R
     };
     let text = Generator::default().file_text(problem, &recipe, 0);
     std::fs::write(&path, text).with_context(|| cannot_write(&path))?;
-    let (mut input, _) = Input::prepare(problem, family.into(), &path, 1, scratch)?;
+    let (mut input, _) = PreparedInput::prepare(problem, family.into(), &path, 1, scratch)?;
     input.record.origin = Some(format!(
         "minlink gen --problem {problem} --family {family} --size {side} --seed {SEED}"
     ));
     Ok(input)
 }
 
-impl Definition {
+impl WorkloadDefinition {
     fn recipe(&self, pairs: &str) -> Recipe {
         let density = self.density.as_deref().map_or(Recipe::DEFAULT_DENSITY, |percent| {
             let (least, most) = range(percent).into_inner();
@@ -119,6 +125,7 @@ impl Definition {
         }
     }
 
+    /// The command that writes the same bytes.
     fn command(&self, boards: u64, pairs: &str) -> String {
         let Self { family, sides, density, .. } = self;
         let density = String::from_iter(density.iter().map(|share| format!(" --density {share}%")));
@@ -129,6 +136,7 @@ impl Definition {
     }
 }
 
+/// Reads `3` or `2..12`, from our own table.
 fn range<T: FromStr<Err: std::fmt::Debug>>(text: &str) -> RangeInclusive<T> {
     let (low, high) = text.split_once("..").unwrap_or((text, text));
     low.parse().expect("a number")..=high.parse().expect("a number")

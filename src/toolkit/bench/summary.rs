@@ -3,17 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use anyhow::Result;
-
 use super::gate::GateResult;
 use super::load::Load;
 use super::metric::Metric;
 use super::store::Results;
-use super::store::manifest::Input;
-use super::store::runs::Run;
+use super::store::manifest::InputRecord;
+use super::store::runs::RunRecord;
 use crate::toolkit::judge::verdict::Verdict;
-use crate::toolkit::output::report::spreadsheet;
-use crate::toolkit::output::statistics::{Interval, Spread};
+use crate::toolkit::output::statistics::Spread;
 
 /// Below this, starting the process is a visible share of the time.
 pub(super) const SHORTEST_TRUSTED_S: f64 = 0.02;
@@ -23,23 +20,25 @@ pub(super) const FEWEST_TRUSTED_RUNS: usize = 3;
 
 pub(crate) struct Summary<'a> {
     pub(super) results: &'a Results,
-    /// By input, then contender, both in the manifest's order, then thread count.
-    pub(super) rows: Vec<Row<'a>>,
+    /// Sorted by input and then by contender, both in the manifest's order, and then by threads.
+    pub(super) rows: Vec<SummaryRow<'a>>,
     pub gate: Option<GateResult<'a>>,
 }
 
-pub(super) struct Row<'a> {
-    pub input: &'a Input,
+/// One contender's runs on one input, with one thread count.
+pub(super) struct SummaryRow<'a> {
+    pub input: &'a InputRecord,
     pub contender: &'a str,
     pub threads: usize,
     pub metric: Metric,
     /// The worst failed run, or the timing if none failed.
-    pub outcome: Result<Timing, &'a Run>,
+    pub outcome: Result<Timing, &'a RunRecord>,
     /// The metric's median over the least ranked median on this input. A contender
     /// that failed on any input has none.
     pub ratio: Option<f64>,
 }
 
+/// What a row's runs cost, all of which were accepted.
 #[derive(Clone, Copy)]
 pub(super) struct Timing {
     pub wall: Spread,
@@ -80,7 +79,7 @@ impl<'a> Summary<'a> {
             let key = (inputs[&*run.input], contenders[&*run.contender], run.threads);
             groups.entry(key).or_default().push(run);
         }
-        let rows = groups.into_iter().map(|((input, _, threads), runs)| Row {
+        let rows = groups.into_iter().map(|((input, _, threads), runs)| SummaryRow {
             input: &manifest.inputs[input],
             contender: &runs[0].contender,
             threads,
@@ -106,7 +105,7 @@ impl<'a> Summary<'a> {
     }
 
     /// Every input with its rows, of which it has none if everyone skipped it.
-    pub(super) fn by_input(&self) -> impl Iterator<Item = (&'a Input, &[Row<'a>])> {
+    pub(super) fn by_input(&self) -> impl Iterator<Item = (&'a InputRecord, &[SummaryRow<'a>])> {
         let mut groups = self.rows.chunk_by(on_one_input).peekable();
         self.results.manifest.inputs.iter().map(move |input| {
             (input, groups.next_if(|rows| rows[0].input.name == input.name).unwrap_or_default())
@@ -114,67 +113,27 @@ impl<'a> Summary<'a> {
     }
 
     /// The rows of each contender on each input.
-    pub(super) fn by_input_and_contender(&self) -> impl Iterator<Item = &[Row<'a>]> {
+    pub(super) fn by_input_and_contender(&self) -> impl Iterator<Item = &[SummaryRow<'a>]> {
         self.rows.chunk_by(|a, b| on_one_input(a, b) && a.contender == b.contender)
-    }
-
-    /// `summary.csv`.
-    pub fn to_csv(&self) -> Result<Vec<u8>> {
-        const HEADER: &str = "input,contender,threads,verdict,median_s,mad_s,min_s,max_s,\
-                              pairs_per_s,ratio,runs,wrong_pairs,cpu_s,peak_rss_bytes,\
-                              metric,waited_s,instructions,gate,gate_ratio,gate_low,gate_high";
-        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-        writer.write_record(HEADER.split(','))?;
-        for row in &self.rows {
-            let timing = row.outcome.ok();
-            let time = |of: fn(Timing) -> f64| timing.map(|timing| format!("{:.6}", of(timing)));
-            let mut comparisons = self.gate.iter().flat_map(|gate| &gate.comparisons);
-            let key = (&*row.input.name, row.contender, row.threads);
-            let gated = comparisons.find(|it| (it.input, it.contender, it.threads) == key);
-            let gate_ratio = |of: fn(Interval) -> f64| {
-                gated.and_then(|it| it.ratio).map(|ratio| format!("{:.3}", of(ratio)))
-            };
-            // A tuple may have no more than sixteen fields.
-            let first_columns = (
-                spreadsheet::escaped(&row.input.name),
-                spreadsheet::escaped(row.contender),
-                row.threads,
-                row.verdict(),
-                time(|timing| timing.wall.median),
-                time(|timing| timing.wall.mad),
-                time(|timing| timing.wall.min),
-                time(|timing| timing.wall.max),
-                row.pairs_per_s().map(|rate| format!("{rate:.1}")),
-                row.ratio.map(|ratio| format!("{ratio:.3}")),
-                timing.map(|timing| timing.wall.count),
-                row.outcome.err().map_or(0, |run| run.wrong_pairs),
-                time(|timing| timing.cpu.median),
-                timing.map(|timing| timing.peak_rss_bytes),
-            );
-            writer.serialize((
-                first_columns,
-                row.metric,
-                timing.and_then(|timing| timing.load.waited_s).map(|time| format!("{time:.6}")),
-                timing.and_then(|timing| timing.instructions).map(|count| count.median as u64),
-                gated.map(|comparison| comparison.finding),
-                [gate_ratio(|it| it.mean), gate_ratio(|it| it.low), gate_ratio(|it| it.high)],
-            ))?;
-        }
-        Ok(writer.into_inner()?)
     }
 }
 
-impl Row<'_> {
+impl SummaryRow<'_> {
     pub fn verdict(&self) -> Verdict {
         self.outcome.map_or_else(|run| run.verdict, |_| Verdict::Accepted)
     }
 
-    /// The runs by the benchmark's metric, unless one failed.
+    /// The worst of the runs that failed.
+    pub fn failure(&self) -> Option<&RunRecord> {
+        self.outcome.err()
+    }
+
+    /// What the runs cost by the benchmark's metric, unless one failed.
     pub fn cost(&self) -> Option<Spread> {
         self.outcome.ok()?.by(self.metric)
     }
 
-    /// By the clock, whatever the metric.
+    /// The median time by the clock, whatever the metric.
     pub fn median_s(&self) -> Option<f64> {
         self.outcome.ok().map(|timing| timing.wall.median)
     }
@@ -201,15 +160,17 @@ impl Row<'_> {
     }
 }
 
+/// Each name's place among `names`.
 fn positions<'a>(names: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
     names.zip(0..).collect()
 }
 
-fn on_one_input(a: &Row, b: &Row) -> bool {
+fn on_one_input(a: &SummaryRow, b: &SummaryRow) -> bool {
     a.input.name == b.input.name
 }
 
-fn outcome<'a>(runs: &[&'a Run], cores: usize) -> Result<Timing, &'a Run> {
+/// See [`SummaryRow::outcome`].
+fn outcome<'a>(runs: &[&'a RunRecord], cores: usize) -> Result<Timing, &'a RunRecord> {
     let failures = runs.iter().copied().filter(|run| run.verdict != Verdict::Accepted);
     if let Some(failed) = failures.min_by_key(|run| Reverse(run.verdict.severity())) {
         return Err(failed);
@@ -224,11 +185,13 @@ fn outcome<'a>(runs: &[&'a Run], cores: usize) -> Result<Timing, &'a Run> {
     })
 }
 
-fn rank(rows: &mut [Row]) {
+/// Sets the ratio of each row whose contender failed nowhere.
+fn rank(rows: &mut [SummaryRow]) {
     let failed: HashSet<_> =
         rows.iter().filter(|row| row.outcome.is_err()).map(|row| row.contender).collect();
-    let median =
-        |row: &Row| row.cost().map(|cost| cost.median).filter(|_| !failed.contains(row.contender));
+    let median = |row: &SummaryRow| {
+        row.cost().map(|cost| cost.median).filter(|_| !failed.contains(row.contender))
+    };
     for rows in rows.chunk_by_mut(on_one_input) {
         let fastest = rows.iter().filter_map(median).fold(f64::INFINITY, f64::min);
         for row in rows {
@@ -271,8 +234,8 @@ mod tests {
     #[test]
     fn the_metric_decides_the_ranks() {
         let mut results = results([
-            Run { user_s: 4.0, instructions: Some(10), ..run("1.in", "parallel", 1.0) },
-            Run { user_s: 2.0, instructions: Some(30), ..run("1.in", "serial", 2.0) },
+            RunRecord { user_s: 4.0, instructions: Some(10), ..run("1.in", "parallel", 1.0) },
+            RunRecord { user_s: 2.0, instructions: Some(30), ..run("1.in", "serial", 2.0) },
         ]);
         let cases = [
             (Metric::Wall, [1.0, 2.0]),

@@ -17,8 +17,8 @@ const BOTTOM: i32 = PLOT_TOP + 100;
 /// One panel per workload, for the first of our solvers that ran it.
 pub(crate) fn panels(workloads: &[Workload]) -> Vec<Panel> {
     let panel_of = |workload: &Workload| {
-        let (series, breakdown) =
-            workload.series.iter().find_map(|it| Some((it, it.breakdown?)))?;
+        let series = workload.series.iter().find(|series| series.breakdown.is_some())?;
+        let breakdown = series.breakdown?;
         let title = format!("{}: {}", breakdown.input, breakdown.solver);
         Some(panel(title, series.colour_index, &breakdown.per_board))
     };
@@ -37,7 +37,8 @@ fn panel(title: String, series: usize, times: &Distribution) -> Panel {
         (x.horizontal(PLOT_TOP, BOTTOM, "time per board (log scale)", |ns| seconds(ns / 1e9)))
         (y.vertical(LEFT, RIGHT, "boards", amount))
         g class=(colour(series)) { @for bin in &times.bins {
-            @let (left, right) = (x.place(bin.from_ns as f64), x.place(bin.to_ns as f64));
+            @let left = x.place(bin.from_ns as f64);
+            @let right = x.place(bin.to_ns as f64);
             // A lone slow board among a million must still show.
             @let top = y.place(bin.boards as f64).min(BOTTOM - 2);
             rect.solid x=(left) y=(top) width=((right - left - 1).max(1)) height=(BOTTOM - top) {
@@ -49,7 +50,8 @@ fn panel(title: String, series: usize, times: &Distribution) -> Panel {
         } }
         // Each label ends at its line, and lies above the shorter lines to its left.
         @for ((name, ns), line) in marks.into_iter().zip(0..) {
-            @let (x, y) = (x.place(ns as f64), TOP + line * LABEL_HEIGHT);
+            @let x = x.place(ns as f64);
+            @let y = TOP + line * LABEL_HEIGHT;
             line.guide x1=(x) x2=(x) y1=(y - 4) y2=(BOTTOM) {}
             text.faint.end x=((x - 4).max(LEFT + 16)) y=(y + 5) { (name) " " (nanoseconds(ns)) }
         }

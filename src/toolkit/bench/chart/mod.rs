@@ -1,4 +1,6 @@
 //! A benchmark's charts, each with one panel per workload.
+//!
+//! Read `workload.rs` first: it gathers what a panel shows. Each other file draws one chart.
 
 pub(super) mod board_times;
 pub(super) mod phases;

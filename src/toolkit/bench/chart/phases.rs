@@ -41,7 +41,8 @@ fn bar(phases: &Phases, axis: &Axis, y: i32) -> Markup {
     let edge = |phase: usize| axis.place(100.0 * sum(&times[..phase]) / total);
     html! {
         @for (phase, ns) in times.into_iter().enumerate() {
-            @let (left, right) = (edge(phase), edge(phase + 1));
+            @let left = edge(phase);
+            @let right = edge(phase + 1);
             @let share = percent(ns as f64 / total);
             g class=(colour(phase)) {
                 title { (NAMES[phase]) ": " (nanoseconds(ns)) ", " (share) }

@@ -1,7 +1,5 @@
 //! How much faster more threads make each contender, against the ideal.
 
-use std::collections::BTreeSet;
-
 use maud::{Markup, html};
 
 use super::Workload;
@@ -15,8 +13,17 @@ const RIGHT: i32 = WIDTH - 128;
 const BOTTOM: i32 = TOP + 150;
 const LABEL_HEIGHT: i32 = 14;
 
-/// Thread counts, each with its speed-up.
-type Points = Vec<(usize, f64)>;
+#[derive(Clone, Copy)]
+struct Point {
+    threads: usize,
+    speed_up: f64,
+}
+
+/// One contender's line, which has two points or more.
+struct Curve<'a> {
+    series: &'a Series<'a>,
+    points: Vec<Point>,
+}
 
 pub(crate) fn panels(workloads: &[Workload]) -> Vec<Panel> {
     workloads.iter().filter_map(panel).collect()
@@ -25,15 +32,14 @@ pub(crate) fn panels(workloads: &[Workload]) -> Vec<Panel> {
 fn panel(workload: &Workload) -> Option<Panel> {
     // A sample is too small to share out among threads.
     let series = workload.series.iter().filter(|series| !series.is_from_sample());
-    let lines = series.map(|series| (series, points(series)));
-    let mut lines = Vec::from_iter(lines.filter(|(_, points)| points.len() > 1));
-    lines.sort_by(|(_, a), (_, b)| b[b.len() - 1].1.total_cmp(&a[a.len() - 1].1));
-    let all_points = || lines.iter().flat_map(|(_, points)| points);
-    let counts = BTreeSet::from_iter(all_points().map(|&(threads, _)| threads));
-    let most_threads = *counts.last()? as f64;
+    let mut curves = Vec::from_iter(series.map(|series| Curve { series, points: points(series) }));
+    curves.retain(|curve| curve.points.len() > 1);
+    curves.sort_by(|one, other| other.last_speed_up().total_cmp(&one.last_speed_up()));
+    let all_points = || curves.iter().flat_map(|curve| &curve.points);
+    let most_threads = all_points().map(|point| point.threads).max()? as f64;
+    let highest = all_points().map(|point| point.speed_up).fold(most_threads, f64::max);
     let x = Axis::linear(most_threads, (LEFT, RIGHT));
-    let y =
-        Axis::linear(all_points().map(|point| point.1).fold(most_threads, f64::max), (BOTTOM, TOP));
+    let y = Axis::linear(highest, (BOTTOM, TOP));
 
     let content = html! {
         (x.horizontal(TOP, BOTTOM, "threads", |threads| threads.to_string()))
@@ -41,35 +47,43 @@ fn panel(workload: &Workload) -> Option<Panel> {
         line.guide x1=(LEFT) y1=(BOTTOM) x2=(x.place(most_threads)) y2=(y.place(most_threads)) {}
         line.guide x1=(RIGHT + 6) x2=(RIGHT + 18) y1=(TOP) y2=(TOP) {}
         text.faint x=(RIGHT + 22) y=(TOP + 4) { "ideal" }
-        @for ((series, points), rank) in lines.iter().zip(1..) {
-            (curve(series, points, &x, &y, TOP + rank * LABEL_HEIGHT))
+        @for (curve, rank) in curves.iter().zip(1..) {
+            (curve.draw(&x, &y, TOP + rank * LABEL_HEIGHT))
         }
     };
-    let height = (BOTTOM + AXIS_HEIGHT).max(TOP + (lines.len() as i32 + 1) * LABEL_HEIGHT);
+    let height = (BOTTOM + AXIS_HEIGHT).max(TOP + (curves.len() as i32 + 1) * LABEL_HEIGHT);
     Some(Panel { title: workload.input.name.clone(), height, content })
 }
 
 /// A contender's fewest threads are taken to scale ideally, which is exact if that is one thread.
-fn points(series: &Series) -> Points {
+fn points(series: &Series) -> Vec<Point> {
     let times = series.rows.iter().filter_map(|row| Some((row.threads, row.median_s()?)));
-    let one_thread = times.clone().next().map_or(0.0, |(threads, time)| threads as f64 * time);
-    times.map(|(threads, time)| (threads, one_thread / time)).collect()
+    let one_thread_s = times.clone().next().map_or(0.0, |(threads, time)| threads as f64 * time);
+    times.map(|(threads, time)| Point { threads, speed_up: one_thread_s / time }).collect()
 }
 
-fn curve(series: &Series, points: &Points, x: &Axis, y: &Axis, label_y: i32) -> Markup {
-    let place = |&(threads, speed_up): &(usize, f64)| (x.place(threads as f64), y.place(speed_up));
-    html! {
-        g class=(colour(series.colour_index)) {
-            polyline.line points={ @for (x, y) in points.iter().map(place) { (x) "," (y) " " } } {}
-            @for point in points {
-                circle.solid cx=(place(point).0) cy=(place(point).1) r="3" {
-                    title { (ratio(point.1)) " on " (counted(point.0 as u64, "thread")) }
+impl Curve<'_> {
+    fn last_speed_up(&self) -> f64 {
+        self.points[self.points.len() - 1].speed_up
+    }
+
+    /// Draws the line, and its entry in the legend at the height `label_y`.
+    fn draw(&self, x: &Axis, y: &Axis, label_y: i32) -> Markup {
+        let x_of = |point: &Point| x.place(point.threads as f64);
+        let y_of = |point: &Point| y.place(point.speed_up);
+        html! {
+            g class=(colour(self.series.colour_index)) {
+                polyline.line points={ @for point in &self.points { (x_of(point)) "," (y_of(point)) " " } } {}
+                @for point in &self.points {
+                    circle.solid cx=(x_of(point)) cy=(y_of(point)) r="3" {
+                        title { (ratio(point.speed_up)) " on " (counted(point.threads as u64, "thread")) }
+                    }
                 }
+                circle.solid cx=(RIGHT + 12) cy=(label_y) r="4" {}
             }
-            circle.solid cx=(RIGHT + 12) cy=(label_y) r="4" {}
-        }
-        text.faint x=(RIGHT + 22) y=(label_y + 4) {
-            (ratio(points[points.len() - 1].1)) " " (shortened(series.contender, 10))
+            text.faint x=(RIGHT + 22) y=(label_y + 4) {
+                (ratio(self.last_speed_up())) " " (shortened(self.series.contender, 10))
+            }
         }
     }
 }
@@ -79,15 +93,16 @@ mod tests {
     use super::*;
     use crate::toolkit::bench::chart::workloads;
     use crate::toolkit::bench::example::{results, run};
-    use crate::toolkit::bench::store::runs::Run;
+    use crate::toolkit::bench::store::runs::RunRecord;
     use crate::toolkit::bench::summary::Summary;
 
     #[test]
     fn speed_up_starts_on_the_ideal() {
         let times = [(2, 6.0), (4, 4.0), (8, 3.0)];
         let results =
-            results(times.map(|(threads, time)| Run { threads, ..run("1.in", "a", time) }));
+            results(times.map(|(threads, time)| RunRecord { threads, ..run("1.in", "a", time) }));
         let summary = Summary::of(&results);
-        assert_eq!(points(&workloads(&summary)[0].series[0]), [(2, 2.0), (4, 3.0), (8, 4.0)]);
+        let points = points(&workloads(&summary)[0].series[0]);
+        assert_eq!(Vec::from_iter(points.iter().map(|point| point.speed_up)), [2.0, 3.0, 4.0]);
     }
 }

@@ -10,11 +10,13 @@ use crate::toolkit::output::wording::counted;
 const LEFT: i32 = 138;
 const RIGHT: i32 = WIDTH - 52;
 
+/// One row of a panel: a contender with one thread count.
 struct Dot<'a> {
-    series: usize,
+    colour_index: usize,
     contender: &'a str,
+    /// What follows the name, in small letters.
     suffix: String,
-    /// In the slowest, the median and the fastest run.
+    /// Pairs per second in the slowest, the median and the fastest run.
     rates: [f64; 3],
 }
 
@@ -33,7 +35,7 @@ fn panel(workload: &Workload) -> Panel {
             @let [slowest, median, fastest] = dot.rates.map(|rate| axis.place(rate));
             (row_label(dot.contender, &dot.suffix, LEFT, y))
             line.grid x1=(LEFT) x2=(median) y1=(y) y2=(y) {}
-            g class=(colour(dot.series)) {
+            g class=(colour(dot.colour_index)) {
                 line.line x1=(slowest) x2=(fastest) y1=(y) y2=(y) {}
                 circle.solid cx=(median) cy=(y) r="4" {}
             }
@@ -48,14 +50,17 @@ fn dots<'a>(workload: &'a Workload) -> Vec<Dot<'a>> {
     let mut dots = Vec::new();
     for series in &workload.series {
         let last = series.rows.len() - 1;
+        // This step takes the first row and the last.
         for row in series.rows.iter().step_by(last.max(1)) {
             let Some(wall) = row.ranked_wall() else { continue };
-            let threads = match (last, row.threads) {
-                (0, 1) => String::new(),
-                (_, threads) => format!(" {}", counted(threads as u64, "thread")),
+            let is_only_single_threaded = last == 0 && row.threads == 1;
+            let threads = if is_only_single_threaded {
+                String::new()
+            } else {
+                format!(" {}", counted(row.threads as u64, "thread"))
             };
             dots.push(Dot {
-                series: series.colour_index,
+                colour_index: series.colour_index,
                 contender: series.contender,
                 suffix: threads + series.mark(),
                 rates: [wall.max, wall.median, wall.min].map(|time| row.input.pairs as f64 / time),

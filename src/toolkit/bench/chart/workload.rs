@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use crate::toolkit::bench::store::Results;
 use crate::toolkit::bench::store::breakdown::Breakdown;
-use crate::toolkit::bench::store::manifest::Input;
-use crate::toolkit::bench::summary::{Row, Summary};
+use crate::toolkit::bench::store::manifest::InputRecord;
+use crate::toolkit::bench::summary::{Summary, SummaryRow};
 
 pub(crate) struct Workload<'a> {
-    pub input: &'a Input,
+    pub input: &'a InputRecord,
     /// The ranked contenders.
     pub(super) series: Vec<Series<'a>>,
 }
@@ -18,7 +19,7 @@ pub(super) struct Series<'a> {
     pub colour_index: usize,
     pub contender: &'a str,
     /// By rising thread count; never empty.
-    pub rows: &'a [Row<'a>],
+    pub rows: &'a [SummaryRow<'a>],
     pub breakdown: Option<&'a Breakdown>,
 }
 
@@ -43,33 +44,32 @@ impl<'a> Workload<'a> {
     }
 }
 
+/// A workload for each input that is no sample, and on which some contender is ranked.
 pub(crate) fn workloads<'a>(summary: &'a Summary) -> Vec<Workload<'a>> {
-    let (manifest, breakdowns) =
-        (&summary.results.manifest, &summary.results.breakdowns.breakdowns);
-    let ranked: HashMap<_, _> = summary
-        .by_input_and_contender()
-        .filter(|rows| rows[0].ratio.is_some())
-        .map(|rows| ((&*rows[0].input.name, rows[0].contender), rows))
-        .collect();
-    let workload = |input: &'a Input| {
+    let Results { manifest, breakdowns, .. } = summary.results;
+    let mut ranked_rows = HashMap::new();
+    for rows in summary.by_input_and_contender().filter(|rows| rows[0].ratio.is_some()) {
+        ranked_rows.insert((&*rows[0].input.name, rows[0].contender), rows);
+    }
+
+    let mut workloads = Vec::new();
+    for input in manifest.inputs.iter().filter(|input| input.sample_of.is_none()) {
         let sample =
             manifest.inputs.iter().find(|other| other.sample_of.as_ref() == Some(&input.name));
-        let series =
-            manifest.contenders.iter().enumerate().filter_map(|(colour_index, contender)| {
-                let contender = &*contender.name;
-                let rows_on = |input: &'a Input| ranked.get(&(&*input.name, contender)).copied();
-                let rows = rows_on(input).or_else(|| rows_on(sample?))?;
-                let is_its =
-                    |it: &&Breakdown| it.solver == contender && it.input == rows[0].input.name;
-                Some(Series {
-                    colour_index,
-                    contender,
-                    rows,
-                    breakdown: breakdowns.iter().find(is_its),
-                })
+        let mut series = Vec::new();
+        for (colour_index, contender) in manifest.contenders.iter().enumerate() {
+            let contender = &*contender.name;
+            let rows_on =
+                |input: &'a InputRecord| ranked_rows.get(&(&*input.name, contender)).copied();
+            let Some(rows) = rows_on(input).or_else(|| rows_on(sample?)) else { continue };
+            let breakdown = breakdowns.breakdowns.iter().find(|breakdown| {
+                breakdown.solver == contender && breakdown.input == rows[0].input.name
             });
-        Workload { input, series: series.collect() }
-    };
-    let inputs = manifest.inputs.iter().filter(|input| input.sample_of.is_none());
-    inputs.map(workload).filter(|workload| !workload.series.is_empty()).collect()
+            series.push(Series { colour_index, contender, rows, breakdown });
+        }
+        if !series.is_empty() {
+            workloads.push(Workload { input, series });
+        }
+    }
+    workloads
 }

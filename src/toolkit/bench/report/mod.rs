@@ -1,4 +1,6 @@
 //! A benchmark's `report.html`.
+//!
+//! [`page`] lists the sections, each of which is a function here or in a file beside this one.
 
 mod breakdowns;
 mod charts;
@@ -117,7 +119,7 @@ fn speed_up(workloads: &[Workload]) -> Option<Markup> {
 fn timings(summary: &Summary) -> Markup {
     html! {
         p {
-            "The median is of the whole process's " (summary.results.manifest.method.measure()) ". "
+            "The median is of the whole process's " (summary.results.manifest.method.metric_in_words()) ". "
             "MAD is the median absolute deviation, CPU is "
             "user plus system time, and memory is the highest peak of any run."
         }

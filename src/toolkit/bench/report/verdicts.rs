@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::toolkit::bench::standing::Standing;
-use crate::toolkit::bench::store::manifest::{Input, Manifest};
+use crate::toolkit::bench::store::manifest::{InputRecord, Manifest, Skip};
 use crate::toolkit::output::report::figures::count;
 use crate::toolkit::output::report::grid::{self, Cell};
 
@@ -14,7 +14,7 @@ pub(super) fn grid(manifest: &Manifest, standings: &[Standing]) -> Markup {
     }))
 }
 
-fn cell(manifest: &Manifest, standing: &Standing, input: &Input) -> Cell {
+fn cell(manifest: &Manifest, standing: &Standing, input: &InputRecord) -> Cell {
     let cell = |verdict, figure, detail: &str| Cell {
         test: input.name.clone(),
         verdict,
@@ -22,8 +22,9 @@ fn cell(manifest: &Manifest, standing: &Standing, input: &Input) -> Cell {
         detail: detail.into(),
     };
     let Some(row) = standing.rows.iter().find(|row| row.input.name == input.name) else {
-        let mut skips = manifest.skips.iter();
-        return match skips.find(|it| it.input == input.name && it.contender == standing.contender) {
+        let is_its =
+            |skip: &&Skip| skip.input == input.name && skip.contender == standing.contender;
+        return match manifest.skips.iter().find(is_its) {
             Some(skip) => cell(Err("skipped"), String::new(), &skip.reason),
             None => cell(Err("not run"), String::new(), ""),
         };

@@ -14,8 +14,8 @@ pub(crate) struct Manifest {
     pub finished: bool,
     pub machine: Machine,
     pub method: Method,
-    pub contenders: Vec<Contender>,
-    pub inputs: Vec<Input>,
+    pub contenders: Vec<ContenderRecord>,
+    pub inputs: Vec<InputRecord>,
     pub skips: Vec<Skip>,
 }
 
@@ -55,25 +55,26 @@ pub(crate) struct Method {
 pub(crate) struct Gate {
     /// The contender that all others are compared with.
     pub reference: String,
-    /// The most that another may cost beyond it, as a share.
+    /// How much more another may cost and still pass: 0.1 is ten percent.
     pub threshold: f64,
     pub max_runs: u32,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Contender {
+pub(crate) struct ContenderRecord {
     pub name: String,
     pub command: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Input {
+pub(crate) struct InputRecord {
     pub name: String,
     pub sha256: String,
     pub bytes: u64,
     pub boards: u64,
     pub pairs: u64,
-    /// The larger input of the same workload that this one stands in for, for slow contenders.
+    /// If this is a small standard input, or *sample*: the full input of the same workload.
+    /// The sample stands in for that when a contender is too slow for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sample_of: Option<String>,
     /// The command that writes a generated input.

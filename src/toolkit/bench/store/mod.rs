@@ -1,5 +1,7 @@
 //! The result folder. Measuring writes it; summaries, comparisons and reports only read it.
 //!
+//! `manifest.rs`, `runs.rs` and `breakdown.rs` each define one of the stored files.
+//!
 //! Every later release must open what this one writes: add optional fields
 //! freely, and raise [`FORMAT`] for anything else.
 
@@ -19,7 +21,7 @@ use crate::toolkit::judge::verdict::Verdict;
 use crate::toolkit::system::result_folder::ResultFolder;
 use breakdown::Breakdowns;
 use manifest::Manifest;
-use runs::Run;
+use runs::RunRecord;
 
 /// The version of the folder's layout, recorded in each JSON file.
 pub(crate) const FORMAT: u32 = 1;
@@ -34,7 +36,7 @@ const ALL_FILES: [&str; 5] = [MANIFEST, RUNS, BREAKDOWNS, SUMMARY, REPORT];
 /// Everything that one benchmark measured.
 pub(crate) struct Results {
     pub manifest: Manifest,
-    pub runs: Vec<Run>,
+    pub runs: Vec<RunRecord>,
     pub breakdowns: Breakdowns,
 }
 
@@ -60,12 +62,12 @@ impl Results {
         let inputs: HashSet<_> = manifest.inputs.iter().map(|input| &input.name).collect();
         let contenders: HashSet<_> = manifest.contenders.iter().map(|entry| &entry.name).collect();
         let is_listed =
-            |run: &Run| inputs.contains(&run.input) && contenders.contains(&run.contender);
-        if let Some(Run { contender, input, .. }) = runs.iter().find(|run| !is_listed(run)) {
+            |run: &RunRecord| inputs.contains(&run.input) && contenders.contains(&run.contender);
+        if let Some(RunRecord { contender, input, .. }) = runs.iter().find(|run| !is_listed(run)) {
             let runs = folder.join(RUNS);
             bail!("{} has {contender:?} on {input:?}, unknown to {MANIFEST}", runs.display());
         }
-        let is_measured = |run: &Run| manifest.method.metric.of(run).is_some();
+        let is_measured = |run: &RunRecord| manifest.method.metric.of(run).is_some();
         ensure!(
             runs.iter().filter(|run| run.verdict == Verdict::Accepted).all(is_measured),
             "{} has an accepted run without its instructions",
@@ -105,16 +107,16 @@ pub(crate) fn open_for_reporting(dir: &Path, is_forced: bool) -> Result<ResultFo
 }
 
 /// Replaces whatever results `folder` holds with those of a benchmark that has no runs yet.
-pub(super) fn begin(folder: &ResultFolder, manifest: &Manifest) -> Result<runs::Log> {
+pub(super) fn begin(folder: &ResultFolder, manifest: &Manifest) -> Result<runs::RunLog> {
     let files = [(RUNS, runs::HEADER.into()), (MANIFEST, to_json(manifest)?)];
     folder.write_and_remove(&files, &ALL_FILES.map(PathBuf::from))?;
-    runs::Log::open(folder.path(RUNS))
+    runs::RunLog::open(folder.path(RUNS))
 }
 
 /// Stores what is known only at the end. The manifest goes last, since it says that all is there.
 pub(super) fn finish(
     folder: &ResultFolder,
-    log: runs::Log,
+    log: runs::RunLog,
     breakdowns: &Breakdowns,
     manifest: &Manifest,
 ) -> Result<()> {

@@ -12,7 +12,7 @@ use crate::toolkit::output::report::spreadsheet;
 use crate::toolkit::system::file::{cannot_write, confirm_writes};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Run {
+pub(crate) struct RunRecord {
     #[serde(with = "spreadsheet")]
     pub input: String,
     #[serde(with = "spreadsheet")]
@@ -41,7 +41,7 @@ pub(crate) struct Run {
     pub instructions: Option<u64>,
 }
 
-impl Run {
+impl RunRecord {
     pub fn cpu_s(&self) -> f64 {
         self.user_s + self.system_s
     }
@@ -51,12 +51,12 @@ pub(super) const HEADER: &str = "input,contender,threads,run,verdict,pairs,wrong
                       wall_s,user_s,system_s,peak_rss_bytes,detail,idle_s,instructions\n";
 
 /// Appends runs to `runs.csv`.
-pub(crate) struct Log {
+pub(crate) struct RunLog {
     path: PathBuf,
     writer: csv::Writer<File>,
 }
 
-impl Log {
+impl RunLog {
     /// The file at `path` must hold the [`HEADER`].
     pub(super) fn open(path: PathBuf) -> Result<Self> {
         let file = File::options().append(true).open(&path).with_context(|| cannot_write(&path))?;
@@ -64,7 +64,7 @@ impl Log {
         Ok(Self { path, writer })
     }
 
-    pub fn append(&mut self, run: &Run) -> Result<()> {
+    pub fn append(&mut self, run: &RunRecord) -> Result<()> {
         let mut write = || {
             self.writer.serialize(run)?;
             self.writer.flush()?;
@@ -79,7 +79,7 @@ impl Log {
     }
 }
 
-pub(super) fn read(path: &Path) -> Result<Vec<Run>> {
+pub(super) fn read(path: &Path) -> Result<Vec<RunRecord>> {
     let read = || csv::Reader::from_path(path)?.into_deserialize().collect::<csv::Result<_>>();
     read().with_context(|| format!("cannot read {}", path.display()))
 }
@@ -102,7 +102,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("runs.csv");
         std::fs::write(&path, HEADER).unwrap();
-        let mut log = Log::open(path.clone()).unwrap();
+        let mut log = RunLog::open(path.clone()).unwrap();
         runs.iter().for_each(|run| log.append(run).unwrap());
 
         assert_eq!(read(&path).unwrap(), runs, "rows are on disk while the log is open");
