@@ -105,9 +105,9 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     if args.seed.is_none() {
         note(format_args!("seed: {}", recipe.seed));
     }
-    match (&args.dir, file) {
-        (Some(dir), _) => write_folder(dir, &recipe, &args)?,
-        (None, file) => write_file(file, &recipe, &args)?,
+    match &args.dir {
+        Some(dir) => write_folder(dir, &recipe, &args)?,
+        None => write_file(file, &recipe, &args)?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -144,7 +144,8 @@ fn write_folder(dir: &Path, recipe: &Recipe, args: &Args) -> Result<()> {
 
 /// Writes to `file`, or else to standard output.
 fn write_file(file: Option<OutputFile>, recipe: &Recipe, args: &Args) -> Result<()> {
-    let (problem, board_count) = (args.problem.get(), args.boards.unwrap_or(DEFAULT_BOARDS));
+    let problem = args.problem.get();
+    let board_count = args.boards.unwrap_or(DEFAULT_BOARDS);
     let shares_the_terminal = file.is_none() && std::io::stdout().is_terminal();
     let bar = progress::byte_bar(Some(args.bytes.unwrap_or(0)), args.quiet || shares_the_terminal);
     let mut boards_done = 0;
@@ -159,9 +160,11 @@ fn write_file(file: Option<OutputFile>, recipe: &Recipe, args: &Args) -> Result<
         }
     };
     let amount = args.bytes.map_or(Amount::Boards(board_count), Amount::Bytes);
-    let write = |mut out: &mut (dyn Write + Send)| match problem.holds_one_case() {
-        true => Ok(out.write_all(&Generator::default().file_text(problem, recipe, 0))?),
-        false => generate::write(recipe, amount, args.threads.count(), &mut out, advance),
+    let write = |mut out: &mut (dyn Write + Send)| {
+        if problem.holds_one_case() {
+            return Ok(out.write_all(&Generator::default().file_text(problem, recipe, 0))?);
+        }
+        generate::write(recipe, amount, args.threads.count(), &mut out, advance)
     };
     if let Some(mut file) = file {
         write(&mut file)?;

@@ -53,8 +53,11 @@ fn expand_to(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBuf>> {
                 note(format_args!("warning: {} is left out: not a regular file", file.display()));
             } else if twin != file && twin.is_file() {
                 // `gzip -k` and `zstd` leave both, and they are one test.
-                let (file, twin) = (file.display(), twin.display());
-                note(format_args!("warning: {file} is left out: {twin} is read in its place"));
+                note(format_args!(
+                    "warning: {} is left out: {} is read in its place",
+                    file.display(),
+                    twin.display()
+                ));
             } else {
                 files.push(file);
             }
@@ -85,14 +88,19 @@ pub(super) fn protect(mut matches: &ArgMatches) -> Result<()> {
     }
     let given = ["input", "inputs"].into_iter().find_map(|id| matches.try_get_raw(id).ok()?);
     let paths = given.map_or(vec![Path::new("-")], |words| words.map(Path::new).collect());
-    refuse_streams_onto(paths.into_iter().flat_map(|path| match path.is_dir() {
+    // The iterator is lazy, so a folder is walked only if a stream is a regular file.
+    let files_of = |path: &Path| {
+        if !path.is_dir() {
+            return vec![path.to_owned()];
+        }
         // The command itself reports a folder that cannot be read.
-        true => tests_below(path, &all_extensions()).unwrap_or_default(),
-        false => vec![path.into()],
-    }))
+        tests_below(path, &all_extensions()).unwrap_or_default()
+    };
+    refuse_streams_onto(paths.into_iter().flat_map(files_of))
 }
 
-/// What messages call a file, or standard input for `-`, and its bytes as they are.
+/// Opens a file, or standard input for `-`, to read its bytes as they are. It comes with the name
+/// that messages give it.
 pub(super) fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>)> {
     if path == "-" {
         return Ok(("<stdin>".into(), Box::new(io::stdin())));

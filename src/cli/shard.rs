@@ -209,14 +209,15 @@ fn require_finished(folder: &Folder, dir: &Path, threads: usize) -> Result<()> {
     if unfinished.is_empty() {
         return Ok(());
     }
-    let runs = unfinished.chunk_by(|index, next| index + 1 == *next).map(|run| match run {
+    let consecutive = unfinished.chunk_by(|index, next| index + 1 == *next);
+    let ranges = consecutive.map(|indexes| match indexes {
         [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
+        _ => indexes[0].to_string(),
     });
     bail!(
         "missing or damaged parts: {}\n  hint: run `minlink shard run {} INDEX` for each; \
          `sbatch --array` takes the list",
-        Vec::from_iter(runs).join(","),
+        Vec::from_iter(ranges).join(","),
         dir.display(),
     )
 }

@@ -1,4 +1,6 @@
 //! `minlink solve`: the main job.
+//!
+//! This file handles one input, and `folder.rs` handles `--dir`. Both answer through `answer.rs`.
 
 mod answer;
 mod folder;
@@ -65,7 +67,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let Answering { solver, format, paths, strict } = args.answering.checked()?;
-    let (board_timings, pair_timings) = (args.timings.is_some(), args.pair_timings.is_some());
+    let board_timings = args.timings.is_some();
+    let pair_timings = args.pair_timings.is_some();
     let request = Request {
         reading: ReadOptions { strict, ..args.reading.options() },
         engine: Engine {
@@ -104,14 +107,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
             summary.warnings.iter().for_each(note);
             report(&summary, start, args.quiet);
             if std::env::var_os("MINLINK_STAGES").is_some() {
-                let SerialTime { source, stitch, sink } = summary.serial_time;
-                let [cut, stitch, write] = [source, stitch, sink].map(|time| time.as_secs_f64());
-                note(format_args!(
-                    "serial stages: cut {cut:.6} s, stitch {stitch:.6} s, write {write:.6} s"
-                ));
-                for (operation, count) in operations_counted().filter(|&(_, count)| count > 0.0) {
-                    note(format_args!("counted: {operation} {count:.0}"));
-                }
+                report_stages(summary.serial_time);
             }
         }
         Err(error) if is_closed_pipe(&error) && files.is_empty() => {}
@@ -121,4 +117,13 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         Err(error) => return Err(error),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// For those who tune the engine: the time of its serial stages, and the counts of its operations.
+fn report_stages(SerialTime { source, stitch, sink }: SerialTime) {
+    let [cut, stitch, write] = [source, stitch, sink].map(|time| time.as_secs_f64());
+    note(format_args!("serial stages: cut {cut:.6} s, stitch {stitch:.6} s, write {write:.6} s"));
+    for (operation, count) in operations_counted().filter(|&(_, count)| count > 0.0) {
+        note(format_args!("counted: {operation} {count:.0}"));
+    }
 }

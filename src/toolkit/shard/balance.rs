@@ -23,23 +23,31 @@ pub(super) fn choose_cuts(
     checkpoints: &[Checkpoint],
     parts: u32,
 ) -> Result<Vec<Cut>> {
-    let (parts, total) = (Work::from(parts), checkpoints[checkpoints.len() - 1].work);
+    let parts = Work::from(parts);
+    let total = checkpoints[checkpoints.len() - 1].work;
+    let tolerance = total / parts / TOLERANCE_DIVISOR;
+    let inner_checkpoints = &checkpoints[1..checkpoints.len() - 1];
+
     let mut cuts = vec![checkpoints[0].cut];
-    let (mut stretch, mut candidates) = (None, Vec::new());
+    // The stretch that was last read again, by its first checkpoint, and the possible cuts in it.
+    let mut stretch_read = None;
+    let mut candidates = Vec::new();
     for part in 1..parts {
         let target = total * part / parts;
-        let index = checkpoints[1..checkpoints.len() - 1]
-            .partition_point(|checkpoint| checkpoint.work <= target);
-        if stretch.replace(index) != Some(index) {
-            candidates =
-                checkpoints_between(input, checkpoints[index], checkpoints[index + 1].cut.offset)?;
+        let stretch = inner_checkpoints.partition_point(|checkpoint| checkpoint.work <= target);
+        let start = checkpoints[stretch];
+        if stretch_read != Some(stretch) {
+            candidates = checkpoints_between(input, start, checkpoints[stretch + 1].cut.offset)?;
+            stretch_read = Some(stretch);
         }
-        let chosen = nearest(&candidates, target, total / parts / TOLERANCE_DIVISOR);
+        let chosen = nearest(&candidates, target, tolerance);
         let previous = cuts[cuts.len() - 1];
-        cuts.push(match chosen.offset > previous.offset {
-            true => with_checksums(input, chosen, checkpoints[index].cut, previous)?,
-            false => previous,
-        });
+        if chosen.offset > previous.offset {
+            cuts.push(with_checksums(input, chosen, start.cut, previous)?);
+        } else {
+            // The part before this one is empty.
+            cuts.push(previous);
+        }
     }
     Ok(cuts)
 }
@@ -50,7 +58,8 @@ fn checkpoints_between(input: &Path, start: Checkpoint, end: u64) -> Result<Vec<
     let source = Source::open_range(input, cut.offset..end)?;
     let excerpt = Excerpt { start: cut.place, board: cut.open_board(input)?, ends_input: false };
     let (chunks, mut stitcher) = JudgeInput::new(source).within(excerpt).stages(false);
-    let (mut checkpoints, mut batch_offset) = (vec![start], cut.offset);
+    let mut checkpoints = vec![start];
+    let mut batch_offset = cut.offset;
     for chunk in chunks {
         stitcher.push(Some(JudgeInput::scan(chunk)));
         while let Some((batch, _)) = stitcher.pop() {
@@ -67,6 +76,7 @@ fn checkpoints_between(input: &Path, start: Checkpoint, end: u64) -> Result<Vec<
     Ok(checkpoints)
 }
 
+/// The cut whose work is nearest to `target`. One between boards is preferred, within `tolerance`.
 fn nearest(checkpoints: &[Checkpoint], target: Work, tolerance: Work) -> Cut {
     let distance = |checkpoint: &&Checkpoint| checkpoint.work.abs_diff(target);
     let first = checkpoints.partition_point(|checkpoint| checkpoint.work + tolerance < target);

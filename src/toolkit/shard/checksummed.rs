@@ -70,8 +70,9 @@ pub(super) fn copy_and_verify(
     out: impl Write,
 ) -> io::Result<bool> {
     let body = length.saturating_sub(last_line(Hasher::new()).len() as u64);
-    let (mut writer, mut found) = (ChecksumWriter::new(out, key), Vec::new());
+    let mut writer = ChecksumWriter::new(out, key);
     io::copy(&mut stored.by_ref().take(body), &mut writer)?;
+    let mut found = Vec::new();
     stored.take(length - body).read_to_end(&mut found)?;
     Ok(found == last_line(writer.hasher))
 }

@@ -1,4 +1,6 @@
 //! A point at which the input can be split.
+//!
+//! It lies between two boards, or among one board's pairs. That board is then called *open*.
 
 use std::path::Path;
 
@@ -11,14 +13,16 @@ use crate::input::{Reader, Source};
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 pub(super) struct Cut {
+    /// Its byte in the file, which starts a line.
     pub offset: u64,
+    /// How many lines, boards and pairs lie above it.
     #[serde(flatten)]
     pub place: Place,
     /// The offset after the last `0 0 0 0`, where the text of an open board starts.
     pub board_offset: u64,
     /// The CRC-32 of the input from the first cut to this one.
     pub checksum: u32,
-    /// That of the open board's cells. Only the cuts of a plan have it.
+    /// The CRC-32 of the open board's cells. Only the cuts of a plan have it.
     pub board_checksum: Option<u32>,
 }
 

@@ -15,7 +15,8 @@ const MAX_CHECKPOINTS: u64 = 1 << 18;
 /// Estimated work, in units of what reading one byte takes.
 pub(super) type Work = u128;
 
-/// The work of one pair of `part`. Loading the board costs as much, and is charged to its `0 0 0 0`.
+/// The work of answering one pair of `part`. Loading the board costs about as much, and is
+/// counted as the work of its line `0 0 0 0`.
 pub(super) fn work_per_line(part: &Part) -> Work {
     16 + part.grid.cells() as Work / 8
 }
@@ -41,10 +42,13 @@ pub(super) fn estimate_work(
     strict: bool,
     mut progress: impl FnMut(u64) + Send,
 ) -> Result<Estimate> {
+    // The fewest bytes between two checkpoints.
     let spacing = source.size().unwrap_or(0) / MAX_CHECKPOINTS;
+    // The start of the next batch.
     let mut here = Checkpoint { cut: Cut::first(offset), work: 0 };
-    let (mut checkpoints, mut summary, mut hasher) =
-        (vec![here], Summary::default(), Hasher::new());
+    let mut checkpoints = vec![here];
+    let mut summary = Summary::default();
+    let mut hasher = Hasher::new();
     let (chunks, mut batches) = JudgeInput::new(source).strict(strict).stages(false);
     pipeline::run(
         threads,
@@ -93,7 +97,9 @@ struct BatchTotals {
 impl BatchTotals {
     fn of(batch: &JudgeBatch) -> Self {
         let mut span = batch.boards().span(0..batch.boards().part_count());
-        let (audit, mut boards, mut work) = (batch.audit(&mut span), 0, batch.text().len() as Work);
+        let audit = batch.audit(&mut span);
+        let mut boards = 0;
+        let mut work = batch.text().len() as Work;
         for part in span.parts.map(|index| batch.boards().part(index)) {
             boards += u64::from(part.opens);
             work += (part.pairs.len() as Work + Work::from(part.closes)) * work_per_line(&part);

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checksummed::open_regular;
 use crate::board::Board;
+use crate::toolkit::system::file::cannot_read;
 
 /// What shows most changes without a read of the file.
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
@@ -29,15 +30,15 @@ impl SizeAndTime {
     }
 }
 
-/// Carries the checksum `before` on through `range` of `input`.
+/// The CRC-32 of `input` down to the end of `range`, given that of the bytes `before` the range.
 pub(super) fn checksum_of_range(input: &Path, range: Range<u64>, before: u32) -> Result<u32> {
     let read = || {
         let mut file = open_regular(input)?;
         file.seek(SeekFrom::Start(range.start))?;
         let mut reader = BufReader::with_capacity(1 << 18, file.take(range.end - range.start));
         let mut hasher = Hasher::new_with_initial(before);
-        while let bytes @ [_, ..] = reader.fill_buf()? {
-            hasher.update(bytes);
+        while !reader.fill_buf()?.is_empty() {
+            hasher.update(reader.buffer());
             reader.consume(reader.buffer().len());
         }
         std::io::Result::Ok(hasher.finalize())
@@ -49,10 +50,8 @@ pub(super) fn checksum_of_range(input: &Path, range: Range<u64>, before: u32) ->
 pub(super) fn checksum_of_board(board: &Board) -> u32 {
     let size = [board.width() as u64, board.height() as u64];
     let mut hasher = Hasher::new();
-    size.iter().chain(board.grid().words()).for_each(|word| hasher.update(&word.to_le_bytes()));
+    for word in size.iter().chain(board.grid().words()) {
+        hasher.update(&word.to_le_bytes());
+    }
     hasher.finalize()
-}
-
-pub(super) fn cannot_read(path: &Path) -> String {
-    format!("cannot read {}", path.display())
 }

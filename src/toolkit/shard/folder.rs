@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::checksummed::{ChecksumWriter, copy_and_verify_file, ends_in_checksum, open_regular};
-use super::fingerprint::cannot_read;
 use super::plan::{MAX_PARTS, Plan};
-use crate::toolkit::system::file::{OutputFile, prepare_derived_path, refuse_clashes};
+use crate::toolkit::system::file::{OutputFile, cannot_read, prepare_derived_path, refuse_clashes};
 use crate::toolkit::system::result_folder::ResultFolder;
 
 const PLAN_NAME: &str = "plan";
@@ -26,6 +25,7 @@ impl Content {
     const ALL: [Self; 3] = [Self::Answers, Self::Timings, Self::PairTimings];
 }
 
+/// A folder whose plan has been read.
 pub(crate) struct Folder {
     dir: PathBuf,
     pub plan: Plan,
@@ -42,38 +42,33 @@ impl Folder {
         is_forced: bool,
         make: impl FnOnce() -> Result<Plan>,
     ) -> Result<()> {
-        let folder = ResultFolder::open(dir, "shard", is_forced)?;
+        let folder = ResultFolder::open_shared(dir, "shard", is_forced)?;
         refuse_clashes(&[input], &[&folder.path(PLAN_NAME)])?;
-        // A plan's own checksum shows that we wrote it, and the names of its parts belong to it.
-        let earlier_parts = match Self::open(dir) {
-            Ok(earlier) => {
-                folder.adopt(PLAN_NAME)?;
-                earlier.plan.parts()
-            }
-            Err(_) => 0,
-        };
-        let mut names = vec![PLAN_NAME.to_owned()];
-        for index in earlier_parts..parts {
-            names.extend(Content::ALL.map(|content| file_name(index, content)));
+        // A plan's own checksum shows that we wrote it, whether or not the folder has a record.
+        let earlier = Self::open(dir).ok();
+        if earlier.is_some() {
+            folder.adopt(PLAN_NAME)?;
         }
-        names.retain(|name| name == PLAN_NAME || !ends_in_checksum(&folder.path(name)));
+        // A run replaces whatever has its part's name, since that is how damage is mended.
+        // So the names that the earlier plan did not have are checked here.
+        let mut names = vec![PLAN_NAME.to_owned()];
+        for index in earlier.map_or(0, |earlier| earlier.plan.parts())..parts {
+            let of_part = Content::ALL.map(|content| file_name(index, content));
+            names.extend(of_part.into_iter().filter(|name| !ends_in_checksum(&folder.path(name))));
+        }
         folder.require_replaceable(names)?;
         folder.write(&[(PLAN_NAME, make()?.to_bytes()?)])
-    }
-
-    #[cfg(feature = "fuzzing")]
-    pub fn create(dir: &Path, input: &Path, make: impl FnOnce() -> Result<Plan>) -> Result<()> {
-        Self::store_plan(dir, input, 0, false, make)
     }
 
     pub fn open(dir: &Path) -> Result<Self> {
         let path = dir.join(PLAN_NAME);
         let mut bytes = Vec::new();
-        let plan = open_regular(&path)
-            .and_then(|file| file.take(MAX_PLAN_BYTES).read_to_end(&mut bytes))
-            .map_err(anyhow::Error::from)
-            .and_then(|_| Plan::from_bytes(&bytes))
-            .with_context(|| format!("cannot read the plan {}", path.display()))?;
+        let mut read_plan = || {
+            open_regular(&path)?.take(MAX_PLAN_BYTES).read_to_end(&mut bytes)?;
+            Plan::from_bytes(&bytes)
+        };
+        let plan =
+            read_plan().with_context(|| format!("cannot read the plan {}", path.display()))?;
         Ok(Self { dir: dir.into(), plan, plan_checksum: crc32fast::hash(&bytes) })
     }
 
@@ -123,6 +118,7 @@ impl Folder {
         self.dir.join(file_name(index, content))
     }
 
+    /// What the checksum of a part's file starts from.
     fn key(&self, index: u32, content: Content) -> String {
         format!("{:08x} {}", self.plan_checksum, file_name(index, content))
     }

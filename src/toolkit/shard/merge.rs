@@ -11,25 +11,30 @@ use crate::toolkit::output::{Format, table, timings};
 /// The parts that are missing or damaged, in order.
 pub(crate) fn unfinished(folder: &Folder, threads: usize) -> Result<Vec<u32>> {
     let mut unfinished = Vec::new();
-    let check = |(): &mut (), index| Ok((!folder.is_finished(index)?).then_some(index));
     ordered_map(
         threads,
         0..folder.plan.parts(),
         || (),
-        check,
-        |checked: Result<_>| checked.map(|index| unfinished.extend(index)),
+        |(), index| (index, folder.is_finished(index)),
+        |(index, is_finished)| {
+            if !is_finished? {
+                unfinished.push(index);
+            }
+            anyhow::Ok(())
+        },
     )?;
     Ok(unfinished)
 }
 
 /// Writes one content of all the parts, which must be finished.
 pub(crate) fn merge(folder: &Folder, content: Content, mut out: impl Write) -> Result<()> {
-    out.write_all(&match content {
+    let header = match content {
         Content::Answers if folder.plan.options.format != Format::Csv => Vec::new(),
         Content::Answers => table::header(&table::columns(folder.plan.options.paths)),
         Content::Timings => table::header(&timings::BOARD_COLUMNS),
         Content::PairTimings => table::header(&timings::pair_columns()),
-    })?;
+    };
+    out.write_all(&header)?;
     let concatenate = |out: &mut dyn Write| {
         for index in 0..folder.plan.parts() {
             ensure!(
@@ -52,7 +57,7 @@ struct OneRowPerBoard<W> {
     out: W,
     /// The row that is arriving.
     row: Vec<u8>,
-    /// The whole row before it.
+    /// The whole row before it, which is held back in case that row is of the same board.
     held: Vec<u8>,
 }
 
@@ -86,6 +91,7 @@ fn fields(row: &[u8]) -> impl Iterator<Item = &[u8]> {
     row.trim_ascii_end().split(|&byte| byte == b',')
 }
 
+/// The one row for two stretches of a board. It names the solver that answered more of the pairs.
 fn add_rows(first: &[u8], second: &[u8]) -> Option<Vec<u8>> {
     let number = |field: &[u8]| str::from_utf8(field).ok()?.parse::<u64>().ok();
     let mut sum = Vec::new();

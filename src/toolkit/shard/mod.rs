@@ -1,4 +1,4 @@
-//! One input, answered in parts by separate processes.
+//! `minlink shard`: one input, answered in parts by separate processes.
 //!
 //! ```text
 //! input ─► estimate ─► balance ─► Plan ─► run (once per part) ─► parts' files ─► merge
@@ -6,6 +6,8 @@
 //!
 //! The processes share nothing but the input and a folder, and take no locks: each file
 //! appears whole, and ends in a checksum, so a damaged or stale one is never taken for finished.
+//!
+//! Read `plan.rs` first. A plan is a list of *cuts*: the places in the input where the parts start.
 
 mod balance;
 mod checksummed;

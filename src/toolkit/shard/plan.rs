@@ -11,21 +11,24 @@ use super::balance::choose_cuts;
 use super::checksummed::{ChecksumWriter, copy_and_verify};
 use super::cut::Cut;
 use super::estimate::{Estimate, estimate_work};
-use super::fingerprint::{SizeAndTime, cannot_read};
+use super::fingerprint::SizeAndTime;
 use crate::board::Rules;
 use crate::engine::Summary;
 use crate::input::{Compression, Source};
 use crate::toolkit::output::Format;
+use crate::toolkit::system::file::cannot_read;
 
-/// Of the whole folder: the plan's fields, the files' names and checksums, and the timings' columns.
+/// The version of the whole folder: the plan's fields, the files' names and checksums, and the timings' columns.
 /// Version 2 adds the timings' column `batch`, and the option `rules`.
 const VERSION: u64 = 2;
+/// What the checksum of a plan starts from.
 const KEY: &str = "plan";
 pub(crate) const MAX_PARTS: u32 = 100_000;
 
+/// How every part is answered and written.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub(crate) struct Options {
-    /// By name, since a later release may lack the kernel.
+    /// The kernel is stored by name, since a later release may lack it.
     pub solver: String,
     #[serde(default)]
     pub rules: Rules,
@@ -81,7 +84,8 @@ impl Plan {
                  which only a plain one allows\n  hint: `{tool} -dk` makes a plain copy"
             );
         }
-        let (size_and_time, source) = (SizeAndTime::of(input)?, Source::open(input)?);
+        let size_and_time = SizeAndTime::of(input)?;
+        let source = Source::open(input)?;
         let offset = match source.offset() {
             Some(offset) => offset,
             None if size_and_time.bytes == 0 => 0,
@@ -109,6 +113,7 @@ impl Plan {
         self.starts.len() as u32
     }
 
+    /// Where a part starts and stops.
     pub(super) fn bounds(&self, index: u32) -> (Cut, End) {
         let next = self.starts.get(index as usize + 1);
         (self.starts[index as usize], next.map_or(self.end, |&next| next.into()))
@@ -128,7 +133,8 @@ impl Plan {
     /// The bytes of the file that holds `json`.
     pub fn with_checksum(json: &[u8]) -> Vec<u8> {
         let mut writer = ChecksumWriter::new(Vec::new(), KEY);
-        writer.write_all(json).and_then(|()| writer.finish()).expect("memory takes every write")
+        writer.write_all(json).expect("memory takes every write");
+        writer.finish().expect("memory takes every write")
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {

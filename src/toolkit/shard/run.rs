@@ -27,8 +27,10 @@ pub(crate) fn run(
     if folder.is_finished(index)? {
         return Ok(false);
     }
-    let create = |content| Ok((content, folder.create_file(index, content)?));
-    let mut files: Vec<_> = folder.contents().map(create).collect::<Result<_>>()?;
+    let mut files = Vec::new();
+    for content in folder.contents() {
+        files.push((content, folder.create_file(index, content)?));
+    }
     let Options { format, paths, timings: board_timings, pair_timings, .. } = plan.options;
     let engine = Engine { kernel, paths, ..Engine::new().with_threads(threads) };
     let mut printer = Printer::new(Layout { format, board_timings, pair_timings });
@@ -43,11 +45,13 @@ pub(crate) fn run(
         progress(solved.input_bytes());
         anyhow::Ok(())
     })?;
+    // A part that ends among a board's pairs has not yet written that board's row.
     if let Some((_, file)) = files.iter_mut().find(|(content, _)| *content == Content::Timings) {
         file.write_all(&printer.open_board_row())?;
     }
     require_same_size_and_time(plan)?;
-    file::commit(files.into_iter().map(|(_, file)| file.finish()).collect::<Result<Vec<_>, _>>()?)?;
+    let finished: Result<Vec<_>, _> = files.into_iter().map(|(_, file)| file.finish()).collect();
+    file::commit(finished?)?;
     Ok(true)
 }
 

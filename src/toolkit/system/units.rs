@@ -8,16 +8,17 @@ use std::time::Duration;
 use crate::board::checked_size;
 use crate::toolkit::generate::{Density, Sizes};
 
+/// A value, or what was expected in its place.
 type Parsed<T> = Result<T, String>;
 
 /// A count of bytes, such as `4096`, `256M` or `1.5GiB`. Every unit is a power of 1024.
 pub(crate) fn bytes(text: &str) -> Parsed<u64> {
     let (number, unit) = split_unit(text);
     let unit = unit.to_ascii_uppercase();
-    let names = |prefix: &str| {
+    let is_unit = |prefix: &str| {
         unit.strip_prefix(prefix).is_some_and(|rest| ["", "B", "IB"].contains(&rest))
     };
-    let power = ["", "K", "M", "G", "T"].into_iter().position(names);
+    let power = ["", "K", "M", "G", "T"].into_iter().position(is_unit);
     let bytes = power.and_then(|power| scaled(number, 1 << (10 * power)));
     bytes
         .filter(|&bytes| bytes > 0)
@@ -26,12 +27,13 @@ pub(crate) fn bytes(text: &str) -> Parsed<u64> {
 
 /// [`bytes`] that a program could run in. Judges state theirs in megabytes, so `256` is a slip.
 pub(crate) fn memory_limit(text: &str) -> Parsed<u64> {
-    match bytes(text)? {
-        ..0x10_0000 => {
-            Err("expected at least 1M; a bare number is bytes, so add a unit, as in 256M".into())
-        }
-        limit => Ok(limit),
+    let limit = bytes(text)?;
+    if limit < 1 << 20 {
+        return Err(
+            "expected at least 1M; a bare number is bytes, so add a unit, as in 256M".into()
+        );
     }
+    Ok(limit)
 }
 
 /// A time, such as `500ms`, `2.5s`, `10m` or `1h`. A bare number is seconds.
@@ -62,14 +64,19 @@ pub(crate) fn size(text: &str) -> Parsed<(u16, u16)> {
     checked_size(count(width)?, count(height)?).map_err(|error| error.to_string())
 }
 
-/// A [`size`] in which each side may be a range, as in `2..12x2..12`.
-pub(crate) fn sizes(text: &str) -> Parsed<Sizes> {
+/// A [`size`] in which each side may be a range, as in `2..12x2..12`: the widths and the heights.
+pub(crate) fn size_ranges(text: &str) -> Parsed<(RangeInclusive<u16>, RangeInclusive<u16>)> {
     let (widths, heights) = split_sides(text);
-    let (widths, heights) = (counts(widths)?, counts(heights)?);
+    let widths = counts(widths)?;
+    let heights = counts(heights)?;
     let check = |width, height| checked_size(width, height).map_err(|error| error.to_string());
-    let (least, most) =
-        (check(*widths.start(), *heights.start())?, check(*widths.end(), *heights.end())?);
-    Ok(Sizes { widths: least.0..=most.0, heights: least.1..=most.1 })
+    let (least_width, least_height) = check(*widths.start(), *heights.start())?;
+    let (most_width, most_height) = check(*widths.end(), *heights.end())?;
+    Ok((least_width..=most_width, least_height..=most_height))
+}
+
+pub(crate) fn sizes(text: &str) -> Parsed<Sizes> {
+    size_ranges(text).map(|(widths, heights)| Sizes { widths, heights })
 }
 
 /// A whole number, or a range of them with both ends included.
@@ -77,19 +84,27 @@ pub(crate) fn counts(text: &str) -> Parsed<RangeInclusive<u64>> {
     range(text, count)
 }
 
-/// A share of cells, as `0.3` or `30%`, or a range of them.
-pub(crate) fn densities(text: &str) -> Parsed<RangeInclusive<Density>> {
-    // In `10..50%` the sign serves both ends.
-    let scale = |end: &str| if text.ends_with('%') && !end.contains('.') { 10 } else { 1000 };
+/// A share, as `0.3` or `30%`, or a range of them. It is counted in thousandths, up to 1000.
+pub(crate) fn thousandths(text: &str) -> Parsed<RangeInclusive<u64>> {
     range(text, |end| {
-        let thousandths = end
-            .strip_suffix('%')
-            .map_or_else(|| scaled(end, scale(end)), |percent| scaled(percent, 10));
-        let density = thousandths.and_then(Density::from_thousandths);
-        density.ok_or_else(|| "expected a share from 0 to 1, such as 0.3 or 30%".into())
+        let thousandths = match end.strip_suffix('%') {
+            Some(percent) => scaled(percent, 10),
+            // In `10..50%` the sign serves both ends.
+            None if text.ends_with('%') && !end.contains('.') => scaled(end, 10),
+            None => scaled(end, 1000),
+        };
+        let share = thousandths.filter(|&thousandths| thousandths <= 1000);
+        share.ok_or_else(|| "expected a share from 0 to 1, such as 0.3 or 30%".into())
     })
 }
 
+pub(crate) fn densities(text: &str) -> Parsed<RangeInclusive<Density>> {
+    let (least, most) = thousandths(text)?.into_inner();
+    let density = |share| Density::from_thousandths(share).expect("a share is at most 1000");
+    Ok(density(least)..=density(most))
+}
+
+/// Reads `LOW..HIGH`, or one value that is both ends.
 fn range<T: PartialOrd>(
     text: &str,
     parse: impl Fn(&str) -> Parsed<T>,
@@ -143,18 +158,18 @@ mod tests {
     #[test]
     fn sizes_and_ranges_are_checked() {
         assert_eq!(["3x4", "75"].map(size), [Ok((3, 4)), Ok((75, 75))]);
-        assert_eq!(sizes("2..12x7"), Ok(Sizes { widths: 2..=12, heights: 7..=7 }));
+        assert_eq!(size_ranges("2..12x7"), Ok((2..=12, 7..=7)));
         for bad in ["0x3", "3x", "5..2x3", "1..65536x1", "9000x9000", "2x2x2"] {
-            assert!(sizes(bad).is_err(), "{bad}");
+            assert!(size_ranges(bad).is_err(), "{bad}");
         }
     }
 
     #[test]
-    fn a_density_is_a_fraction_or_a_percentage() {
+    fn a_share_is_a_fraction_or_a_percentage() {
         for text in ["0.1..0.5", "10%..50%", "10..50%", "0.1..50%", ".1...5"] {
-            assert_eq!(densities(text), Ok(Density::percent(10)..=Density::percent(50)), "{text}");
+            assert_eq!(thousandths(text), Ok(100..=500), "{text}");
         }
-        assert_eq!(densities("0..50%"), Ok(Density::percent(0)..=Density::percent(50)));
-        assert!(densities("30").is_err() && densities("101%").is_err());
+        assert_eq!(thousandths("0..50%"), Ok(0..=500));
+        assert!(thousandths("30").is_err() && thousandths("101%").is_err());
     }
 }

@@ -10,6 +10,8 @@ use crate::input::Compression;
 /// and they must not depend on the threads that made the text.
 const BLOCK_BYTES: usize = 128 << 10;
 
+/// Writes a gzip or zstd archive.
+///
 /// Dropping it leaves the archive without its end, so that even a pipe's reader sees the failure.
 pub(super) struct Compressor {
     block: Vec<u8>,
@@ -47,18 +49,27 @@ impl Compressor {
 
     pub fn finish(mut self, file: &mut impl Write) -> io::Result<()> {
         self.compress_block(file)?;
-        file.write_all(&match self.encoder {
+        let end = match self.encoder {
             Encoder::Gzip(encoder) => encoder.finish()?,
             Encoder::Zstd(encoder) => encoder.finish()?,
-        })
+        };
+        file.write_all(&end)
     }
 
     fn compress_block(&mut self, file: &mut impl Write) -> io::Result<()> {
         let compressed = match &mut self.encoder {
-            Encoder::Gzip(encoder) => encoder.write_all(&self.block).map(|()| encoder.get_mut()),
-            Encoder::Zstd(encoder) => encoder.write_all(&self.block).map(|()| encoder.get_mut()),
-        }?;
+            Encoder::Gzip(encoder) => {
+                encoder.write_all(&self.block)?;
+                encoder.get_mut()
+            }
+            Encoder::Zstd(encoder) => {
+                encoder.write_all(&self.block)?;
+                encoder.get_mut()
+            }
+        };
         self.block.clear();
-        file.write_all(compressed).map(|()| compressed.clear())
+        file.write_all(compressed)?;
+        compressed.clear();
+        Ok(())
     }
 }
