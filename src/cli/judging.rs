@@ -2,6 +2,9 @@
 
 use super::units;
 
+/// Hardly any program starts on less, so a smaller number has lost its unit.
+const LEAST_STACK: u64 = 128 << 10;
+
 #[derive(clap::Args)]
 pub(super) struct Judging {
     /// The stack that a program gets, such as 8M [default: the memory limit, or 256M without one]
@@ -12,10 +15,9 @@ pub(super) struct Judging {
     pub lenient: bool,
 }
 
-/// Hardly any program starts on less, so a smaller number has lost its unit.
 fn stack_limit(text: &str) -> Result<u64, String> {
     match units::bytes(text)? {
-        ..0x2_0000 => {
+        ..LEAST_STACK => {
             Err("expected at least 128K; a bare number is bytes, so add a unit, as in 8M".into())
         }
         limit => Ok(limit),

@@ -4,16 +4,18 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::console::print;
+use super::console::{note, print};
 use super::judging::Judging;
 use super::progress::spinner;
 use super::units;
+use crate::problem::Problem;
+use crate::toolkit::judge::start::{Finding, find_program};
 use crate::toolkit::judge::submission::Submission;
 use crate::toolkit::output::report::figures::printable;
-use crate::toolkit::system::compile::{Builder, CompileError, Language, SourceCode};
-use crate::toolkit::system::process::{Limits, Program};
+use crate::toolkit::system::compile::{Builder, Language, SourceCode};
+use crate::toolkit::system::process::{Limits, Program, Sandbox};
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(2);
 
@@ -22,13 +24,12 @@ pub(super) struct Subject {
     /// The CPU time that the program may take for one file [default: 2s, and more for a source file in a slow language]
     #[arg(long, value_name = "TIME", value_parser = units::duration)]
     time_limit: Option<Duration>,
-    /// The resident memory that the program may take
+    /// The resident memory that the program may take, over all its processes
     #[arg(long, value_name = "SIZE", default_value = "256M", value_parser = units::memory_limit)]
     memory_limit: u64,
     #[command(flatten)]
     judging: Judging,
-    /// A source file, or a folder of them, in C, C++, Go, Java, Python or Rust
-    #[arg(conflicts_with = "command")]
+    #[arg(conflicts_with = "command", help = format!("A source file, or a folder of them, in {}", Language::list()))]
     source: Option<PathBuf>,
     /// The program and its arguments; it reads standard input and writes standard output
     #[arg(last = true, required_unless_present = "source", value_name = "COMMAND")]
@@ -51,33 +52,63 @@ impl Subject {
         })
     }
 
+    pub fn build(&self) -> Result<Option<(Submission, Option<Builder>)>> {
+        self.build_for(&crate::problem::GAME)
+    }
+
     /// The program under its limits. One that was built lasts as long as its builder.
     /// If it does not compile, this prints the verdict and returns `None`.
-    pub fn build(&self) -> Result<Option<(Submission, Option<Builder>)>> {
-        let (mut program, mut memory) = (Program::new(&self.command), self.memory_limit);
-        let (mut time, stack) = (DEFAULT_TIME_LIMIT, self.judging.stack_limit);
-        let mut builder = None;
-        if let Some(path) = self.source()? {
-            let (code, _spinner) = (SourceCode::read(path)?, spinner("Compiling"));
-            let built = match builder.insert(Builder::new([&code], None)?).build(&code)? {
-                Ok(built) => built,
-                Err(CompileError(message)) => {
-                    let lines =
-                        message.lines().map(|line| printable(&line.replace('\t', "    ")) + "\n");
-                    print(format_args!("CE (compile error).\n{}", String::from_iter(lines)))?;
-                    return Ok(None);
+    pub fn build_for(
+        &self,
+        problem: &'static Problem,
+    ) -> Result<Option<(Submission, Option<Builder>)>> {
+        let Some(path) = self.source()? else {
+            let program = Program::new(&self.command);
+            return Ok(Some((
+                self.submission(program, DEFAULT_TIME_LIMIT, self.memory_limit),
+                None,
+            )));
+        };
+        let source = SourceCode::read(path)?;
+        let compiling = spinner("Compiling");
+        // Each possible start is run to find the program. The user means to run only that one, and
+        // not every script in the folder, so they are tried in a sandbox where there is one.
+        let has_choice = source.starts().is_ok_and(|starts| starts.len() > 1);
+        let sandbox = if has_choice { Sandbox::new(&[]).ok() } else { None };
+        let builder = Builder::new([&source], sandbox)?;
+        let finding = find_program(&builder, &source, problem)?;
+        drop(compiling);
+
+        let built = match finding {
+            Finding::Program(built) => built.unconfined(),
+            Finding::CompileError(failure) => {
+                print("CE (compile error).\n")?;
+                for line in failure.message.lines() {
+                    print(printable(&line.replace('\t', "    ")) + "\n")?;
                 }
-            };
-            program = built.program(Some(memory), stack);
-            memory = built.language.memory_limit(memory);
-            time *= built.language.time_factor();
+                return Ok(None);
+            }
+            Finding::Unclear(reason) => bail!("{}: {}", path.display(), printable(&reason)),
+        };
+        if has_choice {
+            note(printable(&format!("The program starts in {}.", built.start.display())));
         }
-        let submission = Submission {
+        for rival in &built.rivals {
+            note(printable(&format!("warning: {} answers too, and is not tried", rival.display())));
+        }
+        let program = built.program(Some(self.memory_limit), self.judging.stack_limit);
+        let time = DEFAULT_TIME_LIMIT * built.language.time_factor();
+        let memory = built.language.memory_limit(self.memory_limit);
+        Ok(Some((self.submission(program, time, memory), Some(builder))))
+    }
+
+    fn submission(&self, program: Program, default_time: Duration, memory: u64) -> Submission {
+        let time = self.time_limit.unwrap_or(default_time);
+        Submission {
             program,
-            limits: Limits::of_judge(self.time_limit.unwrap_or(time), Some(memory), stack),
+            limits: Limits::of_judge(time, Some(memory), self.judging.stack_limit),
             is_lenient: self.judging.lenient,
             is_measured: false,
-        };
-        Ok(Some((submission, builder)))
+        }
     }
 }

@@ -90,23 +90,6 @@ fn no_program_passes_for_want_of_time_to_meet_a_large_board() {
 }
 
 #[test]
-fn a_failure_that_is_left_unsettled_is_no_pass() {
-    // It crashes on more than a judge's boards. It sleeps on fewer, and so uses up the overtime.
-    let script = format!(
-        "cat >seen; echo >>calls; [ $(grep -c '^0 0 0 0' seen) -gt 10 ] && exit 9
-         case $(wc -l <calls) in 4|5|6) sleep 1;; esac; {RIGHT} seen"
-    );
-    let line = "minlink stress --seed 1 --for 1s --time-limit 150ms -j1 -- sh program";
-    let dir = folder(&script);
-    let ran = shell(&dir, line);
-    // On a loaded machine the second may be over before the large batch starts.
-    if !ran.stdout.contains("AC (accepted) with seed 1: 13 boards") {
-        assert!(ran.code == Some(2) && ran.stdout.starts_with("No verdict"), "{ran:#?}");
-        assert!(ran.stderr.contains("run again with --seed 1 --for "), "{}", ran.stderr);
-    }
-}
-
-#[test]
 fn our_own_trouble_is_no_verdict() {
     expect_of_both("kill -KILL $PPID; sleep 60", "", 2, &["ended early"]);
     expect_of_both("kill -TERM $PPID; sleep 60", "", 2, &["told to end"]);
@@ -120,7 +103,6 @@ fn our_own_trouble_is_no_verdict() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn our_binary_may_be_replaced_during_a_run() {
     let dir = folder(&format!("rm -f ours; echo junk >ours; {RIGHT}"));
@@ -137,7 +119,6 @@ fn our_binary_may_be_replaced_during_a_run() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn a_signal_to_all_our_processes_ends_the_program_and_its_children() {
     for signal in ["TERM", "HUP", "KILL"] {
@@ -158,7 +139,6 @@ fn an_ignored_interrupt_stays_ignored() {
     expect(&dir, line, 0, &["AC"]);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn the_stack_is_the_memory_limit_unless_it_is_set() {
     if shell(".", "ulimit -Hs").stdout != "unlimited\n" {

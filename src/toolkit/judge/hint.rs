@@ -4,14 +4,11 @@ use std::fmt;
 use std::path::Path;
 
 use indicatif::HumanBytes;
+use libc::{SIGKILL, SIGSEGV};
 
-use super::submission::{Judgement, Submission, Test};
+use super::submission::{Judgement, Submission, Test, has_full_java_heap};
 use super::verdict::Verdict;
 use crate::toolkit::system::process::{Ending, Limits, Run};
-
-/// These have the same numbers on every system that we run programs on.
-const SIGKILL: i32 = 9;
-const SIGSEGV: i32 = 11;
 
 /// The least stack with which a crash is tried again.
 const AMPLE_STACK: u64 = 1 << 30;
@@ -25,12 +22,23 @@ const OVERFLOW_MESSAGES: [(&str, Option<&str>); 5] = [
     ("has overflowed its stack", None),
 ];
 
+/// A likely cause. It displays as advice for the program's author.
 #[derive(Clone, Copy)]
 pub(crate) enum Hint {
     NoOutput,
-    StackOverflow { limit: Option<u64> },
-    RuntimeStackOverflow { cure: &'static str },
-    JvmHeap { memory_limit: u64 },
+    /// The stack that the system gave it was too small.
+    StackOverflow {
+        limit: Option<u64>,
+    },
+    /// Its runtime has a lower limit on the stack, which `cure` raises.
+    RuntimeStackOverflow {
+        cure: &'static str,
+    },
+    /// A JVM was not told the memory limit.
+    JvmHeap {
+        memory_limit: u64,
+    },
+    /// It died of a SIGKILL that was not ours.
     Killed,
 }
 
@@ -38,17 +46,16 @@ impl Hint {
     /// The hint for a run of `submission` on `test`. It may run the program once more to be sure.
     pub fn find(submission: &Submission, test: Test, judgement: &Judgement) -> Option<Self> {
         let run = &judgement.run;
-        let is_said = |message| run.stderr.lines.iter().any(|line| line.contains(message));
-        let message = OVERFLOW_MESSAGES.iter().find(|(message, _)| is_said(*message));
-        // A run that was shrunk had a margin over the limits that the user set.
+        let overflow_message = OVERFLOW_MESSAGES.iter().find(|(text, _)| run.stderr.mentions(text));
+        // The shrinker runs with a margin over the limits, but the hint names the user's own.
         let asked = submission.limits.stack.or(submission.limits.memory).unwrap_or(u64::MAX);
         let overflow = Self::StackOverflow { limit: run.stack_limit.map(|limit| limit.min(asked)) };
-        match (judgement.verdict, message) {
+        match (judgement.verdict, overflow_message) {
             (Verdict::Accepted | Verdict::PresentationError, _) => None,
             (_, Some((_, Some(cure)))) => Some(Self::RuntimeStackOverflow { cure }),
             (_, Some((_, None))) => Some(overflow),
             (Verdict::WrongAnswer, _) => (run.usage.output_bytes == 0).then_some(Self::NoOutput),
-            (Verdict::MemoryLimit, _) if is_jvm(submission, run) => {
+            (Verdict::MemoryLimit, _) if is_unbounded_jvm(submission, run) => {
                 submission.limits.memory.map(|memory_limit| Self::JvmHeap { memory_limit })
             }
             (Verdict::MemoryLimit, _) => is_mostly_stack(run).then_some(overflow),
@@ -65,13 +72,16 @@ fn died_of(run: &Run, signal: i32) -> bool {
     [Ending::Signalled(signal), Ending::Exited(128 + signal)].contains(&run.ending)
 }
 
-fn is_jvm(submission: &Submission, run: &Run) -> bool {
-    let executable =
-        submission.program.words().first().and_then(|word| Path::new(word).file_name());
-    executable.is_some_and(|name| name == "java")
-        || run.largest_process.as_ref().is_some_and(|process| process.name == "java")
+/// Whether it is a JVM that was given no bound on its heap, as far as we can see.
+fn is_unbounded_jvm(submission: &Submission, run: &Run) -> bool {
+    let words = submission.program.words();
+    let is_jvm = words.first().is_some_and(|word| Path::new(word).ends_with("java"))
+        || run.largest_process.as_ref().is_some_and(|process| process.name == "java");
+    let has_bound = words.iter().any(|word| word.as_encoded_bytes().starts_with(b"-Xmx"));
+    is_jvm && !has_bound && !has_full_java_heap(run)
 }
 
+/// Whether its stack took most of its limit, or of its memory.
 fn is_mostly_stack(run: &Run) -> bool {
     let stack_bytes = run.largest_process.as_ref().map_or(0, |process| process.stack_bytes);
     let room = run.stack_limit.unwrap_or(u64::MAX).max(run.usage.peak_rss_bytes);

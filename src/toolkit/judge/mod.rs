@@ -8,6 +8,7 @@ pub(crate) mod failure;
 pub(crate) mod hint;
 mod one_word;
 pub(crate) mod printed;
+pub(crate) mod start;
 pub(crate) mod stored_test;
 pub(crate) mod submission;
 pub(crate) mod test_file;

@@ -1,12 +1,28 @@
 //! The one way to judge a program: run it on a test under limits, and give the run a verdict.
 
+use std::fs::File;
+use std::io::Read;
+
 use anyhow::{Context, Result};
 
 use super::compare::compare;
 use super::comparison::Comparison;
 use super::verdict::Verdict;
 use crate::problem::Problem;
-use crate::toolkit::system::process::{Capture, Content, Ending, Limit, Limits, Program, Run};
+use crate::toolkit::system::process::{
+    Capture, Content, Ending, Limit, Limits, Program, Run, Scratch,
+};
+
+/// How much a program may print in all, where its answer has a file of its own.
+const MOST_BYTES_WITH_DEBUGGING: u64 = 32 << 20;
+/// How a JVM says that the program needs more than its heap. It never takes more than that, so no
+/// measurement would show it.
+const FULL_HEAP_MESSAGES: [&str; 4] = [
+    "OutOfMemoryError: Java heap space",
+    "OutOfMemoryError: GC overhead limit",
+    "OutOfMemoryError: Requested array size",
+    "OutOfMemoryError thrown from the UncaughtExceptionHandler",
+];
 
 /// A program, and the terms on which it is judged.
 #[derive(Clone)]
@@ -53,41 +69,81 @@ impl Judgement {
 }
 
 impl Submission {
-    /// Runs the program on `test`, and returns its output too.
+    /// Runs the program on `test`, and returns the output that was judged too.
     /// Any trouble of ours or of the machine's is an error, and never a verdict.
     pub fn run(&self, test: Test) -> Result<(Judgement, Capture)> {
         let right_bytes = test.answers.size()?;
-        let limits = Limits { output: Some(output_limit(right_bytes)), ..self.limits };
+        let most_bytes = output_limit(right_bytes);
         // The extra quarter holds a right output with CRLF or other spacing.
-        let output = Capture::new(if self.is_measured { 0 } else { right_bytes / 4 * 5 })?;
-        let program = match test.problem.output_variable {
-            Some(name) => &self.program.clone().with_variable(name, "/dev/stdout"),
-            None => &self.program,
-        };
-        let run = program.run(test.input.to_file()?, output.writer()?, &limits)?;
-        let comparison =
-            compare(test.problem.conventions.wording, output.reader()?, test.answers.reader()?)
-                .context("cannot check a run's output")?;
-        // As at a judge, the output counts only if the run ended well.
-        let verdict = match (run.ending, comparison.verdict()) {
-            (Ending::Exited(0), Verdict::PresentationError) if self.is_lenient => Verdict::Accepted,
-            (Ending::Exited(0), verdict) => verdict,
-            (Ending::Exited(_) | Ending::Signalled(_) | Ending::Exceeded(Limit::Processes), _) => {
-                Verdict::RuntimeError
+        let stdout = Capture::new(if self.is_measured { 0 } else { right_bytes / 4 * 5 })?;
+        let stdin = test.input.to_file()?;
+        let (mut run, output) = match test.problem.output_variable {
+            Some(variable) => self.run_with_output_file(variable, stdin, stdout)?,
+            None => {
+                let limits = Limits { output: Some(most_bytes), ..self.limits };
+                (self.program.run(stdin, stdout.writer()?, &limits)?, stdout)
             }
-            (Ending::Exceeded(Limit::Cpu | Limit::Clock), _) => Verdict::TimeLimit,
-            (Ending::Exceeded(Limit::Memory), _) => Verdict::MemoryLimit,
-            (Ending::Exceeded(Limit::Output), _) => Verdict::OutputLimit,
         };
+        if output.size()? > most_bytes {
+            run.ending = Ending::Exceeded(Limit::Output);
+        }
+
+        let wording = test.problem.conventions.wording;
+        let comparison =
+            compare(wording, output.reader()?.take(most_bytes), test.answers.reader()?)
+                .context("cannot check a run's output")?;
+        // Where only a thread of its own ran out of heap, a JVM still exits with code 0.
+        let has_failed =
+            run.ending != Ending::Exited(0) || comparison.verdict() == Verdict::WrongAnswer;
+        if has_failed && has_full_java_heap(&run) {
+            run.ending = Ending::Exceeded(Limit::Memory);
+        }
+        let verdict = self.verdict(run.ending, &comparison);
         if !matches!(verdict, Verdict::Accepted | Verdict::OutputLimit) {
             output.ensure_room()?;
         }
         Ok((Judgement { verdict, run, comparison }, output))
     }
 
+    /// Offers the program a file for its output, named in `variable`. If it writes there, that file
+    /// is its output, and `stdout` holds only its debugging text.
+    fn run_with_output_file(
+        &self,
+        variable: &'static str,
+        stdin: File,
+        stdout: Capture,
+    ) -> Result<(Run, Capture)> {
+        let scratch = Scratch::new("output")?;
+        let path = scratch.file();
+        let file = Capture::at(&path)?;
+        let program = self.program.clone().with_output_file(variable, &path);
+        let limits = Limits { output: Some(MOST_BYTES_WITH_DEBUGGING), ..self.limits };
+        let run = program.run(stdin, stdout.writer()?, &limits)?;
+        Ok((run, if file.size()? > 0 { file } else { stdout }))
+    }
+
+    /// As at a judge, the output counts only if the run ended well.
+    fn verdict(&self, ending: Ending, comparison: &Comparison) -> Verdict {
+        match ending {
+            Ending::Exited(0) => match comparison.verdict() {
+                Verdict::PresentationError if self.is_lenient => Verdict::Accepted,
+                verdict => verdict,
+            },
+            Ending::Exited(_) | Ending::Signalled(_) => Verdict::RuntimeError,
+            Ending::Exceeded(Limit::Processes | Limit::Files) => Verdict::RuntimeError,
+            Ending::Exceeded(Limit::Cpu | Limit::Clock) => Verdict::TimeLimit,
+            Ending::Exceeded(Limit::Memory) => Verdict::MemoryLimit,
+            Ending::Exceeded(Limit::Output) => Verdict::OutputLimit,
+        }
+    }
+
     pub fn with_limits(&self, limits: Limits) -> Self {
         Self { limits, ..self.clone() }
     }
+}
+
+pub(super) fn has_full_java_heap(run: &Run) -> bool {
+    FULL_HEAP_MESSAGES.iter().any(|message| run.stderr.mentions(message))
 }
 
 /// How much a program may print when the right output has `right_bytes`. The

@@ -1,194 +1,229 @@
-//! Running compilers, under limits of their own.
+//! Building programs, with toolchains that have been found and tried beforehand.
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::language::Language;
-use super::recipe::{Recipe, Start};
-use super::source_code::SourceCode;
-use super::toolchain::Toolchain;
+use super::languages::Language;
+use super::source_code::{SourceCode, Start};
+use super::workshop::{BuildError, Invocation, Tools, Workshop, run_for_text};
 use crate::toolkit::system::file::cannot_write;
-use crate::toolkit::system::process::{
-    Access, Capture, Content, Ending, Limits, Program, Sandbox, Scratch,
-};
+use crate::toolkit::system::process::{Access, Ending, Limits, Program, Sandbox, Scratch};
 
-const TIME_LIMIT: Duration = Duration::from_secs(60);
-const MEMORY_LIMIT: u64 = 2 << 30;
-const OUTPUT_LIMIT: u64 = 8 << 20;
-/// The first errors are the ones that help.
-const MESSAGE_LINES: usize = 60;
-const MESSAGE_BYTES: u64 = 16 << 10;
+const TRIAL_TIME: Duration = Duration::from_secs(20);
+const TRIAL_MEMORY: u64 = 256 << 20;
 
 /// Builds programs, which last as long as it does.
 pub(crate) struct Builder {
     scratch: Scratch,
-    sandbox: Option<Sandbox>,
-    toolchains: BTreeMap<Language, CheckedToolchain>,
-    /// Go compiles its standard library on first use. Only compilers see this folder.
-    go_cache: PathBuf,
-}
-
-/// A toolchain, with what it says of an empty program, once that has been tried.
-type CheckedToolchain = (Toolchain, OnceLock<Option<CompileError>>);
-
-/// Why source code is no program, in words for its author.
-#[derive(Clone)]
-pub(crate) struct CompileError(pub String);
-
-impl CompileError {
-    /// The first line that reports an error, or else the last line.
-    pub fn cause(&self) -> &str {
-        let lines = || self.0.lines();
-        lines().find(|line| line.contains("error")).or(lines().next_back()).unwrap_or_default()
-    }
+    /// For each language that is needed, its tools, or why it has none that work.
+    tools: BTreeMap<Language, Result<Tools, String>>,
+    is_confined: bool,
 }
 
 /// A program that is ready to run.
 #[derive(Clone)]
 pub(crate) struct Built {
     pub language: Language,
-    start: Start,
-    compiler: PathBuf,
+    /// The file in which it starts, from the submission's top.
+    pub start: PathBuf,
+    /// What the compiler said, which may explain a failure. It is empty if that was nothing.
+    #[allow(dead_code)]
+    pub warnings: String,
+    /// The starts of other programs in the submission that may be the one that is meant, since
+    /// they answer the sample alike. If this program fails, the author's may not have.
+    pub rivals: Vec<PathBuf>,
+    invocation: Invocation,
+    /// A command with no words yet, which has the program's sandbox, folder and environment.
+    surroundings: Program,
     folder: PathBuf,
-    sandbox: Option<Sandbox>,
+}
+
+/// Why source code is no program.
+#[derive(Clone)]
+pub(crate) struct BuildFailure {
+    #[allow(dead_code)]
+    pub language: Language,
+    /// The file in which the program would start, from the submission's top.
+    #[allow(dead_code)]
+    pub start: PathBuf,
+    /// For the author.
+    pub message: String,
+}
+
+/// Why source code is no program, in words for its author.
+#[derive(Clone)]
+pub(crate) struct CompileError(pub String);
+
+impl CompileError {
+    pub fn cause(&self) -> &str {
+        let lines = || self.0.lines();
+        lines().find(|line| line.contains("error")).or(lines().next_back()).unwrap_or_default()
+    }
 }
 
 impl Builder {
-    /// Fails, naming what to install, unless there is a compiler for each of `sources`.
+    /// Finds the toolchain for each language of `sources`, and builds and runs a trial program with
+    /// it. Fails, naming what to install or mend, if none works for one of the `sources`.
     pub fn new<'a>(
         sources: impl IntoIterator<Item = &'a SourceCode>,
         sandbox: Option<Sandbox>,
     ) -> Result<Self> {
-        let languages = sources.into_iter().filter_map(SourceCode::language);
-        let (mut toolchains, mut missing) = (BTreeMap::new(), Vec::new());
-        for language in std::collections::BTreeSet::from_iter(languages) {
-            match Toolchain::find(language) {
-                Ok(toolchain) => _ = toolchains.insert(language, (toolchain, OnceLock::new())),
-                Err(error) => missing.push(format!("{error:#}")),
-            }
-        }
-        if !missing.is_empty() {
-            bail!(missing.join("\n"));
-        }
         let scratch = Scratch::new("build")?;
-        let go_cache = scratch.file();
-        fs::create_dir(&go_cache).with_context(|| cannot_write(&go_cache))?;
-        Ok(Self { scratch, sandbox, toolchains, go_cache })
+        let mut builder = Self { scratch, tools: BTreeMap::new(), is_confined: sandbox.is_some() };
+        let mut faults = BTreeSet::new();
+        for languages in sources.into_iter().map(SourceCode::languages) {
+            for &language in &languages {
+                if !builder.tools.contains_key(&language) {
+                    let tools = builder.working_tools(language, sandbox.clone());
+                    builder.tools.insert(language, tools.map_err(|error| format!("{error:#}")));
+                }
+            }
+            // A stray file in a language that is missing need not stop the rest of a submission.
+            let own_faults =
+                Vec::from_iter(languages.iter().filter_map(|&it| builder.fault_of(it)));
+            if own_faults.len() == languages.len() {
+                faults.extend(own_faults.into_iter().map(String::from));
+            }
+        }
+        ensure!(faults.is_empty(), Vec::from_iter(faults).join("\n"));
+        Ok(builder)
     }
 
-    /// The outer error is our trouble or the machine's, and the inner one is the author's.
+    /// Why programs in `language` cannot be built here, if they cannot.
+    pub fn fault_of(&self, language: Language) -> Option<&str> {
+        self.tools.get(&language)?.as_ref().err().map(String::as_str)
+    }
+
+    /// Builds from the likeliest start.
     pub fn build(&self, source: &SourceCode) -> Result<Result<Built, CompileError>> {
-        let result = self.compile(source)?;
-        if let (Err(_), Some(language)) = (&result, source.language()) {
-            let (toolchain, trial) = &self.toolchains[&language];
-            if trial.get().is_none() {
-                let empty = SourceCode::of_text(language, language.empty_program().into());
-                _ = trial.set(self.compile(&empty)?.err());
+        Ok(match source.starts() {
+            Ok(starts) => {
+                self.build_from(source, &starts[0])?.map_err(|it| CompileError(it.message))
             }
-            if let Some(Some(CompileError(message))) = trial.get() {
-                let compiler = toolchain.compiler.display();
-                bail!("{compiler} cannot build even an empty {language} program:\n{message}");
-            }
-        }
-        Ok(result)
+            Err(reason) => Err(CompileError(reason.into())),
+        })
     }
 
-    fn compile(&self, source: &SourceCode) -> Result<Result<Built, CompileError>> {
-        let recipe = (source.language.clone())
-            .and_then(|language| Ok((language, Recipe::new(language, source.files.clone())?)));
-        let (language, Recipe { files, attempts, start }) = match recipe {
-            Ok(recipe) => recipe,
-            Err(reason) => return Ok(Err(CompileError(reason))),
-        };
-        let folder = self.scratch.file();
-        for file in files {
-            let path = folder.join(file.path);
-            fs::create_dir_all(path.parent().expect("it is in the folder"))
-                .and_then(|()| fs::write(&path, file.text))
-                .with_context(|| cannot_write(&path))?;
-        }
-        let (Toolchain { compiler, root }, _) = &self.toolchains[&language];
-        let sandbox = self.sandbox.clone().map(|sandbox| sandbox.granting(root, Access::Read));
-        let mut first_message = None;
-        for arguments in attempts {
-            let command = self.command(language, compiler, arguments, &folder, sandbox.clone());
-            let (ending, message) = run_compiler(&command)?;
-            if ending == Ending::Exited(0) {
-                let sandbox = sandbox.map(|sandbox| sandbox.granting(&folder, Access::Read));
-                return Ok(Ok(Built {
-                    language,
-                    start,
-                    compiler: compiler.clone(),
-                    folder,
-                    sandbox,
-                }));
-            }
-            first_message.get_or_insert(message);
-            if matches!(ending, Ending::Exceeded(_)) {
-                break;
-            }
-        }
-        Ok(Err(CompileError(first_message.expect("there is an attempt"))))
-    }
-
-    fn command(
+    /// Builds the program that begins at `start`. `source` must be one of those that the builder was
+    /// made for. The outer error is our trouble or the machine's, and the inner one is the author's.
+    pub fn build_from(
         &self,
-        language: Language,
-        compiler: &Path,
-        arguments: Vec<OsString>,
-        folder: &Path,
-        sandbox: Option<Sandbox>,
-    ) -> Program {
-        // A run keeps only a few lines of standard error, so the message is sent to the output.
-        let shell = ["/bin/sh", "-c", r#"exec "$0" "$@" 2>&1"#].map(OsString::from);
-        let mut command = Program::new(shell.into_iter().chain([compiler.into()]).chain(arguments));
-        let mut sandbox = sandbox.map(|sandbox| sandbox.granting(folder, Access::Write));
-        if language == Language::Go {
-            sandbox = sandbox.map(|sandbox| sandbox.granting(&self.go_cache, Access::Write));
-            command = command
-                .with_variable("GOCACHE", &self.go_cache)
-                .with_variable("GOMAXPROCS", "2")
-                .with_variable("GOPROXY", "off")
-                .with_variable("GOTOOLCHAIN", "local")
-                .with_variable("CGO_ENABLED", "0");
+        source: &SourceCode,
+        start: &Start,
+    ) -> Result<Result<Built, BuildFailure>> {
+        match &self.tools[&start.language] {
+            Ok(tools) => self.build_with(tools, source, start),
+            Err(fault) => Err(anyhow!("{fault}")),
         }
-        command.in_folder(folder).in_sandbox(sandbox)
     }
-}
 
-fn run_compiler(command: &Program) -> Result<(Ending, String)> {
-    let limits = Limits::of_judge(TIME_LIMIT, Some(MEMORY_LIMIT), Some(8 << 20));
-    let limits = Limits { output: Some(OUTPUT_LIMIT), ..limits };
-    let output = Capture::new(0)?;
-    let ending = command.run(Content::Bytes(b"").to_file()?, output.writer()?, &limits)?.ending;
-    if ending != Ending::Exited(0) {
-        output.ensure_room()?;
+    fn build_with(
+        &self,
+        tools: &Tools,
+        source: &SourceCode,
+        start: &Start,
+    ) -> Result<Result<Built, BuildFailure>> {
+        let language = start.language;
+        let folder = self.new_folder()?;
+        let files = source.files_from(start);
+        let mut workshop = Workshop::new(tools, &files, &start.entry_point, &folder);
+        let start = start.path.clone();
+        let invocation = match (language.definition().build)(&mut workshop) {
+            Ok(invocation) => invocation,
+            Err(BuildError::Refused(message)) => {
+                return Ok(Err(BuildFailure { language, start, message }));
+            }
+            Err(BuildError::Trouble(error)) => return Err(error),
+        };
+        let warnings = workshop.warnings();
+        let surroundings = tools.surroundings.clone();
+        let surroundings = if self.is_confined {
+            let variables = language.definition().confined_variables.iter().copied();
+            surroundings.granting(&folder, Access::Read).with_variables(variables)
+        } else {
+            surroundings.in_folder(&folder)
+        };
+        Ok(Ok(Built {
+            language,
+            start,
+            warnings,
+            rivals: Vec::new(),
+            invocation,
+            surroundings,
+            folder,
+        }))
     }
-    let mut bytes = Vec::new();
-    output.reader()?.take(MESSAGE_BYTES).read_to_end(&mut bytes)?;
-    let text = String::from_utf8_lossy(&bytes);
-    let mut lines = Vec::from_iter(text.lines().take(MESSAGE_LINES).map(String::from));
-    if lines.is_empty() || !matches!(ending, Ending::Exited(_)) {
-        lines.push(format!("The compiler {ending}."));
+
+    fn working_tools(&self, language: Language, sandbox: Option<Sandbox>) -> Result<Tools> {
+        let definition = language.definition();
+        let command = definition.command;
+        let found = which::which(command).ok().context("it is not in PATH");
+        let toolchain = found.and_then(|path| (definition.locate)(&path)).with_context(|| {
+            let package = definition.package;
+            format!("{language} needs {command}; install it, as with `apt install {package}`")
+        })?;
+
+        let mut surroundings = Program::default().with_variables(toolchain.variables.clone());
+        if let Some(sandbox) = sandbox {
+            surroundings = surroundings
+                .in_sandbox(Some(sandbox.with_software(&toolchain.parts)))
+                .with_variables(toolchain.library_path().map(|path| ("LD_LIBRARY_PATH", path)));
+        }
+        let tools = Tools { language, toolchain, surroundings, cache: self.new_folder()? };
+        self.run_trial(&tools).with_context(|| {
+            let compiler = tools.toolchain.compiler.display();
+            let place = if self.is_confined { " in the sandbox" } else { "" };
+            format!("{compiler} cannot build and run even a trial {language} program{place}")
+        })?;
+        Ok(tools)
     }
-    Ok((ending, lines.join("\n")))
+
+    fn run_trial(&self, tools: &Tools) -> Result<()> {
+        let source = SourceCode::trial(tools.language);
+        let starts = source.starts().expect("a trial has a start");
+        let built = match self.build_with(tools, &source, &starts[0])? {
+            Ok(built) => built,
+            Err(failure) => bail!(failure.message),
+        };
+        let limits = Limits::of_judge(TRIAL_TIME, None, None);
+        let (run, output) = run_for_text(&built.program(Some(TRIAL_MEMORY), None), &limits)?;
+        let complaint = run.stderr.lines.join("\n");
+        ensure!(run.ending == Ending::Exited(0), "it {}: {output}{complaint}", run.ending);
+        ensure!(output == "ok", "it prints {output:?} in place of \"ok\"");
+        Ok(())
+    }
+
+    fn new_folder(&self) -> Result<PathBuf> {
+        let folder = self.scratch.file();
+        fs::create_dir(&folder).with_context(|| cannot_write(&folder))?;
+        Ok(folder)
+    }
 }
 
 impl Built {
     /// The program, for a run with these limits on its own memory and stack.
     pub fn program(&self, memory: Option<u64>, stack: Option<u64>) -> Program {
-        let program = Program::new(self.start.words(&self.compiler, &self.folder, memory, stack));
-        match &self.sandbox {
-            // Go would start a thread for each core, of which there may be more than a sandbox allows.
-            Some(_) => program.with_variable("GOMAXPROCS", "2").in_sandbox(self.sandbox.clone()),
-            None => program.in_folder(&self.folder),
+        let mut words = self.invocation.words.clone();
+        if let Some(limit_flags) = self.language.definition().limit_flags {
+            words.splice(1..1, limit_flags(memory, stack));
         }
+        self.surroundings.clone().with_variables(self.invocation.variables.clone()).run_by(words)
+    }
+
+    /// The same program, to run with the user's own rights.
+    pub fn unconfined(self) -> Self {
+        Self { surroundings: Program::default().in_folder(&self.folder), ..self }
+    }
+}
+
+impl BuildFailure {
+    /// The first line that reports an error, or else the last line.
+    pub fn cause(&self) -> &str {
+        let first_error = self.message.lines().find(|line| line.contains("error"));
+        first_error.or(self.message.lines().next_back()).unwrap_or_default()
     }
 }

@@ -1,16 +1,19 @@
 //! Turning source code, as people hand it in, into a program.
 //!
 //! ```text
-//! file or folder ─► SourceCode ─► Builder, with a Toolchain ─► Built, or the compiler's message
+//! file or folder ─► SourceCode ─► its possible Starts ─► Builder ─► Built, or a BuildFailure
 //! ```
+//!
+//! Read `builder` first. All that differs between languages is in `languages`, which also says how
+//! to add one. Where there are several possible starts, `judge::start` chooses among them.
 
 mod builder;
-mod language;
-mod recipe;
+mod languages;
 mod source_code;
 mod tokens;
 mod toolchain;
+mod workshop;
 
-pub(crate) use builder::{Builder, Built, CompileError};
-pub(crate) use language::Language;
-pub(crate) use source_code::SourceCode;
+pub(crate) use builder::{BuildFailure, Builder, Built, CompileError};
+pub(crate) use languages::Language;
+pub(crate) use source_code::{SourceCode, Start};

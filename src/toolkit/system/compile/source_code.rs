@@ -1,36 +1,57 @@
-//! A submission's files, read into memory as text that any compiler takes.
+//! A submission's files, held in memory as text, and the places where its program could start.
 
-use std::fs::File;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use walkdir::WalkDir;
 
-use super::language::Language;
+use super::languages::{EntryPoint, Language};
 
-const MOST_BYTES: u64 = 8 << 20;
-/// The extensions of files that sources may need.
-const COMPANIONS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "mod"];
+const MOST_FILES: usize = 1000;
+/// Each possible start is built and run, so their number is bounded.
+const MOST_STARTS: usize = 32;
+/// Longer paths and names than these might not fit in the folder that we build in.
+const LONGEST_PATH: usize = 1024;
+const LONGEST_NAME: usize = 255;
 /// Folders that tools leave in a project, with sources that the author did not write.
-const TOOL_FOLDERS: [&str; 5] = ["__MACOSX", "__pycache__", "CMakeFiles", "target", "venv"];
+const TOOL_FOLDERS: [&str; 7] =
+    ["__MACOSX", "__pycache__", "CMakeFiles", "node_modules", "site-packages", "target", "venv"];
 
 #[derive(Clone)]
 pub(super) struct SourceFile {
-    /// Its place in the folder that it is built in.
+    /// From the submission's top.
     pub path: PathBuf,
     pub text: String,
 }
 
 #[derive(Clone)]
 pub(crate) struct SourceCode {
-    /// Or else why it is no program in any one language.
-    pub(super) language: Result<Language, String>,
-    pub(super) files: Vec<SourceFile>,
+    /// In the order of their paths.
+    files: Vec<SourceFile>,
+    /// At least one, the likeliest first. Or else why there is no program, in words for its author.
+    starts: Result<Vec<Start>, String>,
+}
+
+/// A place where a program could start. It displays as its file, and its class if it has one.
+#[derive(Clone, Debug)]
+pub(crate) struct Start {
+    pub language: Language,
+    /// From the submission's top.
+    pub path: PathBuf,
+    /// Whether the file is called `main`, and no other source lies above it.
+    pub is_main: bool,
+    pub(super) entry_point: EntryPoint,
 }
 
 impl SourceCode {
+    /// The most that a submission's files may hold in all.
+    pub const MOST_BYTES: u64 = 8 << 20;
+
     /// Whether `path` is source code to build. An executable script or binary is not, whatever its name.
     pub fn is_file(path: &Path) -> bool {
         let runs_itself = || {
@@ -42,93 +63,209 @@ impl SourceCode {
         Language::of(path).is_some() && path.is_file() && !runs_itself()
     }
 
-    /// Reads a file, or the sources in and below a folder.
-    pub fn read(path: &Path) -> Result<Self> {
-        let paths = if path.is_dir() { sources_below(path)? } else { vec![path.into()] };
-        let size: u64 = paths.iter().flat_map(|path| path.metadata()).map(|file| file.len()).sum();
-        if size > MOST_BYTES {
-            let reason = format!("The source code is larger than {} MiB.", MOST_BYTES >> 20);
-            return Ok(Self { language: Err(reason), files: Vec::new() });
-        }
-        let language = language_of(&paths);
-        if let (&Ok(language), [only]) = (&language, &paths[..]) {
-            return Ok(Self::of_text(language, read_text(only)?));
-        }
-        // Archives often wrap their files in folders that mean nothing.
-        let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
-        let root = paths.first().and_then(|first| first.ancestors().skip(1).find(holds_all));
-        let file = |file: &PathBuf| {
-            let place = file.strip_prefix(root.unwrap_or(path)).expect("it is below the root");
-            Ok(SourceFile { path: place.into(), text: read_text(file)? })
-        };
-        Ok(Self { language, files: paths.iter().map(file).collect::<Result<_>>()? })
+    /// Whether a file at `path`, from a submission's top, could be needed to build it.
+    pub fn wants(path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let mut companions = Language::ALL.iter().flat_map(|it| it.definition().companions);
+        is_authors_own(path)
+            && (Language::of(path).is_some() || companions.any(|ending| name.ends_with(ending)))
     }
 
-    /// A single file is always called `main`, since its own name may be a flag, a standard
-    /// module's, or one that its compiler refuses.
-    pub(super) fn of_text(language: Language, text: String) -> Self {
-        let path = Path::new("main").with_extension(language.extensions()[0]);
-        Self { language: Ok(language), files: vec![SourceFile { path, text }] }
+    /// Reads a file that the user has named, or the sources in and below such a folder. No link
+    /// within the folder is followed, since it could lead to another's work or to private files.
+    pub fn read(path: &Path) -> Result<Self> {
+        let files = if path.is_dir() {
+            wanted_below(path)?
+        } else {
+            // A hidden file is meant, if it was named.
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            vec![(name.trim_start_matches('.').into(), path.into())]
+        };
+        let mut contents = Vec::new();
+        // One byte more than the most is enough to be refused.
+        let mut room = Self::MOST_BYTES + 1;
+        for (place, path) in files {
+            let mut bytes = Vec::new();
+            File::open(&path)
+                .and_then(|file| file.take(room).read_to_end(&mut bytes))
+                .with_context(|| format!("cannot read {}", path.display()))?;
+            room -= bytes.len() as u64;
+            contents.push((place, bytes));
+        }
+        Ok(Self::from_files(contents))
+    }
+
+    /// As [`Self::read`], for a file or folder that someone else has put there. If it is a link,
+    /// it holds no program.
+    #[allow(dead_code)]
+    pub fn read_handed_in(path: &Path) -> Result<Self> {
+        match fs::symlink_metadata(path) {
+            Ok(file) if !file.is_file() && !file.is_dir() => {
+                Ok(Self::refused("It is a link or a special file, which is not read.".into()))
+            }
+            _ => Self::read(path),
+        }
+    }
+
+    /// From paths that start at the submission's top, and their contents. Only the files that
+    /// [`Self::wants`] are kept.
+    pub fn from_files(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
+        let files = BTreeMap::from_iter(files.into_iter().filter(|(path, _)| Self::wants(path)));
+        if files.values().map(|bytes| bytes.len() as u64).sum::<u64>() > Self::MOST_BYTES {
+            let mebibytes = Self::MOST_BYTES >> 20;
+            return Self::refused(format!("The source code is larger than {mebibytes} MiB."));
+        }
+        if files.len() > MOST_FILES {
+            return Self::refused(format!("There are more than {MOST_FILES} source files."));
+        }
+        // An archive can hold a file and a folder of one name, which no file system can.
+        let folders = BTreeSet::from_iter(files.keys().flat_map(|path| path.ancestors().skip(1)));
+        let files = files.iter().filter(|(path, _)| !folders.contains(path.as_path()));
+        let files =
+            files.map(|(path, bytes)| SourceFile { path: path.clone(), text: decode(bytes) });
+        let files = Vec::from_iter(files);
+        Self { starts: find_starts(&files), files }
+    }
+
+    pub(super) fn trial(language: Language) -> Self {
+        Self::from_files([(lone_file_name(language), language.definition().trial.into())])
+    }
+
+    fn refused(reason: String) -> Self {
+        Self { files: Vec::new(), starts: Err(reason) }
+    }
+
+    /// Each file's path from the submission's top, and its text, in the order of the paths.
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &str)> {
+        self.files.iter().map(|file| (&*file.path, &*file.text))
+    }
+
+    /// The places where its program could start, the likeliest first. There is at least one, or
+    /// else a reason in words for the author.
+    pub fn starts(&self) -> Result<&[Start], &str> {
+        self.starts.as_deref().map_err(String::as_str)
+    }
+
+    /// The files of its [`Self::starts`].
+    #[allow(dead_code)]
+    pub fn possible_starts(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::from_iter(self.starts.iter().flatten().map(|it| it.path.clone()));
+        paths.dedup();
+        paths
+    }
+
+    /// The languages that its program could be in.
+    pub fn languages(&self) -> BTreeSet<Language> {
+        self.starts.iter().flatten().map(|start| start.language).collect()
     }
 
     pub fn language(&self) -> Option<Language> {
-        self.language.as_ref().ok().copied()
+        Some(self.starts().ok()?[0].language)
+    }
+
+    /// The files to build from: that of `start`, and then the others, the nearest to it first.
+    pub(super) fn files_from(&self, start: &Start) -> Vec<SourceFile> {
+        let mut files = self.files.clone();
+        if let [only] = &mut files[..] {
+            only.path = lone_file_name(start.language);
+            return files;
+        }
+        files.sort_by_cached_key(|file| {
+            let in_step = file.folder().iter().zip(&start.path);
+            let shared_folders = in_step.take_while(|(ours, theirs)| ours == theirs).count();
+            (file.path != start.path, Reverse(shared_folders), depth(&file.path))
+        });
+        files
     }
 }
 
-/// Links are not followed, since they could lead to another's work or to the user's own files.
-fn sources_below(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || TOOL_FOLDERS.contains(&&*name))
-    });
-    let mut paths = Vec::new();
-    for entry in entries {
+impl SourceFile {
+    pub fn folder(&self) -> &Path {
+        self.path.parent().expect("a file's path is not empty")
+    }
+}
+
+impl fmt::Display for Start {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.entry_point {
+            EntryPoint::File => write!(f, "{}", self.path.display()),
+            EntryPoint::Class(class) => write!(f, "{} (class {class})", self.path.display()),
+        }
+    }
+}
+
+fn find_starts(files: &[SourceFile]) -> Result<Vec<Start>, String> {
+    let sources = files.iter().filter_map(|file| Some((file, Language::of(&file.path)?)));
+    let sources = Vec::from_iter(sources);
+    let Some(top) = sources.iter().map(|(file, _)| depth(&file.path)).min() else {
+        return Err(format!("There is no source file in {}.", Language::list()));
+    };
+    let mut starts = Vec::new();
+    for &(file, language) in &sources {
+        let stem = file.path.file_stem().unwrap_or_default();
+        let is_called_main = stem.eq_ignore_ascii_case("main") || stem == "__main__";
+        let is_main = is_called_main && depth(&file.path) == top;
+        let is_alone = sources.iter().filter(|(_, other)| *other == language).count() == 1;
+        let mut entry_points = (language.definition().entry_points)(&file.text);
+        // Such a file is meant as a program even if we see no start in it. Its compiler can say why.
+        if entry_points.is_empty() && (is_main || is_alone) {
+            entry_points.push(EntryPoint::File);
+        }
+        for entry_point in entry_points {
+            starts.push(Start { language, path: file.path.clone(), is_main, entry_point });
+        }
+    }
+    starts.sort_by_key(|start| (!start.is_main, depth(&start.path)));
+    match starts.len() {
+        0 => Err("None of the source files is the start of a program.".into()),
+        1..=MOST_STARTS => Ok(starts),
+        count => {
+            Err(format!("A program could start in {count} places, which are too many to try."))
+        }
+    }
+}
+
+/// The wanted files below `folder`, each by its path from there and by its whole path.
+fn wanted_below(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let place_of = |path: &Path| path.strip_prefix(folder).expect("it is below").to_owned();
+    let entries = WalkDir::new(folder).into_iter();
+    let mut files = Vec::new();
+    for entry in entries.filter_entry(|entry| is_authors_own(&place_of(entry.path()))) {
         let entry = entry.with_context(|| format!("cannot read {}", folder.display()))?;
-        let extension = entry.path().extension().unwrap_or_default();
-        let is_wanted = Language::of(entry.path()).is_some()
-            || COMPANIONS.iter().any(|companion| extension.eq_ignore_ascii_case(companion));
-        if is_wanted && entry.file_type().is_file() {
-            paths.push(entry.into_path());
+        let place = place_of(entry.path());
+        if entry.file_type().is_file() && SourceCode::wants(&place) {
+            files.push((place, entry.into_path()));
         }
     }
-    Ok(paths)
+    Ok(files)
 }
 
-/// The one language of `paths`, or else that of the file called `main`.
-fn language_of(paths: &[PathBuf]) -> Result<Language, String> {
-    let languages = |is_counted: fn(&&PathBuf) -> bool| {
-        let found = paths.iter().filter(is_counted).filter_map(|path| Language::of(path));
-        Vec::from_iter(std::collections::BTreeSet::from_iter(found))
-    };
-    match (&languages(|_| true)[..], &languages(|path| is_called_main(path))[..]) {
-        ([], _) => Err("There is no source file in C, C++, Go, Java, Python or Rust.".into()),
-        ([language], _) | (_, [language]) => Ok(*language),
-        ([Language::C, Language::Cpp], _) => Ok(Language::Cpp),
-        _ => {
-            Err("There are sources in several languages. Call the program's own file main.".into())
+/// Whether `path` stays below the submission's top, and is neither hidden nor a tool's.
+fn is_authors_own(path: &Path) -> bool {
+    let is_plain = |component| match component {
+        Component::Normal(name) => {
+            let bytes = name.as_encoded_bytes();
+            let can_exist = bytes.len() <= LONGEST_NAME && !bytes.contains(&0);
+            can_exist && !bytes.starts_with(b".") && !TOOL_FOLDERS.iter().any(|&tool| name == tool)
         }
-    }
-}
-
-pub(super) fn is_called_main(path: &Path) -> bool {
-    path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
-}
-
-/// A byte-order mark gives the encoding. Text without one that is not UTF-8 has each byte beyond
-/// ASCII spelt out, which keeps comments harmless and names distinct in any encoding.
-fn read_text(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| {
-            let mut decoder = DecodeReaderBytesBuilder::new();
-            decoder.utf8_passthru(true).strip_bom(true).build(file).read_to_end(&mut bytes)
-        })
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    let spelt = |&byte: &u8| match byte {
-        ..0x80 => char::from(byte).to_string(),
-        _ => format!("_{byte:x}"),
+        _ => false,
     };
-    Ok(String::from_utf8(bytes)
-        .unwrap_or_else(|error| error.as_bytes().iter().map(spelt).collect()))
+    path.as_os_str().len() <= LONGEST_PATH && path.components().all(is_plain)
+}
+
+/// A lone file is built under this name, since its own may be a standard module's, or one that its
+/// compiler refuses.
+fn lone_file_name(language: Language) -> PathBuf {
+    Path::new("main").with_extension(language.definition().extensions[0])
+}
+
+fn depth(path: &Path) -> usize {
+    path.components().count()
+}
+
+/// A byte-order mark gives the encoding, which is otherwise UTF-8. What is not valid in that becomes
+/// an underscore, which does no harm in a comment, a literal or a name.
+fn decode(bytes: &[u8]) -> String {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    text.replace(char::REPLACEMENT_CHARACTER, "_")
 }

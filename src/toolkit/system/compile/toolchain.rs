@@ -1,65 +1,49 @@
-//! Finding a language's compiler.
+//! Where a language's compiler is installed.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output};
 
 use anyhow::{Context, Result, ensure};
 
-use super::language::Language;
-
 pub(super) struct Toolchain {
-    /// The compiler or interpreter itself, and not a version manager's stand-in, which would need the user's home.
+    /// The compiler or interpreter itself. A version manager's stand-in would need the user's home.
     pub compiler: PathBuf,
-    /// The folder that it is installed in.
-    pub root: PathBuf,
+    /// The files and folders that a sandbox must show, where they exist. They are never a whole
+    /// prefix such as `~/.local`, which holds much else.
+    pub parts: Vec<PathBuf>,
+    /// What the compiler and its programs need in their environment.
+    pub variables: Vec<(&'static str, OsString)>,
 }
 
 impl Toolchain {
-    pub fn find(language: Language) -> Result<Self> {
-        let (command, package) = match language {
-            Language::C => ("gcc", "gcc"),
-            Language::Cpp => ("g++", "g++"),
-            Language::Go => ("go", "golang-go"),
-            Language::Java => ("javac", "default-jdk-headless"),
-            Language::Python => ("python3", "python3"),
-            Language::Rust => ("rustc", "rustc"),
-        };
-        let compiler = locate(language, command).with_context(|| {
-            format!("{language} needs {command}; install it, as with `apt install {package}`")
-        })?;
-        let root = compiler.ancestors().nth(2).filter(|root| root.parent().is_some());
-        Ok(Self { root: root.unwrap_or(&compiler).into(), compiler })
+    /// `parts` are what it needs besides the `compiler`.
+    pub fn new(compiler: PathBuf, mut parts: Vec<PathBuf>) -> Self {
+        parts.push(compiler.clone());
+        Self { compiler, parts, variables: Vec::new() }
+    }
+
+    /// The folders of the user's `LD_LIBRARY_PATH` that belong to it. That is how a compiler
+    /// from an environment module finds its libraries.
+    pub fn library_path(&self) -> Option<OsString> {
+        let path = std::env::var_os("LD_LIBRARY_PATH")?;
+        let is_ours = |folder: &PathBuf| self.parts.iter().any(|part| folder.starts_with(part));
+        let folders = Vec::from_iter(std::env::split_paths(&path).filter(is_ours));
+        std::env::join_paths(folders).ok().filter(|path| !path.is_empty())
     }
 }
 
-fn locate(language: Language, command: &str) -> Result<PathBuf> {
-    let found = which::which(command).ok().context("it is not in PATH")?;
-    let installed = |root: &str| Path::new(root.trim()).join("bin").join(command);
-    let compiler = match language {
-        Language::C | Language::Cpp => {
-            // ccache is reached through links of the compilers' names, and needs the user's home.
-            let real = which::which_all(command)?.flat_map(|path| path.canonicalize());
-            real.into_iter().find(|path| !path.ends_with("ccache")).unwrap_or(found)
-        }
-        Language::Go => installed(&ask(&found, &["env", "GOROOT"])?),
-        Language::Java => {
-            let settings = ask(&found, &["-J-XshowSettings:properties", "-version"])?;
-            let home = settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
-            home.map(installed).filter(|javac| javac.exists()).unwrap_or(found)
-        }
-        Language::Python => {
-            ask(&found, &["-c", "import sys; print(sys.executable)"])?.trim().into()
-        }
-        Language::Rust => installed(&ask(&found, &["--print", "sysroot"])?),
-    };
-    compiler.canonicalize().with_context(|| format!("cannot find {}", compiler.display()))
+/// What a tool prints about itself.
+pub(super) fn ask(tool: &Path, arguments: &[&str]) -> Result<String> {
+    let output = output_of(Command::new(tool).args(arguments))?;
+    Ok(String::from_utf8_lossy(&output.stdout).trim().into())
 }
 
-/// What a tool prints. The JVM prints its settings on standard error.
-fn ask(tool: &Path, arguments: &[&str]) -> Result<String> {
-    let output = Command::new(tool).args(arguments).stdin(Stdio::null()).output()?;
-    let [stdout, stderr] =
-        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    ensure!(output.status.success(), "{} fails: {}", tool.display(), stderr.trim_end());
-    Ok(if tool.ends_with("javac") { stderr } else { stdout }.into())
+/// Fails unless `command` succeeds.
+pub(super) fn output_of(command: &mut Command) -> Result<Output> {
+    let tool = command.get_program().display().to_string();
+    let output = command.output().with_context(|| format!("cannot run {tool}"))?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{tool} fails: {}", complaint.trim_end());
+    Ok(output)
 }

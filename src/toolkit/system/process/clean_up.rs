@@ -7,6 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 static REGISTRY: Mutex<Registry> = Mutex::new(Registry { next_id: 0, actions: BTreeMap::new() });
 
 pub(crate) struct Registry {
+    /// Ids only grow, so the map holds the actions in the order in which they were added.
     next_id: u64,
     actions: BTreeMap<u64, Box<dyn FnOnce() + Send>>,
 }
@@ -66,7 +67,9 @@ impl Drop for OnInterrupt {
 /// The registry stays locked for good, which stops any thread that would start or finish more.
 pub(super) fn run_all() {
     let mut registry = registry();
-    std::mem::take(&mut registry.actions).into_values().rev().for_each(|action| action());
+    while let Some((_, action)) = registry.actions.pop_last() {
+        action();
+    }
     std::mem::forget(registry);
 }
 

@@ -5,23 +5,20 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 /// A path at which this process, or one that it starts, can execute our binary.
-pub(crate) fn own_executable() -> io::Result<PathBuf> {
-    // This link leads to the running file even after an upgrade has replaced or removed it.
-    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
+/// It leads to the running file even after an upgrade has replaced or removed that.
+pub(super) fn own_executable() -> &'static Path {
+    Path::new("/proc/self/exe")
 }
 
 /// The same for another program to execute, such as valgrind, to which `self` would mean itself.
 pub(crate) fn own_executable_for_others() -> io::Result<PathBuf> {
-    if cfg!(target_os = "linux") {
-        Ok(Path::new("/proc/self").canonicalize()?.join("exe"))
-    } else {
-        own_executable()
-    }
+    Ok(Path::new("/proc/self").canonicalize()?.join("exe"))
 }
 
 /// The likely reason why `word` cannot be executed, as the first word of a command.
 pub(crate) fn start_hint(word: &OsStr) -> Option<String> {
-    let (path, text) = (Path::new(word), word.to_string_lossy());
+    let path = Path::new(word);
+    let text = word.to_string_lossy();
     Some(if which::which(word).is_ok() {
         // The system reports a missing interpreter as if the program itself were missing.
         "its interpreter is missing, or its #! line ends in CRLF".into()

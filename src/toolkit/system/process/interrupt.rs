@@ -1,12 +1,11 @@
 //! Cleaning up when the process is told to end.
 
+use signal_hook::consts::SIGXFSZ;
+
 use super::clean_up;
 
 /// Runs the registered clean-ups on Ctrl-C, SIGTERM or a hang-up, and then dies of that signal.
-#[cfg(unix)]
 pub(crate) fn clean_up_on_interrupt() -> std::io::Result<()> {
-    use signal_hook::consts::SIGXFSZ;
-
     // Our parent may have left SIGCHLD ignored, and the system would then discard how our children end.
     // SAFETY: this sets no handler, so no code of ours runs on a signal.
     unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
@@ -15,21 +14,28 @@ pub(crate) fn clean_up_on_interrupt() -> std::io::Result<()> {
     std::thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
             clean_up::run_all();
-            _ = signal_hook::low_level::emulate_default_handler(signal);
+            die_of(signal);
         }
     })?;
     Ok(())
 }
 
+fn die_of(signal: libc::c_int) -> ! {
+    // The first process of a container cannot die of a signal that it sends itself. It exits with
+    // the code by which a shell reports that signal.
+    if std::process::id() != 1 {
+        _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
+    signal_hook::low_level::exit(128 + signal)
+}
+
 /// The signals that tell us to end, but for those that our parent asked us to survive: `nohup`
 /// ignores a hang-up, and a shell script ignores Ctrl-C for the commands that it starts with `&`.
-#[cfg(unix)]
 pub(super) fn ending_signals() -> impl Iterator<Item = libc::c_int> {
     [libc::SIGHUP, libc::SIGINT, libc::SIGTERM].into_iter().filter(|&signal| !is_ignored(signal))
 }
 
 /// This calls libc because neither rustix nor signal-hook can read a signal's disposition.
-#[cfg(unix)]
 fn is_ignored(signal: libc::c_int) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
     unsafe {
@@ -37,23 +43,4 @@ fn is_ignored(signal: libc::c_int) -> bool {
         libc::sigaction(signal, std::ptr::null(), &mut action) == 0
             && action.sa_sigaction == libc::SIG_IGN
     }
-}
-
-/// Runs the registered clean-ups on Ctrl-C, and then exits.
-#[cfg(not(unix))]
-pub(crate) fn clean_up_on_interrupt() -> std::io::Result<()> {
-    let handler = || {
-        clean_up::run_all();
-        std::process::exit(130);
-    };
-    ctrlc::set_handler(handler).map_err(std::io::Error::other)
-}
-
-/// The usual name of `signal`, such as `SIGSEGV`.
-#[cfg(unix)]
-pub(super) use signal_hook::low_level::signal_name;
-
-#[cfg(not(unix))]
-pub(super) fn signal_name(_signal: i32) -> Option<&'static str> {
-    None
 }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use signal_hook::low_level::signal_name;
 
-use super::interrupt::signal_name;
 use super::stderr::Stderr;
 
 /// What a run may use. The default is no limit but that on the stack.
@@ -17,11 +17,11 @@ pub(crate) struct Limits {
     pub clock: Option<Duration>,
     /// The most for [`Usage::wall`]. It serves a budget, and never a verdict, since it depends on the load.
     pub wall: Option<Duration>,
-    /// Resident bytes of the largest process.
+    /// Resident bytes of all its processes together. A page that they share counts once.
     pub memory: Option<u64>,
     /// Bytes of stack. Without it the stack may take all of `memory`, as at a judge.
     pub stack: Option<u64>,
-    /// Bytes of standard output.
+    /// Bytes of output.
     pub output: Option<u64>,
 }
 
@@ -32,8 +32,30 @@ pub(crate) enum Limit {
     Clock,
     Memory,
     Output,
-    /// The fixed limit of a sandbox.
+    /// A sandbox's fixed limit on processes and threads.
     Processes,
+    /// A sandbox's fixed limit on the bytes in its temporary folders.
+    Files,
+}
+
+/// What is measured only on request.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Meters {
+    /// Fills in [`Usage::idle`], where the system tells it.
+    pub idle: bool,
+    /// Fills in [`Usage::instructions`], from a hardware counter.
+    pub instructions: bool,
+}
+
+/// All that a launcher is told about a run, besides the program's words.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Orders {
+    pub limits: Limits,
+    pub meters: Meters,
+    /// Whether the launcher is the first process of a sandbox.
+    pub is_confined: bool,
+    /// The environment variable that names a file for the program's output, if there is one.
+    pub output_variable: Option<String>,
 }
 
 impl Limits {
@@ -49,7 +71,6 @@ impl Limits {
             || self.clock.is_some_and(|limit| usage.clock() > limit)
     }
 
-    #[cfg(unix)]
     pub(super) fn exceeded_by(&self, usage: &Usage) -> Option<Limit> {
         let limits = [
             (Limit::Output, self.output.is_some_and(|limit| usage.output_bytes > limit)),
@@ -108,12 +129,16 @@ impl fmt::Display for Ending {
                 Some(name) => write!(f, "died of signal {signal} ({name})"),
                 None => write!(f, "died of signal {signal}"),
             },
-            Self::Exceeded(Limit::Cpu) => f.write_str("passed the limit on CPU time"),
-            Self::Exceeded(Limit::Clock) => f.write_str("passed the limit on wall-clock time"),
-            Self::Exceeded(Limit::Memory) => f.write_str("passed the limit on memory"),
-            Self::Exceeded(Limit::Output) => f.write_str("passed the limit on output"),
-            Self::Exceeded(Limit::Processes) => {
-                f.write_str("passed the limit on processes and threads")
+            Self::Exceeded(limit) => {
+                let resource = match limit {
+                    Limit::Cpu => "CPU time",
+                    Limit::Clock => "wall-clock time",
+                    Limit::Memory => "memory",
+                    Limit::Output => "output",
+                    Limit::Processes => "processes and threads",
+                    Limit::Files => "temporary files",
+                };
+                write!(f, "exceeded the limit on {resource}")
             }
         }
     }
@@ -129,6 +154,8 @@ pub(crate) struct Run {
     pub stack_limit: Option<u64>,
     /// As it was when last sampled. A run of a few milliseconds has no sample.
     pub largest_process: Option<LargestProcess>,
+    /// Whether it was seen to read from its standard input. Mapping or reopening the file is not seen.
+    pub has_read_input: bool,
 }
 
 /// Of a program's processes, the one with the most resident memory.
@@ -155,7 +182,7 @@ impl From<std::io::Error> for LaunchError {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
 

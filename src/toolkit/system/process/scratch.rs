@@ -10,7 +10,7 @@ use super::clean_up::{self, CleanUp};
 
 pub(crate) struct Scratch {
     folder: PathBuf,
-    files: AtomicU64,
+    next_name: AtomicU64,
     _removal: CleanUp,
 }
 
@@ -21,11 +21,12 @@ impl Scratch {
         let folder = TempDir::with_prefix(format!("minlink-{command}-"))
             .context("cannot make a temporary folder")?;
         let path = folder.path().into();
-        Ok(Self { folder: path, files: AtomicU64::new(1), _removal: registry.add(|| drop(folder)) })
+        let removal = registry.add(|| drop(folder));
+        Ok(Self { folder: path, next_name: AtomicU64::new(1), _removal: removal })
     }
 
     /// A path that no file has yet.
     pub fn file(&self) -> PathBuf {
-        self.folder.join(self.files.fetch_add(1, Ordering::Relaxed).to_string())
+        self.folder.join(self.next_name.fetch_add(1, Ordering::Relaxed).to_string())
     }
 }

@@ -7,7 +7,8 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-/// A line with one of these starts the report of a sanitizer, or of the Java, Rust or Go runtime.
+/// A line with one of these starts a *finding*: the report of a sanitizer, or of the Java, Rust or
+/// Go runtime.
 const FINDING_MARKS: [&str; 6] = [
     "Sanitizer: ",
     "runtime error: ",
@@ -22,6 +23,7 @@ const LAST_LINES: usize = 12;
 const LAST_LINES_AFTER_A_FINDING: usize = 3;
 const LONGEST_LINE: usize = 1000;
 
+/// What is kept of a program's standard error.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Stderr {
     /// The first and last lines and any finding, with `...` for each gap. None is blank.
@@ -30,9 +32,14 @@ pub(crate) struct Stderr {
     pub cause: Option<String>,
 }
 
+impl Stderr {
+    pub fn mentions(&self, text: &str) -> bool {
+        self.lines.iter().any(|line| line.contains(text))
+    }
+}
+
 /// Makes a [`Stderr`] from bytes as they arrive.
 #[derive(Default)]
-#[cfg_attr(not(unix), allow(dead_code))]
 pub(super) struct Collector {
     unfinished_line: Vec<u8>,
     line_count: usize,
@@ -40,10 +47,10 @@ pub(super) struct Collector {
     kept: Vec<(usize, String)>,
     /// The latest of the other lines.
     last: VecDeque<(usize, String)>,
+    /// The first line of the finding.
     finding: Option<(usize, String)>,
 }
 
-#[cfg_attr(not(unix), allow(dead_code))]
 impl Collector {
     pub fn push(&mut self, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
@@ -62,11 +69,17 @@ impl Collector {
         }
         self.kept.extend(self.last);
         self.kept.sort();
-        let cause = self.finding.or(self.kept.last().cloned()).map(|(_, line)| line.trim().into());
-        let (mut lines, mut next) = (Vec::new(), 0);
+        let cause = self.finding.as_ref().or(self.kept.last());
+        let cause = cause.map(|(_, line)| line.trim().to_owned());
+
+        let mut lines = Vec::new();
+        let mut next_index = 0;
         for (index, line) in self.kept {
-            lines.extend((index > next).then(|| "...".into()).into_iter().chain([line]));
-            next = index + 1;
+            if index > next_index {
+                lines.push("...".into());
+            }
+            lines.push(line);
+            next_index = index + 1;
         }
         Stderr { lines, cause }
     }
@@ -84,7 +97,8 @@ impl Collector {
         }
         let is_in_finding = self.finding.as_ref().is_some_and(|(at, _)| index < at + FINDING_LINES);
         if index < FIRST_LINES || is_in_finding {
-            return self.kept.push((index, line));
+            self.kept.push((index, line));
+            return;
         }
         if self.last.len() == LAST_LINES {
             self.last.pop_front();

@@ -1,9 +1,10 @@
 //! The files that serve as a program's standard input and output.
 //!
-//! Those that we make have no name, so nothing is left of them however we end.
+//! Those that we make have no name unless a program needs one, so nothing is left of them however we end.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -35,14 +36,8 @@ impl<'a> Content<'a> {
 
     /// A file to read it from, open at its start.
     pub fn to_file(self) -> Result<File> {
-        let holding = |bytes| -> io::Result<File> {
-            let mut file = tempfile::tempfile()?;
-            file.write_all(bytes)?;
-            file.rewind()?;
-            Ok(file)
-        };
         match self {
-            Self::Bytes(bytes) => holding(bytes).with_context(cannot_write_temporary_file),
+            Self::Bytes(bytes) => temporary_copy(bytes).with_context(cannot_write_temporary_file),
             Self::File(path) => {
                 File::open(path).with_context(|| format!("cannot read {}", path.display()))
             }
@@ -50,7 +45,22 @@ impl<'a> Content<'a> {
     }
 }
 
-/// What a program writes to its standard output.
+/// `file` itself if it has no name, and otherwise a copy that has none.
+pub(super) fn without_a_name(file: File) -> Result<File> {
+    if file.metadata()?.nlink() == 0 {
+        return Ok(file);
+    }
+    temporary_copy(file).with_context(cannot_write_temporary_file)
+}
+
+fn temporary_copy(mut content: impl Read) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    io::copy(&mut content, &mut file)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+/// What a program writes to its standard output, or to its output file.
 pub(crate) struct Capture {
     file: File,
     reserved_bytes: u64,
@@ -70,6 +80,16 @@ impl Capture {
             }
         }
         Ok(Self { file, reserved_bytes })
+    }
+
+    /// An empty file at `path`, for a program that opens its output by name.
+    pub fn at(path: &Path) -> Result<Self> {
+        let file = File::create_new(path).with_context(cannot_write_temporary_file)?;
+        Ok(Self { file, reserved_bytes: 0 })
+    }
+
+    pub fn size(&self) -> io::Result<u64> {
+        Ok(self.file.metadata()?.len())
     }
 
     /// The program's end of the file.

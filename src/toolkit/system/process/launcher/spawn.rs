@@ -2,14 +2,15 @@
 
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
 use rustix::io::Errno;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::run::{LaunchError, Limits};
-use super::sandbox::{self, MOST_TASKS, SCRATCH_BYTES};
+use super::guards::{MOST_FILE_BYTES, MOST_TASKS};
+use crate::toolkit::system::process::run::{LaunchError, Limits, Orders};
 
 /// The least stack of a program that has no limit on memory or stack. It is not unlimited,
 /// because an endless recursion would then take all the machine's memory.
@@ -26,6 +27,7 @@ const BAD_PROGRAM: [Errno; 7] = [
     Errno::NAMETOOLONG,
 ];
 
+/// A program that has been started.
 pub(super) struct Spawned {
     pub child: Child,
     pub stack_limit: Option<u64>,
@@ -34,20 +36,20 @@ pub(super) struct Spawned {
 }
 
 /// `words` are the executable and its arguments. Call this before starting any thread.
-pub(super) fn spawn(words: &[OsString], limits: &Limits) -> Result<Spawned, LaunchError> {
+pub(super) fn spawn(words: &[OsString], orders: &Orders) -> Result<Spawned, LaunchError> {
+    let Orders { limits, is_confined, .. } = *orders;
     let (executable, arguments) =
         words.split_first().ok_or(LaunchError::Internal("the command is empty".into()))?;
-    let stack = stack_limit(limits)?;
+    let stack = stack_limit(&limits)?;
     let (reader, writer) = io::pipe()?;
     // A run is stopped only once its output is past the limit, so the file must be able to get there.
-    let largest_file = limits.output.unwrap_or(0).saturating_add(1).max(SCRATCH_BYTES);
-    let is_confined = sandbox::is_inside();
+    let largest_file = limits.output.unwrap_or(0).saturating_add(1).max(MOST_FILE_BYTES);
     let prepare = move || {
         if is_confined {
             lower(Resource::Nproc, MOST_TASKS)?;
             lower(Resource::Fsize, largest_file)?;
         }
-        // Shrinking a crash repeats it hundreds of times.
+        // No core dumps are written, since shrinking a crash repeats it hundreds of times.
         setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
         setrlimit(Resource::Stack, stack)?;
         kill_group_when_closed(&reader);
@@ -80,32 +82,25 @@ fn stack_limit(limits: &Limits) -> Result<Rlimit, LaunchError> {
         (None, None, Some(stack)) => stack.max(DEFAULT_STACK),
         (None, None, None) => return Ok(inherited),
     };
-    let granted =
-        Rlimit { current: Some(wanted), maximum: inherited.maximum.map(|hard| hard.max(wanted)) };
-    match inherited.maximum {
-        // Only a privileged user can raise the hard limit.
-        Some(hard) if hard < wanted && setrlimit(Resource::Stack, granted).is_err() => {
-            match limits.stack {
-                None => Ok(Rlimit { current: Some(hard), ..inherited }),
-                Some(_) => Err(LaunchError::Internal(format!(
-                    "the system allows only {} KiB of stack (`ulimit -Hs`)",
-                    hard >> 10
-                ))),
-            }
-        }
-        _ => Ok(granted),
+    let Some(hard) = inherited.maximum.filter(|&hard| hard < wanted) else {
+        return Ok(Rlimit { current: Some(wanted), ..inherited });
+    };
+    // Only a privileged user can raise the hard limit.
+    let raised = Rlimit { current: Some(wanted), maximum: Some(wanted) };
+    if setrlimit(Resource::Stack, raised).is_ok() {
+        Ok(raised)
+    } else if limits.stack.is_none() {
+        Ok(Rlimit { current: Some(hard), ..inherited })
+    } else {
+        let message = format!("the system allows only {} KiB of stack (`ulimit -Hs`)", hard >> 10);
+        Err(LaunchError::Internal(message))
     }
 }
 
 /// glibc maps a whole stack limit for each new thread, and Linux refuses a mapping beyond its memory.
 fn largest_usable_stack() -> u64 {
-    #[cfg(target_os = "linux")]
-    return {
-        let system = rustix::system::sysinfo();
-        system.totalram as u64 * u64::from(system.mem_unit) / 2
-    };
-    #[cfg(not(target_os = "linux"))]
-    u64::MAX
+    let system = rustix::system::sysinfo();
+    system.totalram as u64 * u64::from(system.mem_unit) / 2
 }
 
 /// Has Linux kill the caller's process group when the other end of `pipe` closes. The launcher
@@ -113,10 +108,9 @@ fn largest_usable_stack() -> u64 {
 /// A parent-death signal would reach only the first process of the group.
 ///
 /// This calls libc because rustix has neither `F_SETOWN` nor `F_SETSIG`.
-#[cfg(target_os = "linux")]
 fn kill_group_when_closed(pipe: &PipeReader) {
     const F_SETSIG: libc::c_int = 10;
-    let pipe = std::os::fd::AsRawFd::as_raw_fd(pipe);
+    let pipe = pipe.as_raw_fd();
     // SAFETY: these calls take plain numbers, and the descriptor is open.
     unsafe {
         libc::fcntl(pipe, libc::F_SETOWN, -libc::getpid());
@@ -126,6 +120,3 @@ fn kill_group_when_closed(pipe: &PipeReader) {
         libc::fcntl(pipe, libc::F_SETFD, 0);
     }
 }
-
-#[cfg(not(target_os = "linux"))]
-fn kill_group_when_closed(_pipe: &PipeReader) {}

@@ -13,28 +13,26 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
-use super::clean_up;
-use super::launcher::{LAUNCHER_FLAG, Report};
-use super::meters::Meters;
-use super::run::{LaunchError, Limits};
+use super::{LAUNCHER_FLAG, Report};
+use crate::toolkit::system::process::clean_up;
+use crate::toolkit::system::process::run::{LaunchError, Orders};
 
 /// How long an interrupt waits for a launcher to confirm its kill.
 const KILL_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// `ours` is a command that starts our own binary.
-pub(super) fn launch(
-    mut ours: Command,
+/// Runs the program that `words` name. `launcher` is a command that starts our own binary.
+pub(crate) fn launch(
+    mut launcher: Command,
+    orders: &Orders,
     words: &[OsString],
     stdin: File,
     stdout: File,
-    limits: &Limits,
-    meters: Meters,
 ) -> Report {
     let (mut socket, far_end) = UnixStream::pair()?;
     let our_end = socket.try_clone()?;
     let _kill = clean_up::registry().add(move || hang_up(our_end));
-    let mut launcher = ours
-        .args([LAUNCHER_FLAG, &serde_json::to_string(&(limits, meters)).expect("plain data")])
+    let mut child = launcher
+        .args([LAUNCHER_FLAG, &serde_json::to_string(orders).expect("plain data")])
         .args(words)
         .stdin(stdin)
         .stdout(stdout)
@@ -42,15 +40,20 @@ pub(super) fn launch(
         // Out of reach of the terminal's Ctrl-C and Ctrl-Z, so that it goes on enforcing the limits.
         .process_group(0)
         .spawn()?;
-    // It holds the far end of the socket, which would never close.
-    drop(ours);
+    // The command holds the far end of the socket, which would otherwise never close.
+    drop(launcher);
+
     let mut report = String::new();
     let read = socket.read_to_string(&mut report);
-    let status = launcher.wait()?;
+    let status = child.wait()?;
     read?;
     serde_json::from_str(&report).unwrap_or_else(|_| {
-        let message = format!("the process that watched it ended early ({status}) {report}");
-        Err(LaunchError::Internal(message.trim_end().into()))
+        // Any text that is no report is the complaint of bubblewrap or of the dynamic linker.
+        let message = match report.trim_end() {
+            "" => format!("the process that watched it ended early ({status})"),
+            complaint => complaint.into(),
+        };
+        Err(LaunchError::Internal(message))
     })
 }
 

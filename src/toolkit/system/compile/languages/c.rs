@@ -1,0 +1,239 @@
+//! C and C++, with GCC or with a Clang that goes by its name.
+//!
+//! The start is compiled by itself, in the first dialect that takes it. If it does not link alone,
+//! the other files are made into a library. The linker takes from that only what the program needs,
+//! so unit tests, starter code and a helper's own `main` do no harm.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{Definition, Language, main_function};
+use crate::toolkit::system::compile::tokens::tokens;
+use crate::toolkit::system::compile::toolchain::{Toolchain, ask};
+use crate::toolkit::system::compile::workshop::{
+    BuildError, EXECUTABLE, Invocation, Workshop, arguments,
+};
+
+pub(super) const C: Definition = Definition {
+    name: "C",
+    extensions: &["c"],
+    companions: &[".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tpp", ".tcc"],
+    time_factor: 1,
+    runtime_bytes: 0,
+    command: "gcc",
+    package: "gcc",
+    locate,
+    trial: "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n",
+    entry_points: main_function,
+    build,
+    limit_flags: None,
+    confined_variables: &[("OMP_NUM_THREADS", "2")],
+};
+
+pub(super) const CPP: Definition = Definition {
+    name: "C++",
+    extensions: &["cpp", "cc", "cxx", "c++", "C"],
+    command: "g++",
+    package: "g++",
+    trial: "#include <iostream>\nint main() { std::cout << \"ok\"; }\n",
+    ..C
+};
+
+/// The dialects, in the order in which they are tried. A compiler refuses at once one that it does
+/// not know. Newer ones refuse some old code, such as a global called `data` under `using namespace
+/// std`. Strict ones leave names such as `getline` and `unix` to the program.
+const C_DIALECTS: &[&str] = &[
+    "-std=gnu17",
+    "-std=gnu2x",
+    "-std=c17",
+    "-std=c2x",
+    "-std=gnu2y",
+    "-std=gnu99 -DOLD_CODE",
+    "-std=c99 -DOLD_CODE",
+    "-std=gnu99 -DOLD_CODE -DIMPLIED_HEADERS",
+    "-std=gnu89 -DOLD_CODE",
+];
+const CPP_DIALECTS: &[&str] = &[
+    "-std=gnu++2a",
+    "-std=gnu++2b",
+    "-std=gnu++2c",
+    "-std=c++17 -DOLD_CODE",
+    "-std=gnu++14 -DOLD_CODE",
+    "-std=gnu++98 -DOLD_CODE",
+    "-std=gnu++2b -DIMPLIED_HEADERS",
+    "-std=gnu++17 -DOLD_CODE -DIMPLIED_HEADERS",
+    "-std=gnu++14 -DOLD_CODE -DIMPLIED_HEADERS",
+    "-std=gnu++98 -DOLD_CODE -DIMPLIED_HEADERS",
+];
+const FLAGS: &str = "-O2 -pipe -pthread -fcommon -DONLINE_JUDGE -include .prelude.h";
+/// The warnings that tend to explain a failure.
+const WARNINGS: &str =
+    "-Wall -Wno-unused -Wno-unused-result -Wno-sign-compare -Wno-unknown-pragmas";
+/// So many folders are searched for headers at most, which bounds the length of the command.
+const MOST_HEADER_FOLDERS: usize = 64;
+
+fn locate(command: &Path) -> Result<Toolchain> {
+    // ccache is reached through links of the compilers' names, and needs the user's home.
+    let name = command.file_name().unwrap_or_default();
+    let mut real_paths = which::which_all(name)?.flat_map(|path| path.canonicalize());
+    let compiler = real_paths.find(|path| !path.ends_with("ccache")).unwrap_or(command.into());
+
+    // The compiler may be a script that starts another, so its own place tells nothing. Its own
+    // headers lie in a folder such as `PREFIX/lib/gcc/x86_64-linux-gnu/14/include`.
+    let headers = PathBuf::from(ask(&compiler, &["-print-file-name=include"])?).canonicalize()?;
+    let is_lib = |folder: &&Path| folder.ends_with("lib") || folder.ends_with("lib64");
+    let prefix = headers.ancestors().find(is_lib).and_then(Path::parent).unwrap_or(&headers);
+    let target = ask(&compiler, &["-dumpmachine"])?;
+    let folders = ["lib", "lib64", "libexec", "include", &target];
+    let mut parts = Vec::from_iter(folders.map(|folder| prefix.join(folder)));
+    // Its `bin` may hold anything else that the user has installed.
+    for entry in fs::read_dir(prefix.join("bin")).into_iter().flatten().flatten() {
+        let tool = entry.file_name().to_string_lossy().into_owned();
+        if name == &*tool || ["as", "ld", "ar"].contains(&&*tool) || tool.starts_with(&target) {
+            parts.push(entry.path());
+        }
+    }
+    Ok(Toolchain::new(compiler, parts))
+}
+
+fn build(workshop: &mut Workshop) -> Result<Invocation, BuildError> {
+    for file in workshop.files {
+        workshop.write(&file.path, &with_int_main(&file.text))?;
+    }
+    workshop.write(".prelude.h", include_str!("c_prelude.h"))?;
+    let start = &workshop.start.path;
+    compile(workshop, start, workshop.language, "-o .start.o")?;
+    let complaint = match link(workshop, ".start.o") {
+        Err(BuildError::Refused(complaint)) => complaint,
+        linked => return linked,
+    };
+
+    let mut objects = Vec::new();
+    let mut messages = Vec::new();
+    for (path, language) in other_units(workshop) {
+        let object = format!(".{}.o", objects.len());
+        // A helper's own `main` must not clash with the program's, whichever its type.
+        let flags = format!("-Dmain=main_{0} -Dvoid_main=void_main_{0} -o {object}", objects.len());
+        match compile(workshop, path, language, &flags) {
+            Ok(()) => objects.push(object),
+            Err(BuildError::Refused(message)) => messages.push(message),
+            Err(trouble) => return Err(trouble),
+        }
+    }
+    let linked = if objects.is_empty() {
+        Err(BuildError::Refused(complaint))
+    } else {
+        archive(workshop, &objects).and_then(|()| link(workshop, ".start.o .others.a"))
+    };
+    match linked {
+        // What the linker misses is most likely in the nearest file that did not compile.
+        Err(BuildError::Refused(complaint)) => {
+            messages.truncate(2);
+            messages.push(complaint);
+            Err(BuildError::Refused(messages.join("\n")))
+        }
+        linked => linked,
+    }
+}
+
+/// The other sources, nearest first, each with a language to compile it as. A C++ program may
+/// declare the functions of a C file with or without `extern "C"`, so it gets that file both ways.
+fn other_units<'a>(workshop: &Workshop<'a>) -> Vec<(&'a Path, Language)> {
+    let mut units = Vec::new();
+    for file in workshop.files.iter().filter(|file| file.path != workshop.start.path) {
+        let language = Language::of(&file.path);
+        if language == Some(Language::C) {
+            units.push((&*file.path, Language::C));
+        }
+        if workshop.language == Language::Cpp
+            && matches!(language, Some(Language::C | Language::Cpp))
+        {
+            units.push((&*file.path, Language::Cpp));
+        }
+    }
+    units
+}
+
+/// Compiles one source into an object, in the first dialect that takes it.
+fn compile(
+    workshop: &mut Workshop,
+    source: &Path,
+    language: Language,
+    output_flags: &str,
+) -> Result<(), BuildError> {
+    let (name, dialects) = match language {
+        Language::C => ("c", C_DIALECTS),
+        _ => ("c++", CPP_DIALECTS),
+    };
+    let header_flags = header_flags(workshop);
+    let attempts = dialects.iter().enumerate().map(|(index, dialect)| {
+        // Only the first attempt's errors are shown, so the others may stop at their first.
+        let errors = if index == 0 { "" } else { "-Wfatal-errors" };
+        let leniency = if dialect.contains("OLD_CODE") { "-fpermissive" } else { "" };
+        let flags =
+            format!("{dialect} {leniency} {errors} {FLAGS} {WARNINGS} {output_flags} -c -x {name}");
+        [header_flags.clone(), arguments(&flags, [source])].concat()
+    });
+    workshop.compile_by_first_of(attempts)
+}
+
+/// Has a header found in any folder of the submission, nearest first. A name in quotes is looked
+/// for there before the system's folders, and one in angle brackets after them.
+fn header_flags(workshop: &Workshop) -> Vec<OsString> {
+    let mut folders = Vec::new();
+    for folder in workshop.files.iter().flat_map(|file| file.path.ancestors().skip(1)) {
+        if folders.len() < MOST_HEADER_FOLDERS && !folders.contains(&folder) {
+            folders.push(folder);
+        }
+    }
+    let flags = |folder| [arguments("-iquote", [folder]), arguments("-idirafter", [folder])];
+    folders.into_iter().flat_map(flags).flatten().collect()
+}
+
+/// Puts `objects` into a library in their order. The linker takes the first that defines a name.
+fn archive(workshop: &mut Workshop, objects: &[String]) -> Result<(), BuildError> {
+    let archiver = workshop.ask_compiler("-print-prog-name=ar")?;
+    let words = arguments(&format!("qcs .others.a {}", objects.join(" ")), []);
+    workshop.run(archiver.as_ref(), words).map(drop)
+}
+
+fn link(workshop: &mut Workshop, inputs: &str) -> Result<Invocation, BuildError> {
+    // The real name of `g++` may not say that it links C++.
+    let libraries = if workshop.language == Language::C { "-lm" } else { "-lstdc++ -lm" };
+    workshop.compile(arguments(&format!("-pthread -o {EXECUTABLE} {inputs} {libraries}"), []))?;
+    workshop.executable()
+}
+
+/// `code` with its `void main`, if it has one, called from an `int main`. C++ compilers refuse the
+/// former, and in C its exit code is whatever a register held.
+fn with_int_main(code: &str) -> String {
+    let tokens = tokens(code);
+    let Some(at) = tokens.windows(3).position(|three| three == ["void", "main", "("]) else {
+        return code.into();
+    };
+    let mut parameters = tokens[at..].iter().take_while(|&&token| token != ")");
+    let arguments = if parameters.any(|&token| token == ",") { "argc, argv" } else { "" };
+    // Each token is a slice of `code`, so its address tells its place.
+    let (before, after) = code.split_at(tokens[at + 1].as_ptr().addr() - code.as_ptr().addr());
+    // The macro is undone because `#define int long long` is a common reason for a `void main`.
+    format!(
+        "{before}void_{after}\n#undef int\n\
+         int main(int argc, char **argv) {{ void_main({arguments}); return 0; }}\n"
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_void_main_is_mended() {
+        let fine = "// void main()\nint main() {}";
+        assert_eq!(with_int_main(fine), fine);
+        let mended = with_int_main("void  main(int n, char **v) {}");
+        assert!(mended.contains("void  void_main(") && mended.contains("void_main(argc, argv)"));
+    }
+}
