@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 
+/// One job's buffers, and the thread whose cache may still hold them.
 pub(super) struct Spare<T> {
     pub value: T,
     last_user: ThreadId,

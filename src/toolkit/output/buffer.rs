@@ -6,7 +6,7 @@
 /// A short text in a block of fixed size.
 #[derive(Clone, Copy)]
 pub(super) struct Padded<const N: usize> {
-    /// The last is the text's length.
+    /// The text, then padding, and in the last byte the text's length.
     pub bytes: [u8; N],
 }
 
@@ -32,8 +32,10 @@ impl<const N: usize> Padded<N> {
     }
 }
 
+/// The digits of each number below 10,000.
 static NUMBERS: [Padded<8>; 10_000] = {
-    let (mut texts, mut number) = ([Padded::<8>::EMPTY; 10_000], 0);
+    let mut texts = [Padded::<8>::EMPTY; 10_000];
+    let mut number = 0;
     while number < 10_000 {
         // Each is an earlier one with a further digit.
         let mut bytes = if number < 10 { [0; 8] } else { texts[number / 10].bytes };

@@ -9,7 +9,8 @@ pub(crate) fn text<'a>(
     problem: &Problem,
     boards: impl IntoIterator<Item = (Grid<'a>, &'a [Pair])>,
 ) -> Vec<u8> {
-    let (mut text, mut boards) = (Vec::new(), boards.into_iter());
+    let mut text = Vec::new();
+    let mut boards = boards.into_iter();
     let Some(format) = &problem.case_format else {
         boards.for_each(|(grid, pairs)| push_board(&mut text, grid, pairs));
         text.extend_from_slice(END_OF_INPUT);
@@ -22,6 +23,7 @@ pub(crate) fn text<'a>(
     text
 }
 
+/// Appends the numbers above the rows, the rows, and the numbers below them.
 fn push_case(
     text: &mut Vec<u8>,
     format: &CaseFormat,
@@ -44,7 +46,8 @@ fn push_case(
     text.extend(format.above_rows.iter().flat_map(line));
 
     let Symbols { empty, piece, ends } = conventions.symbols;
-    let (start, stride) = (text.len(), grid.width() + 1);
+    let start = text.len();
+    let stride = grid.width() + 1;
     for _ in 0..grid.height() {
         text.resize(text.len() + grid.width(), empty as u8);
         text.push(b'\n');

@@ -25,7 +25,8 @@ static SHORT_NUMBERS: [[u8; 4]; 100] = {
     let mut table = [[0; 4]; 100];
     let mut number = 0;
     while number < 100 {
-        let (tens, ones) = (b'0' + number / 10, b'0' + number % 10);
+        let tens = b'0' + number / 10;
+        let ones = b'0' + number % 10;
         table[number as usize] =
             if number < 10 { [ones, b' ', 0, 2] } else { [tens, ones, b' ', 3] };
         number += 1;
@@ -43,7 +44,8 @@ pub(crate) fn push_board(text: &mut Vec<u8>, grid: Grid, pairs: &[Pair]) {
 /// Appends a board's header and rows.
 pub(crate) fn push_grid(text: &mut Vec<u8>, grid: Grid) {
     push_numbers(text, [grid.width() as u16, grid.height() as u16]);
-    let (start, width) = (text.len(), grid.width());
+    let start = text.len();
+    let width = grid.width();
     let end = start + (width + 1) * grid.height();
     // Sixteen cells are written at once. What passes a row's end is overwritten by the next row.
     text.resize(end + 16, 0);
@@ -53,7 +55,7 @@ pub(crate) fn push_grid(text: &mut Vec<u8>, grid: Grid) {
             ((words[x / 64] >> (x % 64)) as u16).to_le_bytes().map(|byte| CELLS[usize::from(byte)])
         };
         rest[..16].copy_from_slice(sixteen_from(0).as_flattened());
-        // Apart from the first, so that a small board pays for no loop.
+        // The first sixteen are written apart from the rest, so that a small board pays for no loop.
         for x in (16..width).step_by(16) {
             rest[x..][..16].copy_from_slice(sixteen_from(x).as_flattened());
         }
@@ -86,7 +88,8 @@ fn push_numbers<const N: usize>(text: &mut Vec<u8>, numbers: [u16; N]) {
     // With room for any line, each number is one store, and its digit count needs no branch.
     let start = text.len();
     text.extend_from_slice(&[0; 16]);
-    let (line, mut length) = (text.last_chunk_mut::<16>().expect("just added"), 0);
+    let line = text.last_chunk_mut::<16>().expect("just added");
+    let mut length = 0;
     for number in numbers {
         let bytes = SHORT_NUMBERS[usize::from(number)];
         line[length..][..4].copy_from_slice(&bytes);

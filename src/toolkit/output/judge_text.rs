@@ -17,7 +17,8 @@ static ENDINGS: [Padded<16>; 1001] = {
 
 /// The last two digits of a number and its colon: for those below 100, and for the rest.
 static LAST_DIGITS: [[Padded<4>; 100]; 2] = {
-    let (mut texts, mut number) = ([[Padded::EMPTY; 100]; 2], 0);
+    let mut texts = [[Padded::EMPTY; 100]; 2];
+    let mut number = 0;
     while number < 100 {
         texts[0][number as usize] = Padded::EMPTY.number(number).text(b":");
         texts[1][number as usize] =
@@ -120,7 +121,8 @@ impl JudgeText {
             let hundred = FIRST_PAIRS.for_number(first_pair);
             let count = answers.len().min(100 - (first_pair % 100) as usize);
             self.buffer.append(|room| write_answers(&hundred, first_pair, answers, room, 0));
-            (first_pair, answers) = (first_pair + count as u64, &answers[count..]);
+            first_pair += count as u64;
+            answers = &answers[count..];
         }
     }
 

@@ -1,4 +1,7 @@
-//! Everything that is written: inputs, and the engine's sinks for judge text, tables and timings.
+//! Everything that the commands write: answers, inputs, drawings and the parts of reports.
+//!
+//! Read `printer.rs` first. It takes the engine's answers and has them written as judge text, as
+//! a table or as timings. `input_text.rs` writes boards as the input of a problem.
 
 mod buffer;
 pub(crate) mod draw;

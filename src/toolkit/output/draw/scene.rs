@@ -66,31 +66,37 @@ impl<'a> Scene<'a> {
     /// At most `columns` by `rows` cells: the whole board if it fits, else the
     /// path's surroundings if they fit, else the path's start.
     pub(super) fn window(&self, columns: usize, rows: usize) -> Window {
-        let start = self.pair.map_or(Point::new(0, 0), |pair| pair.from.into());
-        let span = |coordinate: fn(Point) -> u32, side: usize, room: usize| {
-            let points = self.ends().map(|(point, _)| point).chain(self.corners().iter().copied());
-            let start = coordinate(start);
-            let (low, high) = points
-                .map(coordinate)
-                .fold((start, start), |(low, high), at| (low.min(at), high.max(at)));
-            let (least, most) = self.extent(side).into_inner();
-            let room = room.clamp(1, (most + 1 - least) as usize) as u32;
-            let centred = (low + high + 1).saturating_sub(room).div_ceil(2);
-            let margin = if high - low < room { 0 } else { room / 8 };
-            let first = centred
-                .clamp((start + margin + 1).saturating_sub(room), start.saturating_sub(margin));
-            let first = first.clamp(least, most + 1 - room);
-            first..=first + room - 1
-        };
         Window {
-            columns: span(|point| point.x, self.grid.width(), columns),
-            rows: span(|point| point.y, self.grid.height(), rows),
+            columns: self.span(|point| point.x, self.grid.width(), columns),
+            rows: self.span(|point| point.y, self.grid.height(), rows),
         }
+    }
+
+    /// At most `room` values of one `coordinate`, along a side of the board that has `side` cells.
+    fn span(&self, coordinate: fn(Point) -> u32, side: usize, room: usize) -> RangeInclusive<u32> {
+        let start = self.pair.map_or(0, |pair| coordinate(pair.from.into()));
+        let mut low = start;
+        let mut high = start;
+        for point in self.ends().map(|(point, _)| point).chain(self.corners().iter().copied()) {
+            low = low.min(coordinate(point));
+            high = high.max(coordinate(point));
+        }
+        let (least, most) = self.extent(side).into_inner();
+        let room = room.clamp(1, (most + 1 - least) as usize) as u32;
+        // The span is centred on the path, and then moved to hold the start and to stay on the board.
+        let centred = (low + high + 1).saturating_sub(room).div_ceil(2);
+        let holds_path = high - low < room;
+        let margin = if holds_path { 0 } else { room / 8 };
+        let earliest = (start + margin + 1).saturating_sub(room);
+        let latest = start.saturating_sub(margin);
+        let first = centred.clamp(earliest, latest).clamp(least, most + 1 - room);
+        first..=first + room - 1
     }
 
     /// A sentence that says what `window` shows, unless that is everything.
     pub(super) fn cropping(&self, window: &Window) -> Option<String> {
-        let (width, height) = (self.grid.width() as u32, self.grid.height() as u32);
+        let width = self.grid.width() as u32;
+        let height = self.grid.height() as u32;
         let on_board = |span: &RangeInclusive<u32>, side| {
             let ends = [*span.start().max(&1), *span.end().min(&side)];
             let [first, last] = ends.map(|at| self.conventions.number(at));

@@ -31,8 +31,7 @@ const WORDS: &str = "#1f2933";
 pub(crate) fn draw(scene: Scene, caption: &str) -> String {
     let most_cells = if scene.conventions.has_empty_ends { MOST_MAP_CELLS } else { MOST_CELLS };
     let window = scene.window(most_cells, most_cells);
-    let (columns, rows) = (length(&window.columns), length(&window.rows));
-    let cell = match columns.max(rows) {
+    let cell = match length(&window.columns).max(length(&window.rows)) {
         side if side as usize <= MOST_CELLS => (TARGET_SIDE / side).clamp(4, 36),
         side => MOST_MAP_CELLS as u32 / side,
     };
@@ -50,8 +49,10 @@ struct Picture<'a> {
 
 impl Picture<'_> {
     fn write(&self, svg: &mut String, caption: &str) -> fmt::Result {
-        let (columns, rows) = (length(&self.window.columns), length(&self.window.rows));
-        let (across, down) = (columns * self.cell, rows * self.cell);
+        let columns = length(&self.window.columns);
+        let rows = length(&self.window.rows);
+        let across = columns * self.cell;
+        let down = rows * self.cell;
         let cropping = self.scene.cropping(&self.window);
         let words = caption.chars().count().max(cropping.as_ref().map_or(0, String::len)) as u32;
         let width = (LEFT + across).max(MARGIN + words * CHARACTER) + MARGIN;
@@ -69,7 +70,8 @@ impl Picture<'_> {
         }
         self.axes(svg)?;
         // Inside, a cell is a unit square at its own coordinates, and what lies beyond the window is cut off.
-        let (left, top) = (self.window.columns.start(), self.window.rows.start());
+        let left = self.window.columns.start();
+        let top = self.window.rows.start();
         writeln!(
             svg,
             r#"<svg x="{LEFT}" y="{TOP}" width="{across}" height="{down}" viewBox="{left} {top} {columns} {rows}">"#
@@ -85,6 +87,7 @@ impl Picture<'_> {
 
     fn axes(&self, svg: &mut String) -> fmt::Result {
         let Self { scene, window: Window { columns, rows }, cell } = self;
+        // The step between numbered cells that leaves each number so many pixels.
         let step =
             |pixels| [1, 5, 10, 20].into_iter().find(|step| step * cell >= pixels).unwrap_or(50);
         let middle = |at: u32, span: &RangeInclusive<u32>| (at - span.start()) * cell + cell / 2;
@@ -111,7 +114,8 @@ impl Picture<'_> {
 
     fn cells(&self, svg: &mut String) -> fmt::Result {
         let Self { scene, window: Window { columns, rows }, cell } = self;
-        let (width, height) = (scene.grid.width(), scene.grid.height());
+        let width = scene.grid.width();
+        let height = scene.grid.height();
         writeln!(svg, r#"<rect x="1" y="1" width="{width}" height="{height}" fill="{EMPTY}"/>"#)?;
         write!(svg, r#"<path fill="{PIECE}" shape-rendering="crispEdges" d=""#)?;
         for y in rows.clone() {
@@ -140,6 +144,7 @@ impl Picture<'_> {
                 svg,
                 r#"<path fill="none" stroke="{PATH}" stroke-width="{stroke:.2}" stroke-linejoin="round" d=""#
             )?;
+            // Segments outside the window are left out, so the pen may have to move between two.
             let mut pen = None;
             for &[a, b] in self.scene.corners().array_windows() {
                 let meets = |span: &RangeInclusive<u32>, a: u32, b: u32| {

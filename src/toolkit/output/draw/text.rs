@@ -94,8 +94,8 @@ fn column_axis(scene: Scene, window: &Window, cell_width: usize) -> String {
     let step = [1, 5].into_iter().find(|step| step * cell_width > digits).unwrap_or(10);
     let mut axis = String::new();
     for (x, number) in scene.ticks(&window.columns, scene.grid.width(), step as u32) {
-        let (label, indent) =
-            (number.to_string(), (x - window.columns.start()) as usize * cell_width);
+        let label = number.to_string();
+        let indent = (x - window.columns.start()) as usize * cell_width;
         if indent + label.len() <= window.columns.clone().count() * cell_width {
             axis = format!("{axis:indent$}{label}");
         }
@@ -125,6 +125,7 @@ fn strokes(scene: Scene, window: &Window) -> Vec<Vec<u8>> {
     strokes
 }
 
+/// Text that is being written, and the ink that it was last written in.
 struct Page {
     text: String,
     colour: bool,
