@@ -21,6 +21,12 @@ impl Point {
     pub const fn new(x: u32, y: u32) -> Self {
         Self { x, y }
     }
+
+    /// How many steps away `other` is, across and down together.
+    #[inline(always)]
+    pub(crate) fn steps_to(self, other: Self) -> u32 {
+        self.x.abs_diff(other.x) + self.y.abs_diff(other.y)
+    }
 }
 
 impl From<Position> for Point {
@@ -56,4 +62,14 @@ impl Path {
     pub fn segments(&self) -> u32 {
         self.points.len() as u32 - 1
     }
+
+    /// The number of steps from cell to cell.
+    pub fn length(&self) -> u32 {
+        path_length(&self.points)
+    }
+}
+
+/// [`Path::length`] for a path that is given as its points.
+pub(crate) fn path_length(points: &[Point]) -> u32 {
+    points.array_windows().map(|&[one, next]| one.steps_to(next)).sum()
 }

@@ -26,7 +26,8 @@ impl<'a> Picture<'a> {
         board: u64,
         pair: Option<(u64, Pair)>,
     ) -> Self {
-        let (size, wording) = (format!("{}x{}", grid.width(), grid.height()), conventions.wording);
+        let size = format!("{}x{}", grid.width(), grid.height());
+        let wording = conventions.wording;
         let Some((number, pair)) = pair else {
             let caption = format!("Board {board} ({size}), which has no pairs");
             return Self { conventions, grid, pair: None, path: None, caption };
@@ -51,6 +52,14 @@ impl<'a> Picture<'a> {
             false => format!("Board {board} ({size}), pair {number}, {ends}{order}: {answer}"),
         };
         Self { conventions, grid, pair: Some(pair), path, caption }
+    }
+
+    /// The same picture, whose caption also gives the length of its path.
+    pub fn with_length(mut self) -> Self {
+        if let Some(path) = &self.path {
+            self.caption += &format!(", length {}", path.length());
+        }
+        self
     }
 
     pub fn text(&self, style: Style) -> String {

@@ -13,7 +13,7 @@ use crate::toolkit::output::draw::text::Style;
 use crate::toolkit::output::wording::counted;
 use crate::toolkit::system::file::{refuse_clashes, write_whole};
 
-/// Draw a board, and an optimal path for one of its pairs
+/// Draw a board, and the shortest of the fewest-turn paths of one of its pairs
 #[derive(clap::Args)]
 #[command(after_help = "\
 A board that does not fit is cropped to the path. Set NO_COLOR for no colour.
@@ -52,41 +52,35 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     refuse_clashes(&[&args.input], output.as_slice())?;
     let input = args.reading.options().open(&args.input)?;
     protect_maps(&input, output.as_slice())?;
-    let (name, conventions, args) = (input.name.clone(), input.conventions, &args);
-    // What is drawn must be what was compressed, although the rest is not parsed.
+    let name = input.name.clone();
+    let conventions = input.conventions;
+    // A compressed file's checksum must match, although the text after the pair is not parsed.
     let integrity = input.archive();
-    let (mut reader, mut boards) = (input.read_boards(), 0);
+    let mut reader = input.read_boards();
     let number = args.pair.unwrap_or(1);
-    let (mut pairs, mut empty_board) = (0, None);
+    let mut boards = 0;
+    let mut pairs = 0;
+    let mut empty_board = None;
     while let Some(part) = reader.next_part()? {
         if part.board > args.board {
             break;
         }
         boards = part.board;
-        if part.board == args.board {
-            if let Some(&pair) = usize::try_from(number - part.first_pair)
-                .ok()
-                .and_then(|index| part.pairs.get(index))
-            {
-                integrity.confirm()?;
-                return show(
-                    &Picture::new(
-                        conventions,
-                        part.grid_for(pair),
-                        args.board,
-                        Some((number, pair)),
-                    ),
-                    args,
-                );
-            }
-            // Not concluded here: a refused pair also ends a part, and the next call reports it.
-            pairs += part.pairs.len() as u64;
-            empty_board = args.pair.is_none().then(|| part.grid.to_board());
+        if part.board < args.board {
+            continue;
         }
+        if let Some(&pair) = part.pairs.get((number - part.first_pair) as usize) {
+            integrity.confirm()?;
+            let grid = part.grid_for(pair);
+            return show(Picture::new(conventions, grid, args.board, Some((number, pair))), &args);
+        }
+        // The pair may yet come, or the next call may report that a pair before it is refused.
+        pairs += part.pairs.len() as u64;
+        empty_board = args.pair.is_none().then(|| part.grid.to_board());
     }
     integrity.confirm()?;
     match empty_board {
-        Some(board) => show(&Picture::new(conventions, board.grid(), args.board, None), args),
+        Some(board) => show(Picture::new(conventions, board.grid(), args.board, None), &args),
         None if boards < args.board => {
             bail!("{name} has {}, so no board {}", counted(boards, "board"), args.board)
         }
@@ -96,7 +90,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     }
 }
 
-fn show(picture: &Picture, args: &Args) -> Result<ExitCode> {
+fn show(picture: Picture, args: &Args) -> Result<ExitCode> {
+    let picture = picture.with_length();
     match &args.svg {
         Some(path) if path == "-" => print(picture.svg())?,
         Some(path) => write_whole(path, picture.svg().as_bytes())?,

@@ -56,7 +56,7 @@ impl<'a, S: Stitch> Jobs<'a, S> {
 
     /// Whether a pair's cost grows with its board whatever else is asked, since no index helps it.
     fn searches_each_pair(&self) -> bool {
-        self.engine.kernel.is_plain() || self.engine.paths
+        self.engine.kernel.is_plain() || self.engine.finds_paths()
     }
 
     /// The [`Part::effort`] of a job that takes some milliseconds at most.
@@ -73,7 +73,7 @@ impl<'a, S: Stitch> Jobs<'a, S> {
         let within_effort = (self.effort_limit() / part.grid.cells() as u64).max(1) as usize;
         let most_slices = match self.engine.threads {
             // The text of paths grows with the effort, so their slices must stay small.
-            _ if self.engine.paths => usize::MAX,
+            _ if self.engine.finds_paths() => usize::MAX,
             1 => 1,
             threads => threads * SLICES_PER_THREAD,
         };
@@ -150,7 +150,7 @@ impl<'a, S: Stitch> Jobs<'a, S> {
     /// A sliced board's indexes count with its last slice. No later board starts before that is
     /// made, and the indexes are freed when it is done.
     fn weight(&self, boards: &Boards, span: &Span, is_slice: bool) -> usize {
-        let Engine { kernel, paths, .. } = *self.engine;
+        let kernel = self.engine.kernel;
         let (cells, indexed_pairs) = if is_slice {
             let part = boards.part_within(span.parts.start, &span.pairs);
             (part.grid.cells(), if part.closes { u64::MAX } else { 0 })
@@ -159,7 +159,7 @@ impl<'a, S: Stitch> Jobs<'a, S> {
         };
         // The indexes of maps outlive their jobs, and have a bound of their own.
         let indexed_pairs = if boards.map_count() > 0 { 0 } else { indexed_pairs };
-        let results = if paths { cells * PATH_BYTES_PER_CELL } else { 0 };
+        let results = if self.engine.finds_paths() { cells * PATH_BYTES_PER_CELL } else { 0 };
         kernel.scratch_bytes(cells) + kernel.index_bytes(cells, indexed_pairs) + results
     }
 }

@@ -55,6 +55,7 @@ pub struct Engine {
     pub(crate) threads: usize,
     pub(crate) kernel: Kernel,
     pub(crate) paths: bool,
+    pub(crate) shortest: bool,
     /// How finely the work is timed.
     pub(crate) detail: Detail,
 }
@@ -62,7 +63,13 @@ pub struct Engine {
 impl Engine {
     /// An engine that uses all cores and the `auto` solver, and finds no paths.
     pub fn new() -> Self {
-        Self { threads: all_cores(), kernel: Kernel::Auto, paths: false, detail: Detail::None }
+        Self {
+            threads: all_cores(),
+            kernel: Kernel::Auto,
+            paths: false,
+            shortest: false,
+            detail: Detail::None,
+        }
     }
 
     /// The same engine, with at most this many threads. Zero counts as one.
@@ -108,6 +115,31 @@ impl Engine {
     #[must_use]
     pub fn with_paths(self, paths: bool) -> Self {
         Self { paths, ..self }
+    }
+
+    /// The same engine, which finds the shortest of each pair's optimal paths, or does not.
+    /// That needs no [`Self::with_paths`].
+    ///
+    /// ```
+    /// use minlink::{Board, Engine, Input, InputError, Pair, Point};
+    ///
+    /// let board = Board::from_rows(&[".X.", ".X.", "XXX", "..."])?;
+    /// let input = Input::from_boards([(board, [Pair::new((1, 3), (3, 3))])]);
+    /// let mut corners = Vec::new();
+    /// Engine::new().with_shortest(true).solve(input, |part| {
+    ///     corners.extend(part.paths().map(|points| points[1]));
+    ///     Ok::<(), InputError>(())
+    /// })?;
+    /// assert_eq!(corners, [Point::new(1, 4)]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_shortest(self, shortest: bool) -> Self {
+        Self { shortest, ..self }
+    }
+
+    fn finds_paths(&self) -> bool {
+        self.paths || self.shortest
     }
 
     /// Answers `input` by its [rules](Input::rules), and hands each part of it to `sink`, in order.
@@ -185,6 +217,7 @@ impl std::fmt::Debug for Engine {
             .field("threads", &self.threads)
             .field("solver", &self.kernel.name())
             .field("paths", &self.paths)
+            .field("shortest", &self.shortest)
             .finish()
     }
 }

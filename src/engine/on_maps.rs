@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::Engine;
 use super::prepared_maps::PreparedMaps;
 use super::solved::{Group, Results};
 use crate::board::{Answer, Error, Pair, Point};
@@ -43,8 +44,7 @@ pub(super) struct Tools<'a> {
     pub solver: &'a mut Solver,
     pub meter: &'a mut Meter,
     pub maps: &'a PreparedMaps,
-    pub kernel_name: &'static str,
-    pub with_paths: bool,
+    pub engine: &'a Engine,
 }
 
 /// The part on whose board a solver that was chosen by name gave up, and why.
@@ -149,9 +149,10 @@ impl List {
         self.points.clear();
         self.answers_taken = 0;
         self.points_taken = 0;
-        let points = tools.with_paths.then_some(&mut self.points);
-        let replies = Replies { answers: &mut self.answers, points };
-        tools.meter.start(tools.kernel_name);
+        let points = tools.engine.finds_paths().then_some(&mut self.points);
+        let replies =
+            Replies { answers: &mut self.answers, points, shortest: tools.engine.shortest };
+        tools.meter.start(tools.engine.kernel.name());
         let answered = tools.maps.with(map, self.terrain, |shared| {
             let slice = Some((shared, pairs_to_come));
             let task = Task { grid: map.grid(self.terrain), pairs: &self.pairs, slice };
@@ -182,6 +183,6 @@ fn joined(earlier: Option<Lap>, later: Option<Lap>) -> Option<Lap> {
 
 /// The lap of a span without pairs. It is needed if the work is timed, since the span may end a board.
 fn idle_lap(tools: &mut Tools) -> Option<Lap> {
-    tools.meter.start(tools.kernel_name);
+    tools.meter.start(tools.engine.kernel.name());
     tools.meter.stop()
 }

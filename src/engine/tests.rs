@@ -62,6 +62,24 @@ fn answers_and_paths_are_those_of_one_solver_on_any_threads() {
 }
 
 #[test]
+fn shortest_paths_are_those_of_one_solver_on_any_threads() {
+    let cases = cases();
+    let mut solver = Solver::new();
+    let mut expected = Vec::<Point>::new();
+    for (board, pairs) in &cases {
+        for &pair in pairs {
+            let path = solver.shortest_path(board, pair).unwrap();
+            expected.extend(path.iter().flat_map(|path| path.points()));
+        }
+    }
+    for threads in [1, 3] {
+        let (_, points, _) =
+            collect(&cases, &Engine::new().with_threads(threads).with_shortest(true));
+        assert!(points == expected);
+    }
+}
+
+#[test]
 fn a_failure_names_its_board_and_keeps_the_answers_above_it() {
     let mut cases = cases();
     let lockstep = Engine { kernel: Kernel::Lockstep, ..Engine::new().with_threads(2) };

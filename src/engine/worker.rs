@@ -69,8 +69,7 @@ impl<'a> Worker<'a> {
             solver: &mut self.solver,
             meter: &mut self.meter,
             maps: self.maps,
-            kernel_name: self.engine.kernel.name(),
-            with_paths: self.engine.paths,
+            engine: self.engine,
         };
         let pairs_to_come = slice.map_or(span.pairs.len() as u64, |slice| slice.pairs_to_come);
         let answered = self.gathering.answer(boards, span, pairs_to_come, tools, results);
@@ -100,7 +99,8 @@ impl<'a> Worker<'a> {
         while !rest.parts.is_empty() {
             let replies = Replies {
                 answers: &mut answers[rest.pairs.start - span.pairs.start..],
-                points: self.engine.paths.then_some(&mut *points),
+                points: self.engine.finds_paths().then_some(&mut *points),
+                shortest: self.engine.shortest,
             };
             self.meter.start(self.engine.kernel.name());
             match self.solve_group(boards, &rest, slice, replies) {

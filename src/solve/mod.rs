@@ -9,6 +9,7 @@
 //! | [`registry`] | Every kernel by name. A new one is a file, and a line there |
 //! | [`planner`] | `auto`, which chooses among them |
 //! | [`paths`] | Optimal paths, traced back through a search |
+//! | [`shortest`] | The shortest of those paths |
 //! | [`distances`] | The answers from one start to every cell |
 //! | [`shared`] | What a board keeps between calls for all threads: its indexes |
 //! | [`workspace`] | What one thread keeps for a board: its loaded searches |
@@ -24,6 +25,7 @@ mod prepared_board;
 mod registry;
 mod search;
 mod shared;
+mod shortest;
 mod solver;
 #[cfg(test)]
 mod tests;

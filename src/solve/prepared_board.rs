@@ -87,7 +87,7 @@ impl PreparedBoard {
     pub fn solve(&mut self, pair: Pair) -> Result<Answer, Error> {
         self.board.grid().require_pair(pair)?;
         let mut answers = [Answer::Impossible];
-        self.answer(&[pair], Replies { answers: &mut answers, points: None });
+        self.answer(&[pair], Replies::answers(&mut answers));
         Ok(answers[0])
     }
 
@@ -98,7 +98,7 @@ impl PreparedBoard {
     pub fn solve_all(&mut self, pairs: &[Pair]) -> Result<Vec<Answer>, Error> {
         pairs.iter().try_for_each(|&pair| self.board.grid().require_pair(pair))?;
         let mut answers = vec![Answer::Impossible; pairs.len()];
-        self.answer(pairs, Replies { answers: &mut answers, points: None });
+        self.answer(pairs, Replies::answers(&mut answers));
         Ok(answers)
     }
 
@@ -108,9 +108,23 @@ impl PreparedBoard {
     /// # Errors
     /// If an end is off the board.
     pub fn path(&mut self, pair: Pair) -> Result<Option<Path>, Error> {
+        self.trace(pair, false)
+    }
+
+    /// The shortest of the paths with the fewest segments, or `None` if the pair is impossible.
+    /// It is the one that [`Solver::shortest_path`](crate::Solver::shortest_path) gives.
+    ///
+    /// # Errors
+    /// If an end is off the board.
+    pub fn shortest_path(&mut self, pair: Pair) -> Result<Option<Path>, Error> {
+        self.trace(pair, true)
+    }
+
+    fn trace(&mut self, pair: Pair, shortest: bool) -> Result<Option<Path>, Error> {
         self.board.grid().require_pair(pair)?;
         let mut points = Vec::new();
-        let replies = Replies { answers: &mut [Answer::Impossible], points: Some(&mut points) };
+        let replies =
+            Replies { answers: &mut [Answer::Impossible], points: Some(&mut points), shortest };
         self.answer(&[pair], replies);
         Ok((!points.is_empty()).then(|| Path::new(points)))
     }

@@ -121,7 +121,27 @@ impl Solver {
     /// If an end is off the board.
     pub fn path(&mut self, board: &Board, pair: Pair) -> Result<Option<Path>, Error> {
         board.grid().require_pair(pair)?;
-        Ok(self.path_on(board.grid(), pair))
+        Ok(self.trace(board.grid(), pair, false))
+    }
+
+    /// The shortest of the paths with the fewest segments, or `None` if the pair is impossible.
+    /// Which of several such paths it is may change between releases.
+    ///
+    /// ```
+    /// use minlink::{Board, Pair, Solver};
+    ///
+    /// // Three segments can go round the middle pieces over the top, or underneath.
+    /// let board = Board::from_rows(&[".X.", ".X.", "XXX", "..."])?;
+    /// let path = Solver::new().shortest_path(&board, Pair::new((1, 3), (3, 3)))?.unwrap();
+    /// assert_eq!((path.segments(), path.length()), (3, 4));
+    /// # Ok::<(), minlink::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If an end is off the board.
+    pub fn shortest_path(&mut self, board: &Board, pair: Pair) -> Result<Option<Path>, Error> {
+        board.grid().require_pair(pair)?;
+        Ok(self.trace(board.grid(), pair, true))
     }
 
     /// The answers from `start` to every cell of the board, piece or not, from a single search.
@@ -160,11 +180,16 @@ impl Solver {
         Distances::checked(Ringed { grid: board.grid(), rules: self.rules }, starts)
     }
 
-    /// [`Self::path`] for a pair that is known to be on the board.
+    /// [`Self::shortest_path`] for a pair that is known to be on the board. Drawings show this one.
     pub(crate) fn path_on(&mut self, grid: Grid, pair: Pair) -> Option<Path> {
+        self.trace(grid, pair, true)
+    }
+
+    fn trace(&mut self, grid: Grid, pair: Pair, shortest: bool) -> Option<Path> {
         let mut points = Vec::new();
         let task = Task { grid, pairs: &[pair], slice: None };
-        let replies = Replies { answers: &mut [Answer::Impossible], points: Some(&mut points) };
+        let replies =
+            Replies { answers: &mut [Answer::Impossible], points: Some(&mut points), shortest };
         self.answer_by(Kernel::Auto, task, replies, &mut Meter::default())
             .expect("auto takes any board");
         (!points.is_empty()).then(|| Path::new(points))
@@ -177,7 +202,7 @@ impl Solver {
         answers: &mut [Answer],
     ) -> Result<(), Error> {
         pairs.iter().try_for_each(|&pair| grid.require_pair(pair))?;
-        let mut replies = Replies { answers, points: None };
+        let mut replies = Replies::answers(answers);
         let meter = &mut Meter::default();
         match self.answer_small([(grid, pairs.len())].into_iter(), pairs, &mut replies, meter) {
             0 => self.answer(Task { grid, pairs, slice: None }, replies, meter),
@@ -192,10 +217,10 @@ impl Solver {
         &mut self,
         boards: impl Iterator<Item = (Grid<'a>, usize)>,
         pairs: &[Pair],
-        Replies { answers, points }: &mut Replies,
+        Replies { answers, points, shortest }: &mut Replies,
         meter: &mut Meter,
     ) -> usize {
-        let is_allowed = matches!(self.kernel, Kernel::Auto | Kernel::Lockstep);
+        let is_allowed = !*shortest && matches!(self.kernel, Kernel::Auto | Kernel::Lockstep);
         let small = boards.take_while(|&(grid, pairs)| {
             is_allowed && planner::is_for_lockstep(grid, pairs as u64)
         });

@@ -4,6 +4,7 @@ use super::interface::{BoardContext, Budget, Detail, Meter, Progress, Work};
 use super::paths::Tracer;
 use super::planner::{self, Pairs, Turn};
 use super::registry::{Kernel, Kernels};
+use super::shortest::ShortestTracer;
 use crate::board::{Answer, Error, Pair, Point, Position};
 
 /// Where the results go.
@@ -12,6 +13,15 @@ pub(crate) struct Replies<'a> {
     pub answers: &'a mut [Answer],
     /// If present, each pair's path is added to it.
     pub points: Option<&'a mut Vec<Point>>,
+    /// Whether each path must be the shortest of those with the fewest segments.
+    pub shortest: bool,
+}
+
+impl<'a> Replies<'a> {
+    /// Asks for no paths.
+    pub fn answers(answers: &'a mut [Answer]) -> Self {
+        Self { answers, points: None, shortest: false }
+    }
 }
 
 /// The searches stay loaded from call to call, so every call must be for the same board until
@@ -20,6 +30,7 @@ pub(crate) struct Replies<'a> {
 pub(super) struct Workspace {
     pub kernels: Kernels,
     tracer: Option<Box<Tracer>>,
+    shortest_tracer: Option<Box<ShortestTracer>>,
     /// The planner's turn, if the last call ran out of pairs before the turn was over.
     open_turn: Option<Turn>,
     /// How many pairs have been [counted](Self::expect_as_many_again).
@@ -33,6 +44,9 @@ impl Workspace {
         if let Some(tracer) = &mut self.tracer {
             tracer.unload();
         }
+        if let Some(tracer) = &mut self.shortest_tracer {
+            tracer.unload();
+        }
         self.forget_plans();
     }
 
@@ -40,6 +54,9 @@ impl Workspace {
     pub fn set_piece(&mut self, position: Position, is_piece: bool) {
         self.kernels.set_piece(position, is_piece);
         if let Some(tracer) = &mut self.tracer {
+            tracer.set_piece(position, is_piece);
+        }
+        if let Some(tracer) = &mut self.shortest_tracer {
             tracer.set_piece(position, is_piece);
         }
         self.forget_plans();
@@ -69,13 +86,13 @@ impl Workspace {
         board: BoardContext,
         pairs: &[Pair],
         later_pairs: u64,
-        Replies { answers, points }: Replies,
+        Replies { answers, points, shortest }: Replies,
         meter: &mut Meter,
     ) -> Result<(), Error> {
         let answers = &mut answers[..pairs.len()];
         let later_pairs = later_pairs as f64;
-        // A path's search gives the answer too, so only a solver that was asked for by name runs as well.
-        if points.is_none() || kernel != Kernel::Auto {
+        // A plain path's search gives the answer too, so then only a solver that was asked for by name runs.
+        if points.is_none() || shortest || kernel != Kernel::Auto {
             let mut work = Work::new(board, pairs, answers, meter);
             if kernel == Kernel::Auto {
                 let Self { kernels, open_turn, .. } = self;
@@ -89,7 +106,11 @@ impl Workspace {
         }
         if let Some(points) = points {
             let mut work = Work::new(board, pairs, answers, meter);
-            self.tracer.get_or_insert_default().trace(&mut work, points);
+            if shortest {
+                self.shortest_tracer.get_or_insert_default().trace(&mut work, points);
+            } else {
+                self.tracer.get_or_insert_default().trace(&mut work, points);
+            }
         }
         Ok(())
     }

@@ -65,7 +65,9 @@ fn an_svg_has_the_caption_the_pieces_and_the_path() {
     let svg = printed("show --svg -");
     assert!(svg.starts_with("<svg xmlns=") && svg.ends_with("</svg>\n"), "{svg}");
     assert!(
-        svg.contains("<title>Board 1 (4x3), pair 1, A (1, 1) to B (4, 3): 4 segments</title>"),
+        svg.contains(
+            "<title>Board 1 (4x3), pair 1, A (1, 1) to B (4, 3): 4 segments, length 9</title>"
+        ),
         "{svg}"
     );
     assert!(svg.contains(r#"d="M1 1h4v1h-4zM1 2h2v1h-2zM4 2h1v1h-1zM1 3h4v1h-4z""#), "{svg}");

@@ -79,7 +79,7 @@ pub(super) fn answer_through(
     let engine = &request.engine;
     let layout = request.layout;
     if layout.format == Format::Csv {
-        let mut columns = table::columns(engine.paths);
+        let mut columns = table::PathColumns::of(engine).all_names();
         columns.extend(input.is_scenario().then_some(table::MAP_COLUMN));
         write_answers(&table::header(&columns))?;
     }

@@ -180,7 +180,7 @@ fn tiny_boards_of_mixed_sizes_solved_together() {
         for instructions in InstructionSet::available() {
             let mut answers = vec![Answer::Impossible; pairs.len()];
             let grids = boards.iter().map(|(board, pairs)| (board.grid(), pairs.len()));
-            let replies = &mut Replies { answers: &mut answers, points: None };
+            let replies = &mut Replies::answers(&mut answers);
             let solved = solver(Kernel::Auto, instructions, rules).answer_small(
                 grids,
                 &pairs,

@@ -7,3 +7,4 @@ mod panel;
 mod paths;
 mod plans;
 mod prepared_board;
+mod shortest;

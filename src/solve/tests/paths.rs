@@ -58,7 +58,7 @@ fn traced_by<S: Search>(board: BoardContext, pairs: &[Pair]) -> Option<Vec<Point
 
 fn paths_of(solver: &mut Solver, board: &Board, pairs: &[Pair]) -> Option<Vec<Point>> {
     let (mut answers, mut points) = (vec![Answer::Impossible; pairs.len()], Vec::new());
-    let replies = Replies { answers: &mut answers, points: Some(&mut points) };
+    let replies = Replies { answers: &mut answers, points: Some(&mut points), shortest: false };
     let task = Task { grid: board.grid(), pairs, slice: None };
     solver.answer(task, replies, &mut Meter::default()).ok().map(|()| points)
 }

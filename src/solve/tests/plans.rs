@@ -18,7 +18,7 @@ fn main_kernel_of(solver: &mut Solver, board: &Board, pairs: &[Pair]) -> &'stati
         (vec![Answer::Impossible; pairs.len()], Meter::new(Detail::Boards));
     let task = Task { grid: board.grid(), pairs, slice: None };
     meter.start("auto");
-    solver.answer(task, Replies { answers: &mut answers, points: None }, &mut meter).unwrap();
+    solver.answer(task, Replies::answers(&mut answers), &mut meter).unwrap();
     assert!(answers == Solver::of(Kernel::Tiles).solve_all(board, pairs).unwrap());
     meter.stop().unwrap().kernel
 }
@@ -110,7 +110,7 @@ fn workers_on_one_boards_slices_build_its_index_together() {
         std::thread::scope(|scope| {
             for (pairs, answers) in pairs.chunks(100).zip(answers.chunks_mut(100)) {
                 let task = Task { grid: board.grid(), pairs, slice: Some((&shared, 1 << 20)) };
-                let replies = Replies { answers, points: None };
+                let replies = Replies::answers(answers);
                 scope.spawn(move || {
                     Solver::of(kernel).answer(task, replies, &mut Meter::default()).unwrap()
                 });

@@ -117,7 +117,7 @@ fn lasting_boards_take_turns_at_every_pair_on_several_solvers() {
         let index = below(random, pairs.len());
         let task = Task { grid: board.grid(), pairs: &[pairs[index]], slice: Some((shared, 1)) };
         let mut answers = [Answer::Impossible];
-        let replies = Replies { answers: &mut answers, points: None };
+        let replies = Replies::answers(&mut answers);
         solvers[below(random, 2)].answer(task, replies, &mut Meter::default()).unwrap();
         assert_eq!(answers[0], expected[index]);
     }

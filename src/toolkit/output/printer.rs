@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::buffer::Buffer;
 use super::judge_text::JudgeText;
-use super::table::{self, Csv, JsonLines, Syntax};
+use super::table::{self, Csv, JsonLines, PathColumns, Syntax};
 use super::timings::{self, BoardTiming, Share};
 use crate::board::Point;
 use crate::engine::{Engine, Group, Solved, Summary};
@@ -89,7 +89,7 @@ impl Printer {
         let input = input.into();
         let conventions = input.conventions;
         let format = |solved: Solved, printed: &mut Printed| {
-            layout.print(solved, conventions, engine.paths, printed)
+            layout.print(solved, conventions, PathColumns::of(engine), printed)
         };
         Engine { detail, ..engine.clone() }.solve_with(input, format, |solved, printed| {
             // The slices of a board are added up here, in order, and make one row.
@@ -117,7 +117,7 @@ impl Layout {
         self,
         solved: Solved,
         Conventions { from_zero, wording, .. }: Conventions,
-        with_paths: bool,
+        columns: PathColumns,
         printed: &mut Printed,
     ) {
         let Printed { judge_text, table, board_rows, pair_rows, slice_timing } = printed;
@@ -125,7 +125,7 @@ impl Layout {
         table.clear();
         board_rows.clear();
         pair_rows.clear();
-        let mut points = with_paths.then_some(solved.points());
+        let mut points = solved.points();
         for Group { span, lap } in solved.groups() {
             // The time that the answers' text takes is part of the boards' timings.
             let timed =
@@ -139,11 +139,16 @@ impl Layout {
                 }
                 Format::Judge => print_judge_text(solved, span, judge_text),
                 Format::Csv => {
-                    Self::print_table::<Csv>(from_zero, solved, span, points.as_mut(), table)
+                    Self::print_table::<Csv>(from_zero, solved, span, columns, &mut points, table)
                 }
-                Format::JsonLines => {
-                    Self::print_table::<JsonLines>(from_zero, solved, span, points.as_mut(), table)
-                }
+                Format::JsonLines => Self::print_table::<JsonLines>(
+                    from_zero,
+                    solved,
+                    span,
+                    columns,
+                    &mut points,
+                    table,
+                ),
             }
             let Some((lap, start)) = timed else { continue };
             let share = Share::new(lap, start.elapsed().as_nanos() as u64, span.parts.len() as u64);
@@ -169,7 +174,8 @@ impl Layout {
         from_zero: bool,
         solved: Solved,
         span: &Span,
-        mut points: Option<&mut &[Point]>,
+        columns: PathColumns,
+        points: &mut &[Point],
         text: &mut Buffer,
     ) {
         // Each map's name is escaped once, since every line may be a board of its own.
@@ -182,7 +188,7 @@ impl Layout {
                 None => &[],
             };
             let rows = table::rows(part, answers, from_zero);
-            table::write::<S>(text, rows, points.as_deref_mut(), map_field);
+            table::write::<S>(text, rows, columns, points, map_field);
         }
     }
 }

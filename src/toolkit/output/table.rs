@@ -2,15 +2,38 @@
 
 use super::buffer::{Buffer, Pieces};
 use super::report::spreadsheet;
-use crate::board::{Answer, Pair, Point};
+use crate::board::{Answer, Pair, Point, path_length};
+use crate::engine::Engine;
 use crate::input::Part;
 
 /// The columns that every table of answers starts with.
 pub(crate) const COLUMNS: [&str; 7] = ["board", "pair", "x1", "y1", "x2", "y2", "segments"];
 
-/// The columns of a table of answers to any input but a scenario.
-pub(crate) fn columns(with_path: bool) -> Vec<&'static str> {
-    COLUMNS.into_iter().chain(with_path.then_some("path")).collect()
+/// Which columns a table has about each pair's path.
+#[derive(Clone, Copy)]
+pub(crate) struct PathColumns {
+    pub path: bool,
+    pub length: bool,
+}
+
+impl PathColumns {
+    /// Those for what `engine` was asked to find.
+    pub fn of(engine: &Engine) -> Self {
+        Self { path: engine.paths, length: engine.shortest }
+    }
+
+    /// All the columns of a table of answers to any input but a scenario.
+    pub fn all_names(self) -> Vec<&'static str> {
+        let mut names = COLUMNS.to_vec();
+        names.extend(self.path.then_some("path"));
+        names.extend(self.length.then_some("length"));
+        names
+    }
+}
+
+/// The columns of a table without lengths.
+pub(crate) fn columns(path: bool) -> Vec<&'static str> {
+    PathColumns { path, length: false }.all_names()
 }
 
 /// The column that a scenario's table has after all the others.
@@ -26,9 +49,10 @@ pub(super) trait Syntax {
     /// What stands before each of [`COLUMNS`].
     const KEYS: [&'static [u8]; 7];
     const PATH_KEY: &'static [u8];
+    const LENGTH_KEY: &'static [u8];
     /// What stands on both sides of a path.
     const QUOTE: &'static [u8];
-    /// The segments and the path of an impossible pair.
+    /// The segments, the path and the length of an impossible pair.
     const NONE: &'static [u8];
     const END: &'static [u8];
 
@@ -41,6 +65,7 @@ pub(super) struct Csv;
 impl Syntax for Csv {
     const KEYS: [&'static [u8]; 7] = [b"", b",", b",", b",", b",", b",", b","];
     const PATH_KEY: &'static [u8] = b",";
+    const LENGTH_KEY: &'static [u8] = b",";
     const QUOTE: &'static [u8] = b"\"";
     const NONE: &'static [u8] = b"";
     const END: &'static [u8] = b"\n";
@@ -68,6 +93,7 @@ impl Syntax for JsonLines {
         br#","segments":"#,
     ];
     const PATH_KEY: &'static [u8] = br#","path":"#;
+    const LENGTH_KEY: &'static [u8] = br#","length":"#;
     const QUOTE: &'static [u8] = b"";
     const NONE: &'static [u8] = b"null";
     const END: &'static [u8] = b"}\n";
@@ -115,17 +141,19 @@ impl Row {
     }
 }
 
-/// Adds a line for each of `rows`. With `points`, each takes its path from their start.
+/// Adds a line for each of `rows`. If `columns` need its path, each takes that from the start of `points`.
 /// `map_field` is from [`Syntax::map_field`], or is empty.
 #[inline(always)]
 pub(super) fn write<S: Syntax>(
     text: &mut Buffer,
     rows: impl Iterator<Item = Row>,
-    mut points: Option<&mut &[Point]>,
+    columns: PathColumns,
+    points: &mut &[Point],
     map_field: &[u8],
 ) {
+    let has_paths = columns.path || columns.length;
     // The usual row is short, and is written in one piece.
-    if points.is_none() && map_field.is_empty() {
+    if !has_paths && map_field.is_empty() {
         for row in rows {
             text.add(
                 #[inline(always)]
@@ -139,12 +167,18 @@ pub(super) fn write<S: Syntax>(
     }
     for row in rows {
         text.add(|line| row.write_fields::<S>(line));
-        if let Some(points) = &mut points {
+        let count = if has_paths { row.answer.points() } else { 0 };
+        let path = points.split_off(..count).expect("a path for each pair");
+        if columns.path {
             text.add(|line| _ = line.text(S::PATH_KEY));
-            match points.split_off(..row.answer.points()).expect("a path for each pair") {
+            match path {
                 [] => text.add(|line| _ = line.text(S::NONE)),
                 path => write_path::<S>(text, path, row.from_zero),
             }
+        }
+        if columns.length {
+            let length = (!path.is_empty()).then(|| path_length(path));
+            text.add(|line| _ = line.text(S::LENGTH_KEY).number_or(length, S::NONE));
         }
         // `add` takes fewer than 256 bytes at a time.
         for piece in map_field.chunks(u8::MAX.into()) {
