@@ -1,54 +1,61 @@
 //! `minlink grade`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 
 use super::console::{note, print};
+use super::force::Force;
 use super::judging::Judging;
 use super::problem::ProblemFlag;
 use super::progress::spinner;
+use super::seed::new_seed;
 use super::threads::Threads;
 use super::{inputs, units};
-use crate::toolkit::grade::results::{self, Folder};
-use crate::toolkit::grade::{self, Exam, Grade, Grader, Terms};
-use crate::toolkit::judge::verdict::Verdict;
+use crate::toolkit::grade::{self, Class, ClassRun, Exam, GradeFolder, Terms};
 use crate::toolkit::output::report::figures::printable;
 use crate::toolkit::output::wording::counted;
-use crate::toolkit::system::compile::{Builder, Language};
+use crate::toolkit::system::compile::Language;
 use crate::toolkit::system::process::Sandbox;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(2);
 
 const EXAMPLES: &str = "\
-Exit code 0 if every submission passes, 1 if any fails, and 2 if the job could not be done.
-Compilers and programs run in a sandbox, which needs Linux and bubblewrap.
+Each result is saved as it finishes. A later run with the same --dir judges only what is new or
+changed, and keeps everyone else.
+
+Exit code 0 if every submission in DIR is accepted, 1 if any is not, and 2 if the job could not be
+done. Compilers and programs run in a sandbox, which needs Linux and bubblewrap.
 
 Examples:
-  minlink grade submissions/ --dir marks
+  minlink grade submissions.zip --dir marks
+  minlink grade late.cpp --dir marks
   minlink grade submissions/ --dir marks --problem castle
   minlink grade submissions/ --dir marks --tests tests/ --lenient
   minlink grade submissions/ --dir marks --time-limit 1s --time-limit python=20s";
 
-/// Compile and judge a folder of submissions, and name each mistake
+/// Compile and judge the programs of a class, and name each mistake
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// A source file or a folder for each student, in C, C++, Go, Java, Python or Rust
-    folder: PathBuf,
-    /// The folder for grades.csv, report.html, feedback/ and smallest-tests/; earlier results are replaced
+    /// A folder or zip with a source file, folder or zip for each student; a download from Canvas,
+    /// Moodle or Blackboard; or one source file in C, C++, Go, Java, Python or Rust
+    submissions: PathBuf,
+    /// The folder for the grades, the report and each student's feedback
     #[arg(long, value_name = "DIR")]
     dir: PathBuf,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     problem: ProblemFlag,
     /// Judge on the *.in files in and below this folder [default: those of `minlink suite`]
     #[arg(long, value_name = "FOLDER")]
     tests: Option<PathBuf>,
-    /// The seed of the suite
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    seed: u64,
+    /// The seed of the suite [default: the one kept in DIR, or else a new one]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     /// The CPU time for one test, of which slow languages get a multiple; with a language, exactly
     /// its limit [default: 2s]
     #[arg(long, value_name = "[LANGUAGE=]TIME", value_parser = time_limit)]
@@ -68,75 +75,63 @@ pub(super) struct Args {
     threads: Threads,
 }
 
+/// Reads `TIME` or `LANGUAGE=TIME`.
 fn time_limit(text: &str) -> Result<(Option<Language>, Duration), String> {
-    let (name, time) = text.split_once('=').map_or((None, text), |(name, time)| (Some(name), time));
-    let named = |name| {
-        Language::named(name).ok_or("expected c, c++, go, java, python or rust before the =")
-    };
-    Ok((name.map(named).transpose()?, units::duration(time).map_err(|error| error.to_string())?))
+    let duration = |text| units::duration(text).map_err(|error| error.to_string());
+    let Some((name, time)) = text.split_once('=') else { return Ok((None, duration(text)?)) };
+    let language =
+        Language::named(name).ok_or("expected c, c++, go, java, python or rust before the =")?;
+    Ok((Some(language), duration(time)?))
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let threads = args.threads.count();
-    let ours = Vec::from_iter([&*args.dir].into_iter().chain(args.tests.as_deref()));
-    let (entries, others) = grade::entries(&args.folder, &ours)?;
-    for path in others {
-        note(printable(&format!(
-            "warning: {} is left out: not a source file or a folder",
-            path.display()
-        )));
+    let mut ours = vec![args.dir.as_path()];
+    ours.extend(args.tests.as_deref());
+    let class = Class::read(&args.submissions, &ours)?;
+    for (name, reason) in &class.left_out {
+        note(printable(&format!("warning: {name} is left out: {reason}")));
     }
     let test_paths = inputs::expand(args.tests.as_slice())?;
-    let secrets = [&ours[..], &[&args.folder]].concat();
-    let sandbox = (!args.no_sandbox).then(|| sandbox(&secrets)).transpose()?;
-    let builder = Builder::new(entries.iter().map(|entry| &entry.source), sandbox)?;
+    let (folder, earlier) = GradeFolder::open(&args.dir, args.force.is_given, &test_paths)?;
+    let secrets = [&ours[..], &[&args.submissions]].concat();
+    let sandbox = if args.no_sandbox { None } else { Some(Sandbox::new(&secrets)?) };
 
+    let seed = args.seed.or(earlier.seed).unwrap_or_else(new_seed);
     let spinner = spinner("Preparing the tests");
-    let exam = match &args.tests {
-        Some(folder) => Exam::of_files(
-            args.problem.get(),
-            folder,
-            &test_paths,
-            args.seed,
-            threads,
-            |warning| {
-                spinner.suspend(|| note(warning));
-            },
-        )?,
-        None => Exam::of_suite(args.problem.get(), args.seed),
-    };
-    let folder = Folder::claim(&args.dir, &test_paths)?;
-    let (terms, class) = (terms(&args), counted(entries.len() as u64, "submission"));
-    spinner.set_message(format!("Grading {class}"));
-    let grades = Grader::new(&exam, &terms, &builder).grade_all(&entries, threads, |name| {
+    let say = |line: String| spinner.suspend(|| note(line));
+    let mut exam = Exam::of_suite(args.problem.get(), seed)?;
+    if let Some(tests) = &args.tests {
+        exam.use_files(tests, &test_paths, threads, say)?;
+    }
+    let terms = terms(&args);
+    let class_run = ClassRun::new(&class, &exam, &terms, &folder, earlier)?;
+
+    let to_judge = class_run.count_to_judge();
+    say(format!("Judging {}, with seed {seed}.", new_submissions(to_judge, class.hand_ins.len())));
+    spinner.set_message("Judging");
+    let gradebook = class_run.run(sandbox, threads, |result| {
         spinner.inc(1);
-        spinner
-            .set_message(printable(&format!("Graded {} of {class}: {name}", spinner.position())));
+        say(format!("[{}/{to_judge}] {result}", spinner.position()));
     })?;
-    let smallest = grade::smallest_tests(&grades, &terms, threads, |left| {
-        spinner.set_message(format!("Choosing the smallest tests: {left} left to fail"));
-    })?;
-    folder.write(&grades, &smallest, &exam, &terms)?;
     drop(spinner);
 
-    let accepted = grades.iter().map(Grade::verdict).filter(|&it| it == Verdict::Accepted).count();
+    let (students, accepted) = gradebook.totals();
     print(format_args!(
-        "{}\n{accepted} of {class} accepted. See {}.\n",
-        grade::table(&grades, &exam),
-        args.dir.join(results::REPORT).display()
+        "{}\n{accepted} of {} accepted. See {}.\n",
+        grade::summary(&gradebook),
+        counted(students as u64, "submission"),
+        args.dir.join(grade::REPORT).display()
     ))?;
-    Ok(ExitCode::from(u8::from(accepted < grades.len())))
+    Ok(if accepted == students { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn sandbox(secrets: &[&Path]) -> Result<Sandbox> {
-    let advice = |error| {
-        anyhow!(
-            "{error:#}\nIt needs Linux with user namespaces, and bubblewrap 0.8 or later: \
-             `apt install bubblewrap` or `dnf install bubblewrap`.\n\
-             To run the submissions with your own rights instead, add --no-sandbox."
-        )
-    };
-    Sandbox::new(secrets).map_err(advice).context("the sandbox does not work")
+fn new_submissions(to_judge: usize, given: usize) -> String {
+    let given_submissions = counted(given as u64, "submission");
+    if to_judge == given {
+        return given_submissions;
+    }
+    format!("the {to_judge} of {given_submissions} that are new or changed")
 }
 
 fn terms(args: &Args) -> Terms {
@@ -149,5 +144,6 @@ fn terms(args: &Args) -> Terms {
         stack_limit: args.judging.stack_limit,
         is_lenient: args.judging.lenient,
         runs_all_tests: args.all_tests,
+        is_sandboxed: !args.no_sandbox,
     }
 }

@@ -1,154 +1,148 @@
-//! Building and judging the submissions, each on a thread of its own.
+//! Grading one submission: finding its program, testing it, shrinking its failure and naming its
+//! mistake.
 
-use std::cmp::Reverse;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::class::Entry;
+use super::class::HandIn;
 use super::diagnosis::{Diagnoser, Diagnosis, Evidence};
-use super::exam::Exam;
-use super::outcome::{Fault, Grade, TestRun};
-use super::parallel;
+use super::digest::Digest;
+use super::exam::{Exam, TestData, heaviness};
+use super::file_names;
+use super::outcome::{Fault, Origin, Outcome, TestedProgram};
 use super::terms::Terms;
+use super::test_runs::{Hang, JudgedRun, TestRuns};
 use crate::toolkit::judge::failure::Failure;
 use crate::toolkit::judge::hint::Hint;
-use crate::toolkit::judge::printed;
-use crate::toolkit::judge::test_file::TestFile;
+use crate::toolkit::judge::start::{Finding, find_program};
+use crate::toolkit::judge::submission::Submission;
 use crate::toolkit::judge::verdict::Verdict;
-use crate::toolkit::system::compile::{Builder, Built, Language};
-use crate::toolkit::system::process::Ending;
-use crate::toolkit::testing::shrink::{Smallest, shrink_within};
+use crate::toolkit::system::compile::{Builder, Built};
+use crate::toolkit::testing::shrink::{Smallest, shrink_stored_within, shrink_within};
 
-/// After so many time-outs in a row, a program's other tests are not run.
-const MOST_TIME_OUTS: usize = 3;
 /// A class has many failures to shrink, so each gets less time than under `stress`.
 const SHRINKING_TIME: Duration = Duration::from_secs(20);
 
-pub(crate) struct Grader<'a> {
+pub(super) struct Grader<'a> {
     exam: &'a Exam,
     terms: &'a Terms,
     builder: &'a Builder,
     diagnoser: Diagnoser<'a>,
-}
-
-/// What a program did on some tests in a row.
-#[derive(Default)]
-struct Sitting {
-    runs: Vec<TestRun>,
-    evidence: Vec<Evidence>,
-    /// The first of the most severe failures, with its test.
-    worst: Option<(usize, Failure)>,
-    /// A time-out on the smallest file that there is.
-    endless: Option<Failure>,
+    /// How many threads may shrink one failure.
+    threads: usize,
 }
 
 impl<'a> Grader<'a> {
-    pub fn new(exam: &'a Exam, terms: &'a Terms, builder: &'a Builder) -> Self {
-        let diagnoser = Diagnoser::new(exam.problem, exam.tests.iter().map(|test| &test.file));
-        Self { exam, terms, builder, diagnoser }
+    pub fn new(exam: &'a Exam, terms: &'a Terms, builder: &'a Builder, threads: usize) -> Self {
+        let tests = exam.tests.iter().enumerate();
+        let in_memory = tests.filter_map(|(index, test)| Some((index, test.in_memory()?)));
+        Self { exam, terms, builder, diagnoser: Diagnoser::new(exam.problem, in_memory), threads }
     }
 
-    /// Returns the grades in the order of `entries`, and tells `progress` of each when it is ready.
-    pub fn grade_all(
-        &self,
-        entries: &[Entry],
-        threads: usize,
-        progress: impl Fn(&str) + Sync,
-    ) -> Result<Vec<Grade>> {
-        // Slow languages go first, so that none is left running alone at the end.
-        let mut queue = Vec::from_iter(entries.iter().enumerate());
-        queue.sort_by_key(|(_, entry)| Reverse(entry.source.language().map(Language::time_factor)));
-        let threads_each = (threads / entries.len()).max(1);
-        let mut grades = parallel::map(threads, &queue, |&(index, entry)| {
-            let grade = self.grade(entry, threads_each);
-            progress(&entry.name);
-            Ok((index, grade.with_context(|| format!("cannot grade {}", entry.name))?))
-        })?;
-        grades.sort_by_key(|&(index, _)| index);
-        Ok(grades.into_iter().map(|(_, grade)| grade).collect())
-    }
-
-    fn grade(&self, entry: &Entry, threads: usize) -> Result<Grade> {
-        let (built, mut sitting) = (self.builder.build(&entry.source)?, Sitting::default());
-        let (mut fault, mut diagnosis) = (None, Diagnosis::default());
-        if let Ok(built) = &built {
-            let graded = self.exam.graded().len();
-            sitting = self.sit(built, 0..graded)?;
-            if let Some((test, failure)) = sitting.worst.take() {
-                fault = Some(match sitting.endless.take() {
-                    Some(smallest) if failure.verdict() == Verdict::TimeLimit => {
-                        let limits = self.terms.submission(built, &smallest.test_file).limits;
-                        Fault { test, limits, smallest, is_flaky: false, hint: None }
-                    }
-                    _ => self.shrink(built, test, failure, threads)?,
-                });
-            }
-            if sitting.runs.iter().any(|run| run.verdict == Verdict::WrongAnswer) {
-                let ungraded = graded..self.exam.tests.len();
-                let evidence = &mut sitting.evidence;
-                if !ungraded.is_empty() && !self.diagnoser.matching_flaws(evidence).is_empty() {
-                    evidence.extend(self.sit(built, ungraded)?.evidence);
-                }
-                diagnosis = self.diagnoser.diagnose(evidence);
-            }
-        }
-        let (name, language) = (entry.name.clone(), entry.source.language());
-        Ok(Grade { name, language, built, runs: sitting.runs, fault, diagnosis })
-    }
-
-    fn sit(&self, built: &Built, tests: std::ops::Range<usize>) -> Result<Sitting> {
-        let (mut sitting, mut time_outs) = (Sitting::default(), 0);
-        for test in tests {
-            let file = &self.exam.tests[test].file;
-            let (judgement, output) = self.terms.submission(built, file).run(file.test())?;
-            let verdict = judgement.verdict;
-            sitting.runs.push(TestRun::of(&judgement));
-            if judgement.run.ending == Ending::Exited(0) {
-                sitting.evidence.push((
-                    test,
-                    printed::replies(file.problem.conventions.wording, output.reader()?)?,
-                ));
-            }
-            let worst = sitting.worst.as_ref().map_or(Verdict::Accepted, |(_, it)| it.verdict());
-            if verdict.severity() > worst.severity() {
-                sitting.worst = Failure::of(file, judgement, &output)?.map(|it| (test, it));
-            }
-            time_outs = if verdict == Verdict::TimeLimit { time_outs + 1 } else { 0 };
-            if self.terms.runs_all_tests {
-                continue;
-            }
-            if time_outs == 1 && sitting.evidence.is_empty() {
-                sitting.endless = self.time_out_on_a_trivial_file(built)?;
-            }
-            if time_outs == MOST_TIME_OUTS || sitting.endless.is_some() {
-                break;
-            }
-        }
-        Ok(sitting)
-    }
-
-    /// This tells an endless program from a slow one, at the cost of the shortest time limit.
-    fn time_out_on_a_trivial_file(&self, built: &Built) -> Result<Option<Failure>> {
-        let trivial = TestFile::smallest(self.exam.problem);
-        let failure = Failure::find(&self.terms.submission(built, &trivial), &trivial)?;
-        Ok(failure.filter(|failure| failure.verdict() == Verdict::TimeLimit))
-    }
-
-    fn shrink(
-        &self,
-        built: &Built,
-        test: usize,
-        failure: Failure,
-        threads: usize,
-    ) -> Result<Fault> {
-        let submission = self.terms.submission(built, &failure.test_file);
-        let shrunk = shrink_within(SHRINKING_TIME, &submission, failure, threads)?;
-        let Smallest::InMemory(smallest) = shrunk.smallest else {
-            unreachable!("a test in memory is shrunk in memory")
+    /// An error is our trouble or the machine's, and never the student's.
+    pub fn grade(&self, hand_in: &HandIn) -> Result<Outcome> {
+        let source = match &hand_in.source {
+            Ok(source) => source,
+            Err(reason) => return Ok(Outcome::Ungraded(reason.clone())),
         };
-        let hint = Hint::find(&submission, smallest.test_file.test(), &smallest.judgement);
-        let is_flaky = shrunk.recurrence.is_flaky();
-        Ok(Fault { test, limits: submission.limits, smallest, is_flaky, hint })
+        Ok(match find_program(self.builder, source, self.exam.problem)? {
+            Finding::Unclear(reason) => Outcome::Ungraded(reason),
+            Finding::CompileError(failure) => Outcome::NotBuilt(failure),
+            Finding::Program(built) => self.test(built)?,
+        })
     }
+
+    fn test(&self, built: Built) -> Result<Outcome> {
+        let graded = 0..self.exam.graded().len();
+        let TestRuns { runs, evidence, worst, hang } =
+            TestRuns::of(&built, self.exam, graded, self.terms)?;
+        if let (Some(worst), Some(rival)) = (&worst, built.rivals.first()) {
+            return Ok(Outcome::Ungraded(format!(
+                "{} gets {}, but {} answers the sample too, and may be the program that is meant.",
+                built.start.display(),
+                worst.judgement.verdict,
+                rival.display()
+            )));
+        }
+        let fault = match (worst, hang) {
+            (Some(worst), Some(hang)) if hang.test == worst.test => {
+                Some(self.shrink_hang(&built, hang)?)
+            }
+            (Some(worst), _) => Some(self.shrink(&built, worst)?),
+            (None, _) => None,
+        };
+        let answers_wrongly = runs.iter().flatten().any(|run| run.verdict == Verdict::WrongAnswer);
+        let diagnosis =
+            if answers_wrongly { self.diagnose(&built, evidence)? } else { Diagnosis::default() };
+        Ok(Outcome::Tested(Box::new(TestedProgram { built, runs, fault, diagnosis })))
+    }
+
+    fn shrink(&self, built: &Built, failed: JudgedRun) -> Result<Fault> {
+        let JudgedRun { test, judgement, output } = failed;
+        let submission = self.terms.submission(built, self.exam.tests[test].heaviness);
+        let shrunk = match &self.exam.tests[test].data {
+            TestData::InMemory(file) => {
+                let failure = Failure::of(file, judgement, &output)?.expect("it was not accepted");
+                shrink_within(SHRINKING_TIME, &submission, failure, self.threads)?
+            }
+            TestData::OnDisk(stored) => shrink_stored_within(
+                SHRINKING_TIME,
+                &submission,
+                stored,
+                judgement,
+                output,
+                &self.exam.scratch,
+                self.threads,
+            )?,
+        };
+        let origin = if shrunk.is_smaller() { Origin::CutDown } else { Origin::WholeTest };
+        let is_flaky = shrunk.recurrence.is_flaky();
+        Ok(Fault { is_flaky, ..fault(test, shrunk.smallest, origin, &submission)? })
+    }
+
+    /// A hang is shrunk under the short time limit of its light input, not that of the test.
+    fn shrink_hang(&self, built: &Built, hang: Hang) -> Result<Fault> {
+        let Hang { test, failure, is_trivial } = hang;
+        let submission = self.terms.submission(built, heaviness(&failure.test_file));
+        if is_trivial {
+            return fault(test, Smallest::InMemory(failure), Origin::Trivial, &submission);
+        }
+        let shrunk = shrink_within(SHRINKING_TIME, &submission, failure, self.threads)?;
+        let is_whole =
+            self.exam.tests[test].in_memory().is_some_and(|it| it.size() == shrunk.original);
+        let origin =
+            if is_whole && !shrunk.is_smaller() { Origin::WholeTest } else { Origin::CutDown };
+        let is_flaky = shrunk.recurrence.is_flaky();
+        Ok(Fault { is_flaky, ..fault(test, shrunk.smallest, origin, &submission)? })
+    }
+
+    /// If the `evidence` of the graded tests points to a flaw, the ungraded tests add to it.
+    fn diagnose(&self, built: &Built, mut evidence: Vec<Evidence>) -> Result<Diagnosis> {
+        let ungraded = self.exam.graded().len()..self.exam.tests.len();
+        if !ungraded.is_empty() && self.diagnoser.suspects_a_flaw(&evidence) {
+            evidence.extend(TestRuns::of(built, self.exam, ungraded, self.terms)?.evidence);
+        }
+        Ok(self.diagnoser.diagnose(&evidence))
+    }
+}
+
+/// The fault of `submission` on the test with this index, which fails every time on `smallest`.
+fn fault(
+    test: usize,
+    smallest: Smallest,
+    origin: Origin,
+    submission: &Submission,
+) -> Result<Fault> {
+    let mut digest = Digest::default();
+    digest.add_content(smallest.test().input)?;
+    Ok(Fault {
+        test,
+        origin,
+        input_name: file_names::failing_input(&digest.finish()),
+        limits: submission.limits,
+        is_flaky: false,
+        hint: Hint::find(submission, smallest.test(), smallest.judgement()),
+        smallest,
+    })
 }

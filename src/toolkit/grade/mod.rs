@@ -1,27 +1,39 @@
-//! Grading a class: building each submission, judging it, and saying what is wrong with it.
+//! Grading a class: judging each student's program, and saying what is wrong with it.
 //!
 //! ```text
-//! Entry ─► Builder ─► Grader ─► Grade ─► grades.csv, feedback/, report.html
-//!                       │         └─► smallest_tests
-//!                       └─► Diagnoser, which names the mistake
+//! folder or zip ─► Class ─► Grader ─► Outcome ─► the student's page         feedback.rs
+//!                             ▲          │
+//!                       Exam, Terms      └─► Gradebook ─► grades.csv, tests.csv    tables.rs
+//!                                                     ├─► report.html              report.rs
+//!                                                     └─► grade.json               stored.rs
 //! ```
+//!
+//! Read `class_run.rs` first, which drives a whole run, and then `grader.rs`, which grades one
+//! student. The columns of `grades.csv` are one list in `tables.rs`.
 
 mod class;
+mod class_run;
 mod diagnosis;
+mod digest;
 mod exam;
 mod feedback;
+mod file_names;
+mod folder;
+mod gradebook;
 mod grader;
+mod numbers;
 mod outcome;
-mod overview;
-mod parallel;
-pub(crate) mod results;
+mod report;
 mod smallest_tests;
+mod stored;
+mod tables;
 mod terms;
+mod test_runs;
 
-pub(crate) use class::entries;
+pub(crate) use class::Class;
+pub(crate) use class_run::ClassRun;
 pub(crate) use exam::Exam;
-pub(crate) use grader::Grader;
-pub(crate) use outcome::Grade;
-pub(crate) use overview::table;
-pub(crate) use smallest_tests::smallest_tests;
+pub(crate) use file_names::REPORT;
+pub(crate) use folder::GradeFolder;
+pub(crate) use tables::summary;
 pub(crate) use terms::Terms;

@@ -1,99 +1,103 @@
-//! What grading found out about one submission.
+//! All that grading found out about one submission. Its feedback page is made from this, and then
+//! only the short [`Grade`] is kept.
 
 use super::diagnosis::Diagnosis;
-use super::exam::Exam;
-use crate::toolkit::judge::failure::Failure;
+use super::gradebook::{Grade, TestGrade};
+use super::test_runs::TestRun;
 use crate::toolkit::judge::hint::Hint;
-use crate::toolkit::judge::submission::Judgement;
 use crate::toolkit::judge::verdict::Verdict;
-use crate::toolkit::output::report::figures;
-use crate::toolkit::output::report::grid::Cell;
-use crate::toolkit::system::compile::{Built, CompileError, Language};
-use crate::toolkit::system::process::{Ending, Limits, Usage};
+use crate::toolkit::system::compile::{BuildFailure, Built};
+use crate::toolkit::system::process::Limits;
+use crate::toolkit::testing::shrink::Smallest;
 
-const LONGEST_DETAIL: usize = 200;
+/// The mistake of a program whose numbers are right, and whose words around them are not.
+pub(super) const WORDING: &str = "wording";
 
-pub(crate) struct Grade {
-    pub(super) name: String,
-    pub(super) language: Option<Language>,
-    pub(super) built: Result<Built, CompileError>,
-    /// For the tests that were run, which are the first so many.
-    pub(super) runs: Vec<TestRun>,
-    pub(super) fault: Option<Fault>,
-    pub(super) diagnosis: Diagnosis,
+pub(super) enum Outcome {
+    /// No program was found, or it is unclear which one is meant. This says why.
+    Ungraded(String),
+    NotBuilt(BuildFailure),
+    Tested(Box<TestedProgram>),
 }
 
-pub(super) struct TestRun {
-    pub verdict: Verdict,
-    pub usage: Usage,
-    /// What went wrong, in one line.
-    pub detail: String,
+pub(super) struct TestedProgram {
+    pub built: Built,
+    /// One for each graded test, or `None` if it was not run.
+    pub runs: Vec<Option<TestRun>>,
+    pub fault: Option<Fault>,
+    pub diagnosis: Diagnosis,
 }
 
-/// The failure that decides a verdict.
+/// The failure that decides a verdict, on as small an input as was found.
 pub(super) struct Fault {
-    /// The index of the test.
+    /// The index of the test that failed.
     pub test: usize,
+    pub smallest: Smallest,
+    pub origin: Origin,
+    /// The name of the input in the folder of grades.
+    pub input_name: String,
+    /// What the program ran under when it failed on that input.
     pub limits: Limits,
-    pub smallest: Failure,
     pub is_flaky: bool,
     pub hint: Option<Hint>,
 }
 
-impl TestRun {
-    pub fn of(Judgement { verdict, run, comparison }: &Judgement) -> Self {
-        let detail = match (verdict, run.ending) {
-            (Verdict::Accepted, _) => String::new(),
-            (_, Ending::Exited(0)) => {
-                comparison.cause().map(ToString::to_string).unwrap_or_default()
-            }
-            (_, ending) => format!("the program {ending}"),
-        };
-        Self {
-            verdict: *verdict,
-            usage: run.usage,
-            detail: figures::shortened(&detail, LONGEST_DETAIL),
+/// How a failing input came from the test that failed.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    WholeTest,
+    CutDown,
+    /// It is the smallest valid input, and no part of the test.
+    Trivial,
+}
+
+impl Outcome {
+    pub fn grade(&self) -> Grade {
+        match self {
+            Self::Ungraded(note) => Grade { note: note.clone(), ..Grade::default() },
+            Self::NotBuilt(failure) => Grade {
+                verdict: Some(Verdict::CompileError),
+                language: failure.language.to_string(),
+                start: failure.start.display().to_string(),
+                ..Grade::default()
+            },
+            Self::Tested(program) => program.grade(),
         }
     }
 }
 
-impl Grade {
-    pub fn verdict(&self) -> Verdict {
-        match (&self.built, &self.fault) {
-            (Err(_), _) => Verdict::CompileError,
-            (_, Some(fault)) => self.runs[fault.test].verdict,
-            (_, None) => Verdict::Accepted,
-        }
+impl TestedProgram {
+    /// Whether it gave wrong answers, and had every number right in each of them.
+    pub fn has_only_wrong_words(&self) -> bool {
+        let runs = self.runs.iter().flatten();
+        let mut wrong = runs.filter(|run| run.verdict == Verdict::WrongAnswer).peekable();
+        wrong.peek().is_some() && wrong.all(|run| run.has_only_wrong_words)
     }
 
-    pub(super) fn tests_passed(&self) -> usize {
-        self.runs.iter().filter(|run| run.verdict == Verdict::Accepted).count()
-    }
-
-    pub(super) fn language_name(&self) -> String {
-        self.language.map(|language| language.to_string()).unwrap_or_default()
-    }
-
-    /// The names of the flaws that it answers as, or nothing.
-    pub(super) fn mistake(&self) -> String {
-        Vec::from_iter(self.diagnosis.flaws.iter().map(|flaw| flaw.name)).join(" or ")
-    }
-
-    pub(super) fn cells(&self, exam: &Exam) -> Vec<Cell> {
-        let cell = |test: &str, verdict, detail: &str| Cell {
-            test: test.into(),
-            verdict,
-            figure: String::new(),
-            detail: detail.into(),
+    fn grade(&self) -> Grade {
+        let test_grade = |run: &TestRun| TestGrade {
+            verdict: run.verdict,
+            cpu_ms: run.usage.cpu().as_millis() as u64,
+            peak_rss_bytes: run.usage.peak_rss_bytes,
         };
-        let tests = exam.graded().iter().map(|test| &test.name);
-        if self.built.is_err() {
-            return tests.map(|test| cell(test, Ok(Verdict::CompileError), "")).collect();
+        let mistakes = if self.has_only_wrong_words() {
+            vec![WORDING.into()]
+        } else {
+            self.diagnosis.flaws.iter().map(|flaw| flaw.name.into()).collect()
+        };
+        let fault = self.fault.as_ref();
+        let failed_run = fault.and_then(|fault| self.runs[fault.test].as_ref());
+        let is_flaky = fault.is_some_and(|fault| fault.is_flaky);
+        Grade {
+            verdict: Some(failed_run.map_or(Verdict::Accepted, |run| run.verdict)),
+            language: self.built.language.to_string(),
+            start: self.built.start.display().to_string(),
+            note: if is_flaky { "It does not fail every time.".into() } else { String::new() },
+            mistakes,
+            tests: self.runs.iter().map(|run| run.as_ref().map(test_grade)).collect(),
+            failed_test: fault.map(|fault| fault.test),
+            failing_input: fault.map(|fault| fault.input_name.clone()),
+            caught_by: None,
         }
-        let cells = tests.enumerate().map(|(index, test)| match self.runs.get(index) {
-            Some(run) => cell(test, Ok(run.verdict), &run.detail),
-            None => cell(test, Err("–"), "not run"),
-        });
-        cells.collect()
     }
 }

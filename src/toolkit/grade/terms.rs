@@ -4,30 +4,26 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::toolkit::judge::submission::Submission;
-use crate::toolkit::judge::test_file::TestFile;
 use crate::toolkit::system::compile::{Built, Language};
 use crate::toolkit::system::process::Limits;
-
-/// The cells of the largest board that the judge allows, with its ring.
-const JUDGE_CELLS: u64 = 77 * 77;
-/// A test with this many cells to search, as the suite's heaviest has, earns a slow language all its extra time.
-const HEAVY_CELLS: u64 = 2_000_000;
 
 pub(crate) struct Terms {
     /// The CPU time for one test, before the allowance for a slow language.
     pub time_limit: Duration,
-    /// Limits that hold as they are.
+    /// The limits that the user gave for single languages, which get no allowance on top.
     pub time_limits: BTreeMap<Language, Duration>,
     pub memory_limit: u64,
     pub stack_limit: Option<u64>,
     pub is_lenient: bool,
     /// Whether testing goes on however often a program times out.
     pub runs_all_tests: bool,
+    pub is_sandboxed: bool,
 }
 
 impl Terms {
-    pub(super) fn submission(&self, built: &Built, test: &TestFile) -> Submission {
-        let time = self.time_limit(built.language, heaviness(test));
+    /// The program `built`, ready to run on a test of this `heaviness`.
+    pub(super) fn submission(&self, built: &Built, heaviness: f64) -> Submission {
+        let time = self.time_limit(built.language, heaviness);
         let memory = built.language.memory_limit(self.memory_limit);
         Submission {
             program: built.program(Some(self.memory_limit), self.stack_limit),
@@ -45,18 +41,24 @@ impl Terms {
         let allowed = self.time_limit.saturating_mul(tenths) / 10;
         self.time_limits.get(&language).copied().unwrap_or(allowed)
     }
-}
 
-/// From 0 to 1. Every pair counts as one on the largest board, since many programs clear arrays
-/// of that size for each.
-fn heaviness(test: &TestFile) -> f64 {
-    // A lone case is often searched in full, where the pairs of a board mostly end early.
-    let weight = if test.problem.holds_one_case() { 2 } else { 1 };
-    let cells = test.cases.iter().map(|case| {
-        let cells = ((case.board.width() + 2) * (case.board.height() + 2)) as u64;
-        cells.max(JUDGE_CELLS) * case.pairs.len().max(1) as u64
-    });
-    (weight * cells.sum::<u64>()).min(HEAVY_CELLS) as f64 / HEAVY_CELLS as f64
+    /// Each term that can change a verdict, by the flag that sets it.
+    pub(super) fn by_flag(&self) -> [(&'static str, String); 6] {
+        let mut time_limits = format!("{}s", self.time_limit.as_secs_f64());
+        for (language, limit) in &self.time_limits {
+            time_limits += &format!(", {language}={}s", limit.as_secs_f64());
+        }
+        let in_bytes = |bytes: u64| format!("{bytes} bytes");
+        let on_or_off = |is_on| if is_on { "on".to_owned() } else { "off".to_owned() };
+        [
+            ("--time-limit", time_limits),
+            ("--memory-limit", in_bytes(self.memory_limit)),
+            ("--stack-limit", self.stack_limit.map_or("the default".into(), in_bytes)),
+            ("--lenient", on_or_off(self.is_lenient)),
+            ("--all-tests", on_or_off(self.runs_all_tests)),
+            ("--no-sandbox", on_or_off(!self.is_sandboxed)),
+        ]
+    }
 }
 
 #[cfg(test)]
@@ -72,6 +74,7 @@ mod tests {
             stack_limit: None,
             is_lenient: false,
             runs_all_tests: false,
+            is_sandboxed: true,
         };
         let seconds = |language| [0.0, 0.5, 1.0].map(|it| terms.time_limit(language, it).as_secs());
         assert_eq!(seconds(Language::Cpp), [2, 2, 2]);
