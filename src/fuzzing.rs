@@ -1,16 +1,19 @@
 //! What must hold for any bytes. The targets in `tests/fuzz` call these.
 
 use std::fs;
-use std::io::BufReader;
-use std::path::Path;
+use std::io::{BufReader, Cursor, Write};
+use std::path::{Component, Path};
 use std::sync::LazyLock;
 
 use tempfile::TempDir;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 use crate::engine::Engine;
 use crate::input::{CHUNK_BYTES, Input, InputError, JudgeInput, ReadOptions, Scenario, Source};
 use crate::problem::Wording;
 use crate::solve::Kernel;
+use crate::toolkit::grade::Class;
 use crate::toolkit::judge::compare::compare;
 use crate::toolkit::judge::verdict::Verdict;
 use crate::toolkit::output::Printer;
@@ -79,6 +82,40 @@ pub fn output(bytes: &[u8]) {
             "buffers of {capacity}"
         );
     }
+}
+
+/// A download gives each student one row and only paths that stay in their folder, and reading it
+/// writes nothing beside it. The bytes are a zip, or else the names in one, a line each.
+pub fn download(bytes: &[u8]) {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("download.zip");
+    let zip = if bytes.starts_with(b"PK") { bytes.into() } else { zip_of_names(bytes) };
+    fs::write(&path, zip).unwrap();
+    let class = Class::read(&path, &[]);
+    assert_eq!(fs::read_dir(&dir).unwrap().count(), 1);
+
+    let mut names = std::collections::HashSet::new();
+    for hand_in in class.iter().flat_map(|class| &class.hand_ins) {
+        assert!(names.insert(&hand_in.student.name));
+        match &hand_in.source {
+            Ok(source) => {
+                let mut parts = source.files().flat_map(|(path, _)| path.components());
+                assert!(parts.all(|part| matches!(part, Component::Normal(_))));
+            }
+            Err(note) => assert!(!note.is_empty()),
+        }
+    }
+}
+
+fn zip_of_names(names: &[u8]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for name in String::from_utf8_lossy(names).lines() {
+        // The writer refuses a name that it has had already.
+        if zip.start_file(name, SimpleFileOptions::default()).is_ok() {
+            zip.write_all(b"int main() {}\n").unwrap();
+        }
+    }
+    zip.finish().unwrap().into_inner()
 }
 
 /// The input that the seed plan was made for.
