@@ -14,9 +14,12 @@ pub(super) struct Answering {
     /// How to write the answers
     #[arg(long, default_value = "judge")]
     pub format: Format,
-    /// Add an optimal path to each row of csv or jsonl, as its corner points
+    /// Add a path of the fewest segments to each row of csv or jsonl, as its corner points
     #[arg(long)]
     pub paths: bool,
+    /// Add the length of the shortest such path to each row; with --paths, that is the path given
+    #[arg(long)]
+    pub shortest: bool,
     /// Refuse an input that would get a warning
     #[arg(long)]
     pub strict: bool,
@@ -25,10 +28,12 @@ pub(super) struct Answering {
 impl Answering {
     /// Refuses flags that do not go together.
     pub fn checked(self) -> Result<Self> {
-        ensure!(
-            !self.paths || self.format != Format::Judge,
-            "the judge's format has no place for --paths; add --format csv or --format jsonl"
-        );
+        for (flag, is_given) in [("--paths", self.paths), ("--shortest", self.shortest)] {
+            ensure!(
+                !is_given || self.format != Format::Judge,
+                "the judge's format has no place for {flag}; add --format csv or --format jsonl"
+            );
+        }
         Ok(self)
     }
 }

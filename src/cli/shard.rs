@@ -135,10 +135,17 @@ fn plan(args: PlanArgs) -> Result<()> {
         );
     }
     let PlanArgs { input, parts, dir, answering, timings, pair_timings, .. } = args;
-    let Answering { solver, format, paths, strict } = answering.checked()?;
+    let Answering { solver, format, paths, shortest, strict } = answering.checked()?;
     let rules = if args.inside { Rules::INSIDE } else { Rules::JUDGE };
-    let options =
-        Options { solver: solver.name().into(), rules, format, paths, timings, pair_timings };
+    let options = Options {
+        solver: solver.name().into(),
+        rules,
+        format,
+        paths,
+        shortest,
+        timings,
+        pair_timings,
+    };
     Folder::store_plan(&dir, &input, parts, args.force.is_given, || {
         let bar = byte_bar(input.metadata().ok().map(|metadata| metadata.len()), args.quiet);
         let threads = args.threads.count();

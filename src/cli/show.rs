@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::value_parser;
 
-use super::console::print;
+use super::console::{print, print_coloured};
 use super::picture::{Picture, terminal_style};
 use super::reading::{Reading, protect_maps};
 use crate::toolkit::output::draw::text::Style;
@@ -99,7 +99,7 @@ fn show(picture: Picture, args: &Args) -> Result<ExitCode> {
             let style = terminal_style();
             let columns = args.columns.map_or(style.columns, usize::from);
             let rows = args.rows.map_or(style.rows, usize::from);
-            print(picture.text(Style { columns, rows, ..style }))?;
+            print_coloured(picture.text(Style { columns, rows, ..style }))?;
         }
     }
     Ok(ExitCode::SUCCESS)

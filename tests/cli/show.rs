@@ -88,6 +88,29 @@ fn tables_list_each_path_s_corners() {
 }
 
 #[test]
+fn shortest_adds_the_length_after_the_path_and_before_the_map() {
+    let input = b"3 4\n X \n X \nXXX\n   \n1 3 3 3\n2 2 2 2\n0 0 0 0\n3 3\nXXX\nXXX\nXXX\n2 2 1 1\n0 0 0 0\n0 0\n";
+    let table = |flags: &str| {
+        let arguments = Vec::from_iter(["solve", "--shortest"].into_iter().chain(flags.split(' ')));
+        minlink_with_input(".", &arguments, input)
+    };
+    let csv =
+        "board,pair,x1,y1,x2,y2,segments,length\n1,1,1,3,3,3,3,4\n1,2,2,2,2,2,0,0\n2,1,2,2,1,1,,\n";
+    assert_eq!(table("--format csv").stdout, csv);
+    let json = table("--format jsonl --paths").stdout;
+    assert!(json.contains(r#""path":[[1,3],[1,4],[3,4],[3,3]],"length":4}"#), "{json}");
+    assert!(json.ends_with("\"path\":null,\"length\":null}\n"), "{json}");
+    assert_eq!(table("--format judge").code, Some(2));
+
+    let dir = tempfile::tempdir().unwrap();
+    let script = r"printf 'type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n' >a.map
+        printf 'version 1\n0 a.map 3 2 0 0 2 0 4\n' >a.scen
+        minlink solve a.scen --format csv --shortest";
+    let csv = "board,pair,x1,y1,x2,y2,segments,length,map\n1,1,0,0,2,0,3,4,a.map\n";
+    assert_eq!(shell(&dir, script).stdout, csv);
+}
+
+#[test]
 fn listed_paths_fit_their_rows_on_any_number_of_threads() {
     let table = |threads| {
         shell(".", &format!("minlink gen --boards 40 --pairs 0..400 --seed 2 | minlink solve --paths --format jsonl -j {threads}")).stdout

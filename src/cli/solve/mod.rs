@@ -33,7 +33,7 @@ Examples:
   minlink solve data/sample.in
   minlink solve huge.in -o huge.ans --timings boards.csv
   minlink gen --bytes 1G | minlink solve --format csv
-  minlink solve arena.map.scen --format csv --paths
+  minlink solve arena.map.scen --format csv --shortest --paths
   minlink solve --problem castle 1.in
   minlink solve tests/ extra.in --dir answers/")]
 pub(super) struct Args {
@@ -66,7 +66,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let Answering { solver, format, paths, strict } = args.answering.checked()?;
+    let Answering { solver, format, paths, shortest, strict } = args.answering.checked()?;
     let board_timings = args.timings.is_some();
     let pair_timings = args.pair_timings.is_some();
     let request = Request {
@@ -74,6 +74,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         engine: Engine {
             kernel: solver,
             paths,
+            shortest,
             ..Engine::new().with_threads(args.threads.count())
         },
         layout: Layout { format, board_timings, pair_timings },

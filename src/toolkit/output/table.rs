@@ -31,11 +31,6 @@ impl PathColumns {
     }
 }
 
-/// The columns of a table without lengths.
-pub(crate) fn columns(path: bool) -> Vec<&'static str> {
-    PathColumns { path, length: false }.all_names()
-}
-
 /// The column that a scenario's table has after all the others.
 pub(crate) const MAP_COLUMN: &str = "map";
 

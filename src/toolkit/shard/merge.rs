@@ -30,7 +30,11 @@ pub(crate) fn unfinished(folder: &Folder, threads: usize) -> Result<Vec<u32>> {
 pub(crate) fn merge(folder: &Folder, content: Content, mut out: impl Write) -> Result<()> {
     let header = match content {
         Content::Answers if folder.plan.options.format != Format::Csv => Vec::new(),
-        Content::Answers => table::header(&table::columns(folder.plan.options.paths)),
+        Content::Answers => {
+            let options = &folder.plan.options;
+            let columns = table::PathColumns { path: options.paths, length: options.shortest };
+            table::header(&columns.all_names())
+        }
         Content::Timings => table::header(&timings::BOARD_COLUMNS),
         Content::PairTimings => table::header(&timings::pair_columns()),
     };

@@ -20,7 +20,8 @@ use crate::toolkit::system::file::cannot_read;
 
 /// The version of the whole folder: the plan's fields, the files' names and checksums, and the timings' columns.
 /// Version 2 adds the timings' column `batch`, and the option `rules`.
-const VERSION: u64 = 2;
+/// Version 3 adds the option `shortest`.
+const VERSION: u64 = 3;
 /// What the checksum of a plan starts from.
 const KEY: &str = "plan";
 pub(crate) const MAX_PARTS: u32 = 100_000;
@@ -34,6 +35,8 @@ pub(crate) struct Options {
     pub rules: Rules,
     pub format: Format,
     pub paths: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shortest: bool,
     pub timings: bool,
     pub pair_timings: bool,
 }
@@ -97,7 +100,8 @@ impl Plan {
         let Estimate { checkpoints, summary } =
             estimate_work(source, offset, threads, strict, progress)?;
         let plan = Self {
-            version: VERSION,
+            // Any other plan stays as version 2 wrote it, so that planning again keeps its finished parts.
+            version: if options.shortest { VERSION } else { 2 },
             input: std::path::absolute(input)?,
             size_and_time,
             options,

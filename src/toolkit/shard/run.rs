@@ -31,8 +31,9 @@ pub(crate) fn run(
     for content in folder.contents() {
         files.push((content, folder.create_file(index, content)?));
     }
-    let Options { format, paths, timings: board_timings, pair_timings, .. } = plan.options;
-    let engine = Engine { kernel, paths, ..Engine::new().with_threads(threads) };
+    let Options { format, paths, shortest, timings: board_timings, pair_timings, .. } =
+        plan.options;
+    let engine = Engine { kernel, paths, shortest, ..Engine::new().with_threads(threads) };
     let mut printer = Printer::new(Layout { format, board_timings, pair_timings });
     printer.run(open_part(plan, index)?, &engine, |solved, printed| {
         for (content, file) in &mut files {
