@@ -1,11 +1,12 @@
-//! `generate`.
+//! `generate`, which makes the boards of `minlink gen` as arrays.
 
 use clap::ValueEnum;
-use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use super::background::Stop;
-use super::boards::{Boards, Item};
+use super::iterator::{Boards, Item};
+use super::results::require_memory;
 use crate::engine::pipeline::{self, all_cores};
 use crate::input::Unchanged;
 use crate::problem::Problem;
@@ -15,7 +16,7 @@ use crate::toolkit::system::units;
 
 /// The memory of a pair, as a [`Pair`](crate::Pair) and as a row of an array.
 const PAIR_BYTES: u64 = 24;
-/// That of a cell, in an array and in the generator's search.
+/// The memory of a cell, in an array and in the generator's search.
 const CELL_BYTES: u64 = 4;
 
 /// The options of `minlink gen`, as it spells them.
@@ -37,45 +38,50 @@ pub(super) struct Keywords {
 #[pyfunction]
 pub(super) fn generate(keywords: Keywords) -> PyResult<Boards> {
     let options = keywords.options()?;
-    // Its messages name the command's flags, which are keywords here.
+    let problem = options.problem;
+    // The messages name the command's flags, which are keywords here.
     let refuse = |error: anyhow::Error| PyValueError::new_err(error.to_string().replace("--", ""));
-    let (problem, recipe) = (options.problem, options.recipe(keywords.seed).map_err(refuse)?);
-    let bytes = parse_any("bytes", &keywords.bytes, units::bytes)?;
-    if bytes.is_some() && problem.holds_one_case() {
+    let recipe = options.recipe(keywords.seed).map_err(refuse)?;
+    let file_bytes = parse_optional("bytes", &keywords.bytes, units::bytes)?;
+    if file_bytes.is_some() && problem.holds_one_case() {
         let message = format!("a file of {problem} holds one board, so bytes cannot apply");
         return Err(PyValueError::new_err(message));
     }
     let weight = board_bytes(&recipe)?;
-    Boards::start(move |caller| {
+    let threads = keywords.threads.unwrap_or_else(all_cores);
+    let most_boards = if file_bytes.is_some() { u64::MAX } else { keywords.boards };
+
+    Boards::start(problem.conventions.rules, move |caller| {
+        // A board is written as text only to learn when the command's file would be full.
         let make = |(generator, text): &mut (Generator, Vec<u8>), index| {
             let Case { board, pairs } = generator.case_of(problem, &recipe, index);
             text.clear();
-            if bytes.is_some() {
+            if file_bytes.is_some() {
                 push_board(text, board.grid(), &pairs);
             }
             (Item::board(&board, &pairs), text.len() as u64)
         };
         let mut written = END_OF_INPUT.len() as u64;
-        let send = |(item, length)| {
+        let send = |(item, text_bytes)| {
             caller.send(item)?;
-            written += length;
-            if bytes.is_some_and(|bytes| written >= bytes) { Err(Stop) } else { Ok(()) }
+            written += text_bytes;
+            if file_bytes.is_some_and(|bytes| written >= bytes) { Err(Stop) } else { Ok(()) }
         };
-        let threads = keywords.threads.unwrap_or_else(all_cores);
-        let indexes = 0..if bytes.is_some() { u64::MAX } else { keywords.boards };
-        let (weigh, jobs) = (|index| (index, weight), &mut Unchanged::default());
-        pipeline::run(threads, indexes, weigh, jobs, Default::default, make, send).map(drop)
+        let weigh = |index| (index, weight);
+        let jobs = &mut Unchanged::default();
+        pipeline::run(threads, 0..most_boards, weigh, jobs, Default::default, make, send)?;
+        Ok(())
     })
 }
 
-/// The memory that one board may need. It is tried now, since a later failure would end Python.
+/// The memory that one board may need, unless that cannot be had.
 fn board_bytes(recipe: &Recipe) -> PyResult<usize> {
-    let (pairs, cells) = (*recipe.pairs.end(), recipe.sizes.most_cells());
-    let bytes = pairs.saturating_mul(PAIR_BYTES).saturating_add(cells * CELL_BYTES);
-    let fits = |&bytes: &usize| Vec::<u8>::new().try_reserve_exact(bytes).is_ok();
-    usize::try_from(bytes).ok().filter(fits).ok_or_else(|| {
-        PyMemoryError::new_err(format!("a board with {pairs} pairs does not fit in memory"))
-    })
+    let pairs = *recipe.pairs.end();
+    let cell_bytes = recipe.sizes.most_cells() * CELL_BYTES;
+    let bytes = pairs.saturating_mul(PAIR_BYTES).saturating_add(cell_bytes);
+    let bytes = usize::try_from(bytes).unwrap_or(usize::MAX);
+    require_memory(bytes, &format!("a board with {pairs} pairs"))?;
+    Ok(bytes)
 }
 
 impl Keywords {
@@ -84,10 +90,10 @@ impl Keywords {
             problem: Problem::named(&self.problem)
                 .map_err(|error| PyValueError::new_err(error.to_string()))?,
             family: parse("family", &self.family, choice)?,
-            size: parse_any("size", &self.size, units::sizes)?,
-            density: parse_any("density", &self.density, units::densities)?,
-            pairs: parse_any("pairs", &self.pairs, units::counts)?,
-            ends: parse_any("ends", &self.ends, choice)?,
+            size: parse_optional("size", &self.size, units::sizes)?,
+            density: parse_optional("density", &self.density, units::densities)?,
+            pairs: parse_optional("pairs", &self.pairs, units::counts)?,
+            ends: parse_optional("ends", &self.ends, choice)?,
         })
     }
 }
@@ -99,10 +105,15 @@ fn parse<T>(keyword: &str, text: &str, parser: Parser<T>) -> PyResult<T> {
         .map_err(|reason| PyValueError::new_err(format!("invalid {keyword} {text:?}: {reason}")))
 }
 
-fn parse_any<T>(keyword: &str, text: &Option<String>, parser: Parser<T>) -> PyResult<Option<T>> {
+fn parse_optional<T>(
+    keyword: &str,
+    text: &Option<String>,
+    parser: Parser<T>,
+) -> PyResult<Option<T>> {
     text.as_deref().map(|text| parse(keyword, text, parser)).transpose()
 }
 
+/// The variant that the command knows by this name.
 fn choice<T: ValueEnum>(name: &str) -> Result<T, String> {
     T::from_str(name, false).map_err(|_| {
         let values = T::value_variants().iter().filter_map(T::to_possible_value);

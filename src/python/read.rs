@@ -1,14 +1,13 @@
-//! `read`.
+//! `read`, which gives the boards of any input file as arrays.
 
-use std::fs::File;
 use std::path::PathBuf;
 
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
-use super::background::interruptibly;
-use super::boards::{Boards, Item};
-use crate::{InputError, ReadOptions};
+use super::background::{Caller, Stop, interruptibly};
+use super::iterator::{Boards, Item};
+use crate::{InputError, ReadBoards, ReadOptions};
 
 #[pyfunction]
 pub(super) fn read(
@@ -20,29 +19,31 @@ pub(super) fn read(
 ) -> PyResult<Boards> {
     let options = ReadOptions { strict, map, ..ReadOptions::new() }.with_problem(problem);
     let options = options.map_err(|error| PyValueError::new_err(error.to_string()))?;
-    let open = move || {
-        let name = path.to_string_lossy();
-        // Not mapped, since a file that shrinks while the caller is iterating would then end Python.
-        let file = File::open(&path).map_err(|error| InputError::unreadable(&name, error))?;
-        options.read(&name, file)
-    };
-    let input = interruptibly(py, move |_| open())?.map_err(exception)?;
-    Boards::start(move |caller| {
-        let (mut boards, mut last) = (input.read_boards(), None);
-        // One board is held back, so that the warnings reach a caller who stops at the last.
-        for read in &mut boards {
-            let item = match read {
-                Ok((board, pairs)) => Item::board(&board, &pairs),
-                Err(error) => Item::Failure(exception(error)),
-            };
-            last.replace(item).map_or(Ok(()), |earlier| caller.send(earlier))?;
+    // Opening a pipe waits for its writer.
+    let input = interruptibly(py, move |_| Ok(options.open(path)))?.map_err(exception)?;
+    Boards::start(input.rules(), move |caller| send_boards(input.read_boards(), caller))
+}
+
+fn send_boards(mut boards: ReadBoards, caller: &Caller<Item>) -> Result<(), Stop> {
+    // One board is held back, so that the warnings reach a caller who stops at the last.
+    let mut held = None;
+    for read in &mut boards {
+        let item = match read {
+            Ok((board, pairs)) => Item::board(&board, &pairs),
+            Err(error) => Item::Failure(exception(error)),
+        };
+        if let Some(earlier) = held.replace(item) {
+            caller.send(earlier)?;
         }
-        for warning in boards.warnings() {
-            let text = warning.to_string();
-            caller.send(Item::Warning(text.trim_start_matches("warning: ").into()))?;
-        }
-        last.map_or(Ok(()), |last| caller.send(last))
-    })
+    }
+    for warning in boards.warnings() {
+        let text = warning.to_string();
+        caller.send(Item::Warning(text.trim_start_matches("warning: ").into()))?;
+    }
+    match held {
+        Some(last) => caller.send(last),
+        None => Ok(()),
+    }
 }
 
 fn exception(error: InputError) -> PyErr {

@@ -1,7 +1,8 @@
 """The problem in plain Python, which shares nothing with the package."""
 
 from collections import deque
-from itertools import pairwise
+from heapq import heappop, heappush
+from itertools import combinations, pairwise
 
 HEADINGS = [(0, 1), (0, -1), (1, 0), (-1, 0)]
 
@@ -35,15 +36,52 @@ def solve(grid, pairs, inside):
     return [distances(grid, pair[:2], inside)[pair[2]][pair[3]] for pair in pairs]
 
 
+def nearest(grid, starts, inside):
+    """The distances from the nearest of several starts."""
+    fields = [distances(grid, start, inside) for start in starts]
+
+    def least(row, column):
+        return min((field[row][column] for field in fields if field[row][column] >= 0), default=-1)
+
+    return [[least(row, column) for column in range(len(grid[0]))] for row in range(len(grid))]
+
+
+def least_length(grid, pair, inside):
+    """The fewest steps among the paths of fewest segments, by Dijkstra's algorithm. None if there is no path."""
+    start, goal = tuple(pair[:2]), tuple(pair[2:])
+    queue, expanded = [(0, 0, start, (0, 0))], set()
+    while queue:
+        segments, steps, cell, heading = heappop(queue)
+        if cell == goal:
+            return steps
+        if (cell, heading) not in expanded and (steps == 0 or is_free(grid, cell, inside)):
+            expanded.add((cell, heading))
+            for other in HEADINGS:
+                ahead = (cell[0] + other[0], cell[1] + other[1])
+                heappush(queue, (segments + (other != heading), steps + 1, ahead, other))
+    return None
+
+
+def length(points):
+    return sum(abs(a[0] - b[0]) + abs(a[1] - b[1]) for a, b in pairwise(points))
+
+
+def matches(tiles, max_segments, inside):
+    cells = [(row, column) for row, kinds in enumerate(tiles) for column, kind in enumerate(kinds) if kind]
+    fields = {cell: distances(tiles, cell, inside) for cell in cells}
+    twins = [(a, b) for a, b in combinations(cells, 2) if tiles[a[0]][a[1]] == tiles[b[0]][b[1]]]
+    return [[*a, *b] for a, b in twins if 0 <= fields[a][b[0]][b[1]] <= max_segments]
+
+
 def is_path(grid, pair, points, inside):
     """Whether straight segments through `points` join the pair, over free cells alone."""
     cells = []
     for (row, column), (next_row, next_column) in pairwise(points):
         if (row == next_row) == (column == next_column):
             return False
-        length = abs(next_row - row) + abs(next_column - column)
-        down, across = (next_row - row) // length, (next_column - column) // length
-        cells += [(row + step * down, column + step * across) for step in range(1, length + 1)]
+        steps = abs(next_row - row) + abs(next_column - column)
+        down, across = (next_row - row) // steps, (next_column - column) // steps
+        cells += [(row + step * down, column + step * across) for step in range(1, steps + 1)]
     return points[0] + points[-1] == pair and all(is_free(grid, cell, inside) for cell in cells[:-1])
 
 

@@ -6,24 +6,12 @@ import minlink
 import numpy as np
 import plain
 import pytest
-from conftest import command
+from conftest import command, random_board, split
 
 SHAPES = [(1, 1), (1, 9), (9, 1), (3, 4), (7, 5), (12, 17), (4, 64), (5, 130)]
-
-
-def random_board(shape, density, count):
-    """Its pairs end on any cells."""
-    random = np.random.default_rng([*shape, count])
-    return random.random(shape) < density, random.integers(shape * 2, size=(count, 4))
-
-
 BOARDS = [random_board(shape, density, 12) for shape in SHAPES for density in (0, 0.3, 0.45, 1)]
 # The last has enough work for many threads.
 LARGER_BOARDS = [*BOARDS, random_board((90, 70), 0.35, 20_000)]
-
-
-def split(points, offsets):
-    return [path.tolist() for path in np.split(points, offsets[1:-1])]
 
 
 def from_command(boards, inside, folder):
@@ -43,6 +31,23 @@ def test_answers_and_paths_are_those_of_the_plain_search(inside):
         for pair, path, segments in zip(ends, split(*minlink.paths(grid, pairs, inside)), expected, strict=True):
             assert len(path) == segments + 1
             assert segments == -1 or plain.is_path(cells, pair, path, inside)
+
+
+def test_shortest_paths_are_as_short_as_dijkstras(inside):
+    for grid, pairs in BOARDS:
+        cells, ends = grid.tolist(), pairs.tolist()
+        found = split(*minlink.paths(grid, pairs, inside, shortest=True))
+        for pair, path, segments in zip(ends, found, plain.solve(cells, ends, inside), strict=True):
+            assert len(path) == segments + 1
+            assert segments == -1 or plain.is_path(cells, pair, path, inside)
+            assert segments == -1 or plain.length(path) == plain.least_length(cells, pair, inside)
+
+
+@pytest.mark.parametrize("count", [0, 1, 4])
+def test_distances_from_several_starts_are_from_the_nearest(inside, count):
+    for grid, pairs in BOARDS:
+        starts = pairs[:count, :2].tolist()
+        assert minlink.distances(grid, starts, inside).tolist() == plain.nearest(grid.tolist(), starts, inside)
 
 
 def test_distances_are_those_of_the_plain_search(inside):

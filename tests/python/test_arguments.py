@@ -98,3 +98,54 @@ def test_other_bad_arguments(arguments, error, words):
 def test_a_bad_start(start):
     with pytest.raises((ValueError, TypeError), match="^start"):
         minlink.distances(GRID, start)
+
+
+STACK, STACK_PAIRS = np.stack([GRID] * 3), np.stack([PAIRS] * 3)
+
+
+def changed(array, index, value):
+    """`array` as lists, with `value` at `index`."""
+    lists = inner = array.tolist()
+    for step in index[:-1]:
+        inner = inner[step]
+    inner[index[-1]] = value
+    return lists
+
+
+@pytest.mark.parametrize(
+    ("grids", "pairs", "error", "words"),
+    [
+        (STACK, changed(STACK_PAIRS, (2, 7), (0, 0, 20, 3)), ValueError, "grid 2, row 7 of pairs: (20, 3) is off"),
+        (STACK, changed(STACK_PAIRS, (1, 0, 1), 2**70), ValueError, "grid 1, row 0 of pairs: 1180"),
+        (STACK, changed(STACK_PAIRS, (1, 5, 0), 0.5), TypeError, "grid 1, row 5 of pairs: expected an integer"),
+        (STACK, changed(STACK_PAIRS, (2, 9), (0, 0)), ValueError, "grid 2, row 9 of pairs: expected 4 numbers"),
+        (STACK, changed(STACK_PAIRS, (1,), [GOOD]), ValueError, "grid 1: expected 40 rows of pairs"),
+        (STACK, STACK_PAIRS[..., :3], ValueError, "grid 0, row 0 of pairs: expected (row, column, row, column)"),
+        (STACK, STACK_PAIRS[:2], ValueError, "(3, n, 4) for a stack of 3 grids, not (2, 40, 4)"),
+        (STACK, PAIRS[:3], ValueError, "(3, n, 4) for a stack of 3 grids, not (3, 4)"),
+        (changed(STACK, (2, 4, 6), 0.5), STACK_PAIRS, ValueError, "grid 2, row 4 of grid: 0.5 in column 6"),
+        (changed(STACK, (1, 3), [0, 1]), STACK_PAIRS, ValueError, "grid 1, row 3 of grid: expected 70 numbers"),
+        ([GRID, GRID, GRID[:5]], STACK_PAIRS, ValueError, "grid 2: expected 20 rows of grid"),
+        ([STACK], [STACK_PAIRS], ValueError, "two dimensions, or three for a stack"),
+    ],
+)
+def test_an_error_in_a_stack_names_the_grid_and_the_row(grids, pairs, error, words):
+    with pytest.raises(error, match=re.escape(words)):
+        minlink.solve(grids, pairs)
+
+
+@pytest.mark.parametrize(
+    ("grid", "start", "words"),
+    [
+        (GRID, [(0, 0), (0, 70)], "row 1 of start: (0, 70) is off"),
+        (GRID, [(0, 0), (0,)], "row 1 of start: expected 2 numbers"),
+        (GRID, [[(0, 0)]], "start must be (row, column)"),
+        (STACK, [(0, 0), (0, 0), (-1, 0)], "grid 2, row 2 of start: (-1, 0) is off"),
+        (STACK, [[(0, 0)] * 2, [(0, 0), (20, 0)], [(0, 0)] * 2], "grid 1, row 1 of start: (20, 0) is off"),
+        (STACK, [(0, 0)] * 2, "(3, 2) or (3, n, 2) for a stack of 3 grids"),
+        (STACK[:2], (0, 0), "(2, 2) or (2, n, 2) for a stack of 2 grids"),
+    ],
+)
+def test_a_bad_start_among_several_is_named(grid, start, words):
+    with pytest.raises(ValueError, match=re.escape(words)):
+        minlink.distances(grid, start)

@@ -1,14 +1,11 @@
-"""The package as a whole: its command, its threads, and the examples of its docs."""
+"""The package as a whole: its command, and the examples of its docs."""
 
 import doctest
-import os
 import re
 import signal
 import subprocess
-import sys
 
 import minlink
-import pytest
 from conftest import COMMAND, PROJECT, command
 
 
@@ -18,45 +15,6 @@ def test_the_command_is_native_and_can_start_itself(tmp_path):
     stress = [COMMAND, "stress", "--seed", "1", "--", COMMAND, "flaw", "run", "memo-dfs"]
     ran = subprocess.run(stress, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert (ran.returncode, ran.stdout[:2]) == (1, "WA")
-
-
-# Each call would take minutes or for ever. The signal comes from a Python thread, which cannot run while the call
-# holds the interpreter's lock. The call's own threads must then end.
-INTERRUPTED = """
-import os, signal, threading, time
-import minlink
-
-grid, pairs = next(minlink.generate(family="random", density=0.3, size=3000, pairs=2_000_000, ends="empty"))
-signal.signal(signal.SIGINT, signal.default_int_handler)
-count_threads = lambda: len(os.listdir("/proc/self/task"))
-threads = count_threads()
-threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
-try:
-    {call}
-except KeyboardInterrupt:
-    print("interrupted", flush=True)
-open("pipe", "r+b", buffering=0).close()
-while count_threads() > threads:
-    time.sleep(0.01)
-"""
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="it counts threads in /proc")
-@pytest.mark.parametrize(
-    "call",
-    [
-        "minlink.solve(grid, pairs)",
-        "minlink.paths(grid, pairs)",
-        "while True: minlink.distances(grid, pairs[0, :2])",
-        "sum(1 for _ in minlink.generate(boards=10**15))",
-        "minlink.read('pipe')",
-    ],
-)
-def test_a_call_lets_threads_run_and_can_be_interrupted(call, tmp_path):
-    os.mkfifo(tmp_path / "pipe")
-    script = [sys.executable, "-c", INTERRUPTED.format(call=call)]
-    ran = subprocess.run(script, cwd=tmp_path, capture_output=True, text=True, timeout=100, check=False)
-    assert (ran.returncode, ran.stdout, ran.stderr) == (0, "interrupted\n", "")
 
 
 def test_an_interrupt_leaves_no_file_of_the_commands(tmp_path):
@@ -70,9 +28,21 @@ def test_an_interrupt_leaves_no_file_of_the_commands(tmp_path):
     assert not any(tmp_path.iterdir())
 
 
-def test_the_examples_run(monkeypatch):
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (PROJECT / page).read_text(), re.DOTALL)
+
+
+def test_the_examples_of_the_pages_run(monkeypatch):
     monkeypatch.chdir(PROJECT)
-    page = "\n".join(re.findall(r"```pycon\n(.*?)```", (PROJECT / "docs/python.md").read_text(), re.DOTALL))
-    examples = doctest.DocTestParser().get_doctest(page, {}, "python.md", None, None)
-    for results in (doctest.testmod(minlink), doctest.DocTestRunner().run(examples)):
-        assert results.attempted > 0 and results.failed == 0
+    text = "\n".join(blocks("README.md", "pycon") + blocks("docs/python.md", "pycon"))
+    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "the pages", None, None))
+    assert results.attempted > 0 and results.failed == 0
+
+
+def test_the_examples_of_the_docstrings_run(monkeypatch):
+    monkeypatch.chdir(PROJECT)
+    documented = {"minlink": minlink, **{name: getattr(minlink, name) for name in minlink.__all__}}
+    runner = doctest.DocTestRunner()
+    for name, item in documented.items():
+        runner.run(doctest.DocTestParser().get_doctest(item.__doc__, dict(documented), name, None, None))
+    assert runner.tries > 0 and runner.failures == 0

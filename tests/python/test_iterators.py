@@ -6,7 +6,7 @@ import re
 import minlink
 import plain
 import pytest
-from conftest import command
+from conftest import command, printed_by
 
 ONE_BOARD = "2 1\nXX\n1 1 2 1\n0 0 0 0\n"
 
@@ -120,3 +120,25 @@ def test_a_file_that_cannot_be_read_is_an_os_error(tmp_path):
     (tmp_path / "in.gz").write_bytes(gzip.compress(ONE_BOARD.encode() * 20_000)[:-20])
     with pytest.raises(OSError, match="cut short"):
         list(minlink.read(tmp_path / "in.gz"))
+
+
+CUT_SHORT = """
+import faulthandler, os, minlink
+{handler}
+boards = minlink.read("in")
+next(boards)
+os.truncate("in", {size})
+try:
+    print(sum(1 for _ in boards), "boards")
+except OSError as error:
+    print(error)
+"""
+
+
+# The last size leaves whole boards, so nothing in the text shows the cut.
+@pytest.mark.parametrize("size", [0, 5_000_003, 200_000 * len(ONE_BOARD)])
+@pytest.mark.parametrize("handler", ["", "faulthandler.enable()"])
+def test_a_file_that_is_cut_short_while_it_is_read_raises(handler, size, tmp_path):
+    (tmp_path / "in").write_text(ONE_BOARD * 1_000_000 + "0 0\n")
+    printed = printed_by(CUT_SHORT.format(handler=handler, size=size), tmp_path)
+    assert re.search(r"\bin\b.*cut short", printed)
