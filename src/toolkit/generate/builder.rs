@@ -1,17 +1,21 @@
-//! A board being drawn, in an orientation that the family need not know.
+//! A board that a family is drawing.
+//!
+//! A family draws every board the same way up. The builder turns and mirrors what it draws, in one
+//! of the eight ways at random.
 
 use super::rng::{Density, Rng};
 use crate::board::{Board, Pair, Position};
 
-/// A column and a row of the turned board, both from 0.
+/// A column and a row as the family sees them, both from 0.
 pub(super) type Cell = (usize, usize);
 
 pub(super) struct BoardBuilder {
     pub board: Board,
     /// The pairs that the board was drawn for.
     pub intended_pairs: Vec<Pair>,
-    transposed: bool,
-    mirrored: (bool, bool),
+    swaps_sides: bool,
+    mirrors_columns: bool,
+    mirrors_rows: bool,
 }
 
 impl BoardBuilder {
@@ -21,14 +25,17 @@ impl BoardBuilder {
         Self {
             board,
             intended_pairs: Vec::new(),
-            transposed: rng.coin(),
-            mirrored: (rng.coin(), rng.coin()),
+            swaps_sides: rng.coin(),
+            mirrors_columns: rng.coin(),
+            mirrors_rows: rng.coin(),
         }
     }
 
+    /// The width and height as the family sees them.
     pub fn size(&self) -> (usize, usize) {
-        let (width, height) = (self.board.width(), self.board.height());
-        if self.transposed { (height, width) } else { (width, height) }
+        let width = self.board.width();
+        let height = self.board.height();
+        if self.swaps_sides { (height, width) } else { (width, height) }
     }
 
     pub fn any_cell(&self, rng: &mut Rng) -> Cell {
@@ -48,12 +55,30 @@ impl BoardBuilder {
     pub fn put_where(&mut self, is_piece: impl Fn(Cell) -> bool) {
         let (width, height) = self.size();
         for y in 0..height {
-            (0..width).filter(|&x| is_piece((x, y))).for_each(|x| self.put((x, y), true));
+            for x in 0..width {
+                if is_piece((x, y)) {
+                    self.put((x, y), true);
+                }
+            }
         }
     }
 
     pub fn fill(&mut self) {
         self.board.fill_with(|| u64::MAX);
+    }
+
+    pub fn fill_column(&mut self, x: usize) {
+        let (_, height) = self.size();
+        for y in 0..height {
+            self.put((x, y), true);
+        }
+    }
+
+    pub fn fill_row(&mut self, y: usize) {
+        let (width, _) = self.size();
+        for x in 0..width {
+            self.put((x, y), true);
+        }
     }
 
     /// Redraws every cell by chance.
@@ -70,10 +95,19 @@ impl BoardBuilder {
         }
     }
 
+    /// Takes the pieces off the ends of the intended pairs, for pairs that end on empty cells.
+    pub fn clear_intended_ends(&mut self) {
+        for &Pair { from, to } in &self.intended_pairs {
+            self.board.put(from, false);
+            self.board.put(to, false);
+        }
+    }
+
+    /// Where `cell` lies on the real board.
     fn position(&self, (x, y): Cell) -> Position {
-        let (x, y) = if self.transposed { (y, x) } else { (x, y) };
-        let x = if self.mirrored.0 { self.board.width() - x } else { x + 1 };
-        let y = if self.mirrored.1 { self.board.height() - y } else { y + 1 };
+        let (x, y) = if self.swaps_sides { (y, x) } else { (x, y) };
+        let x = if self.mirrors_columns { self.board.width() - x } else { x + 1 };
+        let y = if self.mirrors_rows { self.board.height() - y } else { y + 1 };
         Position::new(x as u16, y as u16)
     }
 }

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use super::pieces::{PieceSampler, corners, find};
+use super::pieces::{PieceSampler, corners, find_piece};
 use super::rng::Rng;
 use crate::board::{Board, Grid, Pair, Position, Ringed, Rules};
 use crate::solve::Reach;
@@ -26,45 +26,61 @@ pub(super) fn pairs(
     mut reach: Option<&mut Reach>,
     wanted: usize,
     rng: &mut Rng,
-) -> impl Iterator<Item = Pair> {
+) -> Vec<Pair> {
     let mut kinds = [Kind::Adjacent, Kind::Corner, Kind::Farthest, Kind::Impossible];
     rng.shuffle(&mut kinds);
     let corners = corners(grid);
     let mut search = None;
-    let pair = move |kind| {
+    let mut pairs = Vec::new();
+    for kind in kinds {
+        if pairs.len() == wanted {
+            break;
+        }
         let corner = rng.below(4);
-        if let (Kind::Farthest | Kind::Impossible, Some(reach), None) = (kind, &mut reach, &search)
+        // One search serves both of the kinds that need it.
+        if matches!(kind, Kind::Farthest | Kind::Impossible)
+            && let Some(reach) = reach.take()
         {
             search = Some(FarthestSearch::new(grid, reach, corners[corner]));
         }
-        match (kind, &search) {
+        let to_later_corner =
+            |steps: usize| Pair::new(corners[corner], corners[(corner + steps) % 4]);
+        let pair = match (kind, &search) {
             (Kind::Adjacent, _) => adjacent(grid, rng),
-            (Kind::Corner, _) => (1..4)
-                .map(|turn| Pair::new(corners[corner], corners[(corner + turn) % 4]))
-                .find(|pair| pair.from != pair.to),
+            (Kind::Corner, _) => (1..4).map(to_later_corner).find(|pair| pair.from != pair.to),
             (Kind::Farthest, Some(search)) => Some(search.farthest),
-            (Kind::Farthest, None) => Some(Pair::new(corners[corner], corners[corner ^ 2])),
+            (Kind::Farthest, None) => Some(to_later_corner(2)),
             (Kind::Impossible, Some(search)) => {
                 search.cut_off(grid, rng).or_else(|| walled_in(grid, sampler, rng))
             }
             (Kind::Impossible, None) => walled_in(grid, sampler, rng),
-        }
-    };
-    kinds.into_iter().filter_map(pair).filter(|pair| pair.from != pair.to).take(wanted)
+        };
+        pairs.extend(pair.filter(|pair| pair.from != pair.to));
+    }
+    pairs
 }
 
+/// Two pieces that touch. A coin decides whether to look in rows or in columns first.
 fn adjacent(grid: Grid, rng: &mut Rng) -> Option<Pair> {
-    let upright = rng.coin();
-    [upright, !upright].into_iter().find_map(|upright| {
-        let from = find(grid, rng, |cells| if upright { cells.below } else { cells.right })?;
-        Some(Pair::new(from, (from.x + u16::from(!upright), from.y + u16::from(upright))))
-    })
+    let side_by_side = |rng: &mut Rng| {
+        let left = find_piece(grid, rng, |cells| cells.right)?;
+        Some(Pair::new(left, (left.x + 1, left.y)))
+    };
+    let one_above_the_other = |rng: &mut Rng| {
+        let upper = find_piece(grid, rng, |cells| cells.below)?;
+        Some(Pair::new(upper, (upper.x, upper.y + 1)))
+    };
+    if rng.coin() {
+        one_above_the_other(rng).or_else(|| side_by_side(rng))
+    } else {
+        side_by_side(rng).or_else(|| one_above_the_other(rng))
+    }
 }
 
 /// A piece with pieces on all four sides, and a piece that is none of those.
 fn walled_in(grid: Grid, sampler: &PieceSampler, rng: &mut Rng) -> Option<Pair> {
     const TRIES: usize = 8;
-    let from = find(grid, rng, |cells| cells.all_round)?;
+    let from = find_piece(grid, rng, |cells| cells.all_round)?;
     let mut others = std::iter::repeat_with(|| sampler.piece(grid, rng)).take(TRIES);
     let is_apart = |to: &Position| Pair::new(from, *to).distance() > 1;
     Some(Pair::new(from, others.find(is_apart)?))
@@ -84,9 +100,11 @@ impl FarthestSearch {
 
     fn new(grid: Grid, reach: &mut Reach, start: Position) -> Self {
         reach.load(Ringed { grid, rules: Rules::JUDGE });
-        let (mut farthest, mut reached) = (Pair::new(start, start), grid.to_board());
+        let mut farthest = Pair::new(start, start);
+        let mut reached = grid.to_board();
         for _ in 0..Self::SEARCHES {
             let from = farthest.to;
+            // The most segments so far, and of the pieces that take them, the one at the least position.
             let mut best = (0, Reverse(from));
             reached.fill_with(|| 0);
             reached.put(from, true);
@@ -96,7 +114,8 @@ impl FarthestSearch {
                     best = best.max((segments, Reverse(piece)));
                 }
             });
-            farthest = Pair::new(from, best.1.0);
+            let (_, Reverse(to)) = best;
+            farthest = Pair::new(from, to);
         }
         Self { farthest, reached }
     }
@@ -104,7 +123,7 @@ impl FarthestSearch {
     /// An impossible pair whose ends both have room to move, so that a program must search to know.
     fn cut_off(&self, grid: Grid, rng: &mut Rng) -> Option<Pair> {
         let reached = self.reached.grid().words();
-        let to = find(grid, rng, |cells| !reached[cells.word] & !cells.all_round)?;
+        let to = find_piece(grid, rng, |cells| !reached[cells.word] & !cells.all_round)?;
         Some(Pair::new(self.farthest.from, to))
     }
 }

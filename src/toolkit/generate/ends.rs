@@ -1,6 +1,6 @@
 //! The cells that a board's pairs may end on.
 
-use crate::board::{Board, Position};
+use crate::board::{Board, Grid, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Ends {
@@ -10,16 +10,28 @@ pub(crate) enum Ends {
     Empty,
 }
 
+impl Ends {
+    /// How many cells of `grid` are of this kind.
+    pub(super) fn count_on(self, grid: Grid) -> usize {
+        match self {
+            Self::Pieces => grid.piece_count(),
+            Self::Empty => grid.cells() - grid.piece_count(),
+        }
+    }
+}
+
 /// A board with a piece on each empty cell of `board`.
 pub(super) fn empty_cells(board: &Board) -> Board {
-    let (mut cells, mut words) = (board.clone(), board.grid().words().iter());
+    let mut cells = board.clone();
+    let mut words = board.grid().words().iter();
     cells.fill_with(|| !words.next().expect("a board of the same size"));
     cells
 }
 
 /// The pieces of `board` that have an empty cell of it beside them.
 pub(super) fn exposed_pieces(board: &Board) -> Board {
-    let (mut exposed, grid) = (board.clone(), board.grid());
+    let grid = board.grid();
+    let mut exposed = board.clone();
     for piece @ Position { x, y } in grid.pieces() {
         let beside = [(x - 1, y), (x.wrapping_add(1), y), (x, y - 1), (x, y.wrapping_add(1))];
         let is_empty = |cell| grid.contains(cell) && !grid.is_piece(cell);

@@ -9,10 +9,11 @@ use super::family::Family;
 use super::recipe::{Recipe, Sizes};
 use super::rng::Density;
 use crate::problem::Problem;
+use crate::toolkit::system::units;
 
 const DEFAULT_PAIRS: u64 = 20;
 
-/// Those of `minlink gen` that shape its boards. Messages call them by their flags.
+/// The options of `minlink gen` that shape its boards. Messages call them by their flags.
 pub(crate) struct Options {
     pub problem: &'static Problem,
     pub family: Family,
@@ -30,12 +31,10 @@ impl Options {
             "--density shapes only random boards, so it needs --family random or mixed"
         );
         let sides = &self.problem.promises.sides;
+        let any_size = Sizes { widths: sides.clone(), heights: sides.clone() };
         let recipe = Recipe {
             family: self.family,
-            sizes: self
-                .size
-                .clone()
-                .unwrap_or(Sizes { widths: sides.clone(), heights: sides.clone() }),
+            sizes: self.size.clone().unwrap_or(any_size),
             density: self.density.clone().unwrap_or(Recipe::DEFAULT_DENSITY),
             pairs: self.pairs.clone().unwrap_or(DEFAULT_PAIRS..=DEFAULT_PAIRS),
             ends: self.ends.unwrap_or(Ends::Pieces),
@@ -61,13 +60,27 @@ impl Options {
             widths == heights || !problem.has_square_boards(),
             "the boards of {problem} are square: give --size one side or one range, as in --size 2..20"
         );
-        let (largest, most) = ((*widths.end(), *heights.end()), problem.longest_side());
+        let most = problem.longest_side();
         ensure!(
-            largest.0.max(largest.1) <= most,
+            *widths.end() <= most && *heights.end() <= most,
             "the sides of {problem} go up to {most}: ask for a smaller --size"
         );
-        problem
-            .lacks_room_in(largest)
-            .map_or(Ok(()), |reason| bail!("{reason}: ask for a larger --size"))
+        if let Some(reason) = problem.lacks_room_in((*widths.end(), *heights.end())) {
+            bail!("{reason}: ask for a larger --size");
+        }
+        Ok(())
     }
+}
+
+/// Reads `75x75` or `2..12x2..12`.
+pub(crate) fn parse_sizes(text: &str) -> Result<Sizes, String> {
+    let (widths, heights) = units::size_ranges(text)?;
+    Ok(Sizes { widths, heights })
+}
+
+/// Reads `0.3`, `30%` or `10..50%`.
+pub(crate) fn parse_densities(text: &str) -> Result<RangeInclusive<Density>, String> {
+    let (least, most) = units::thousandths(text)?.into_inner();
+    let density = |share| Density::from_thousandths(share).expect("a share is at most 1000");
+    Ok(density(least)..=density(most))
 }

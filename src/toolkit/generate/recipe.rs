@@ -10,6 +10,7 @@ use super::rng::{Density, Rng};
 use crate::board::checked_size;
 use crate::problem::Problem;
 
+/// The widths and heights that boards may have.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Sizes {
     pub widths: RangeInclusive<u16>,
@@ -32,9 +33,12 @@ impl Sizes {
         let (mut least, most) = problem.promises.sides.clone().into_inner();
         let Self { mut widths, mut heights } = self.clone();
         if problem.has_square_boards() {
-            let end = *widths.end().min(heights.end());
-            widths = end.min(*widths.start().max(heights.start()))..=end;
-            (heights, least) = (widths.clone(), least.max(2));
+            // A square's side must be among both the widths and the heights, and 1x1 holds no pair.
+            let longest = *widths.end().min(heights.end());
+            let shortest = *widths.start().max(heights.start());
+            widths = shortest.min(longest)..=longest;
+            heights = widths.clone();
+            least = least.max(2);
         }
         let clamped = |sides: RangeInclusive<u16>| {
             (*sides.start()).clamp(least, most)..=(*sides.end()).clamp(least, most)
@@ -42,7 +46,7 @@ impl Sizes {
         Self { widths: clamped(widths), heights: clamped(heights) }
     }
 
-    /// A width and a height with room for two ends.
+    /// A random width and height with room for two ends.
     pub(super) fn draw(&self, is_square: bool, rng: &mut Rng) -> (u16, u16) {
         loop {
             let width = rng.side(self.widths.clone());

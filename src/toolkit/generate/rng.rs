@@ -26,13 +26,17 @@ pub(crate) struct Rng(SplitMix64);
 impl Rng {
     /// One of a seed's independent streams, named by a few numbers.
     pub fn new(seed: u64, stream: &[u64]) -> Self {
-        let from = |state| Self(SplitMix64::seed_from_u64(state));
-        stream.iter().fold(from(seed), |mut rng, name| {
-            let state = from(rng.word() ^ name).word();
-            from(state)
-        })
+        let seeded = |state| Self(SplitMix64::seed_from_u64(state));
+        let mut rng = seeded(seed);
+        for name in stream {
+            // One more step scrambles the name, so that streams with similar names share nothing.
+            let state = seeded(rng.word() ^ name).word();
+            rng = seeded(state);
+        }
+        rng
     }
 
+    /// 64 random bits.
     #[inline]
     pub fn word(&mut self) -> u64 {
         self.0.next_u64()
@@ -47,6 +51,11 @@ impl Rng {
     #[inline]
     pub fn below(&mut self, count: usize) -> usize {
         self.between(0..=count as u64 - 1) as usize
+    }
+
+    /// One of `items`, all equally likely.
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())]
     }
 
     #[inline]
@@ -71,17 +80,25 @@ impl Rng {
         }
     }
 
-    /// 64 cells at once. Each binary digit of the density, lowest first, ORs or ANDs in a fair word.
+    /// 64 cells at once, each bit set with the chance `density`.
+    ///
+    /// ORing in a fair random word turns a bit's chance `p` into `(1 + p) / 2`, and ANDing one turns
+    /// it into `p / 2`. So going through the binary digits of the density, the lowest first, with an
+    /// OR for each 1 and an AND for each 0, arrives at the density.
     #[inline]
     pub(super) fn cells(&mut self, Density(thousandths): Density) -> u64 {
         const DIGITS: u32 = 10;
         let share = ((u32::from(thousandths) << DIGITS) + 500) / 1000;
-        if share >> DIGITS == 1 {
+        if share == 1 << DIGITS {
             return u64::MAX;
         }
-        (0..DIGITS).fold(0, |cells, digit| {
-            let (word, one) = (self.word(), u64::from(share >> digit & 1).wrapping_neg());
-            cells & word | (cells | word) & one
-        })
+        let mut cells = 0;
+        for digit in 0..DIGITS {
+            let word = self.word();
+            // All ones if the digit is 1. Choosing by a mask spares a branch.
+            let is_one = u64::from(share >> digit & 1).wrapping_neg();
+            cells = (cells & word) | ((cells | word) & is_one);
+        }
+        cells
     }
 }

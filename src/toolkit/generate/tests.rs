@@ -76,7 +76,8 @@ fn a_file_is_its_cases_in_order_on_any_number_of_threads() {
     for (pairs, boards) in
         [(0..=30, 500), (0..=3 * SLICE_PAIRS, 5), (SLICE_PAIRS..=SLICE_PAIRS + 1, 4)]
     {
-        let (recipe, mut expected) = (recipe(Family::Mixed, up_to(75), pairs), Vec::new());
+        let recipe = recipe(Family::Mixed, up_to(75), pairs);
+        let mut expected = Vec::new();
         for index in 0..boards {
             let Case { board, pairs } = Generator::default().case(&recipe, index);
             assert!(recipe.pairs.contains(&(pairs.len() as u64)));
@@ -189,7 +190,8 @@ fn ring_pairs_leave_the_board_on_each_side() {
     for (Case { board, pairs }, _) in cases(recipe(Family::Ring, sizes, 4..=4), 200) {
         let paths = pairs.iter().map(|&pair| Solver::new().path(&board, pair).unwrap().unwrap());
         let points = Vec::from_iter(paths.flat_map(|path| path.points().to_vec()));
-        let (right, bottom) = (board.width() as u32 + 1, board.height() as u32 + 1);
+        let right = board.width() as u32 + 1;
+        let bottom = board.height() as u32 + 1;
         assert!([0, right].iter().all(|&x| points.iter().any(|point| point.x == x)), "{board:?}");
         assert!([0, bottom].iter().all(|&y| points.iter().any(|point| point.y == y)), "{board:?}");
     }
@@ -200,7 +202,8 @@ fn eight_pairs_hold_an_adjacent_a_corner_a_farthest_and_an_impossible_one() {
     let density = Density::percent(50)..=Density::percent(50);
     let recipe = Recipe { density, ..recipe(Family::Random, Sizes::exactly(16, 16), 8..=8) };
     for (Case { board, pairs }, answers) in cases(recipe, 20) {
-        let (pairs, answers) = (&pairs[..4], &answers[..4]);
+        let pairs = &pairs[..4];
+        let answers = &answers[..4];
         let corners = pieces::corners(board.grid());
         let is_farthest = |from: Position, answer: Answer| {
             let all = Vec::from_iter(board.grid().pieces().map(|to| Pair { from, to }));

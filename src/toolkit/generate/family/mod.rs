@@ -1,10 +1,28 @@
-//! The kinds of board. A family's bytes never change: a better one gets a new name.
+//! The families of boards, a file for each.
+//!
+//! To add one, write its `draw` function in a new file, append it to [`Family`], and give it a row
+//! in `docs/generate.md` and in the test of frozen bytes. A released family never changes: a better
+//! one gets a new name.
+
+mod caves;
+mod full;
+mod maze;
+mod random;
+mod ring;
+mod rooms;
+mod sparse;
+mod spiral;
+mod staircase;
+mod streets;
+
+use std::fmt;
+
+use clap::ValueEnum;
 
 use super::builder::BoardBuilder;
 use super::rng::{Density, Rng};
-use super::{caves, maze, ring, rooms, sparse, spiral, staircase, streets};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Family {
     /// Each cell holds a piece by chance, at --density
     Random,
@@ -42,20 +60,32 @@ impl Family {
         matches!(self, Self::Caves | Self::Streets)
     }
 
-    /// Draws on an empty `builder`.
+    /// Whether its boards have long, winding corridors.
+    pub(super) fn is_winding(self) -> bool {
+        matches!(self, Self::Maze | Self::Spiral | Self::Staircase)
+    }
+
+    /// Draws on an empty `builder`. Only random boards use `density`.
     pub(super) fn draw(self, builder: &mut BoardBuilder, density: Density, rng: &mut Rng) {
         match self {
-            Self::Random => builder.scatter(density, rng),
+            Self::Random => random::draw(builder, density, rng),
             Self::Maze => maze::draw(builder, rng),
             Self::Spiral => spiral::draw(builder),
             Self::Staircase => staircase::draw(builder, rng),
             Self::Rooms => rooms::draw(builder, rng),
-            Self::Full => builder.fill(),
+            Self::Full => full::draw(builder),
             Self::Sparse => sparse::draw(builder, rng),
             Self::Ring => ring::draw(builder, rng),
             Self::Caves => caves::draw(builder, rng),
             Self::Streets => streets::draw(builder, rng),
-            Self::Mixed => Self::MIX[rng.below(Self::MIX.len())].draw(builder, density, rng),
+            Self::Mixed => rng.pick(&Self::MIX).draw(builder, density, rng),
         }
+    }
+}
+
+/// As `--family` spells it.
+impl fmt::Display for Family {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.to_possible_value().expect("no family is hidden").get_name())
     }
 }

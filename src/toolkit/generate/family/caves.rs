@@ -3,8 +3,8 @@
 //! The rock is wherever a random landscape is high. The landscape is a sum of layers, each of
 //! which has half the scale and half the height of the one before.
 
-use super::builder::BoardBuilder;
-use super::rng::Rng;
+use crate::toolkit::generate::builder::BoardBuilder;
+use crate::toolkit::generate::rng::Rng;
 
 /// The greatest height of the landscape.
 const PEAK: usize = 255;
@@ -12,11 +12,14 @@ const PEAK: usize = 255;
 pub(super) fn draw(builder: &mut BoardBuilder, rng: &mut Rng) {
     let (width, height) = builder.size();
     let scale = (width.max(height) / 6).clamp(2, 24 + rng.below(40));
-    let scales =
-        std::iter::successors(Some(scale), |scale| Some(scale / 2).filter(|&half| half > 1));
-    let layers = Vec::from_iter(scales.map(|scale| Layer::new(width, height, scale, rng)));
+    let mut layers = Vec::new();
+    let mut layer_scale = scale;
+    while layer_scale > 1 {
+        layers.push(Layer::new(width, height, layer_scale, rng));
+        layer_scale /= 2;
+    }
     let total_scale: usize = layers.iter().map(|layer| layer.scale).sum();
-    // A little above the mean height, so that most of the floor is in one piece.
+    // Rock begins a little above the mean height, so that most of the floor is connected.
     let rock = 129 + rng.below(10);
     // The land rises towards the edges, which closes the cave.
     let rim = scale.min(width.min(height) / 8);
@@ -32,23 +35,28 @@ pub(super) fn draw(builder: &mut BoardBuilder, rng: &mut Rng) {
 struct Layer {
     /// The side of a square.
     scale: usize,
+    /// The corners in one row.
     columns: usize,
+    /// The height of each corner, row by row.
     heights: Vec<u8>,
 }
 
 impl Layer {
     fn new(width: usize, height: usize, scale: usize, rng: &mut Rng) -> Self {
-        let (columns, rows) = (width / scale + 2, height / scale + 2);
+        let columns = width / scale + 2;
+        let rows = height / scale + 2;
         let heights = Vec::from_iter((0..columns * rows).map(|_| rng.below(PEAK + 1) as u8));
         Self { scale, columns, heights }
     }
 
+    /// Interpolates between the four corners of the square that the cell lies in.
     fn height_at(&self, x: usize, y: usize) -> usize {
         let Self { scale, columns, heights } = self;
+        // The result of this is `scale` times too large, which the last line makes up for.
         let blend = |near: usize, far: usize, offset: usize| near * (scale - offset) + far * offset;
-        let along =
-            |corner: usize| blend(heights[corner].into(), heights[corner + 1].into(), x % scale);
-        let corner = y / scale * columns + x / scale;
-        blend(along(corner), along(corner + columns), y % scale) / (scale * scale)
+        let along_edge =
+            |left: usize| blend(heights[left].into(), heights[left + 1].into(), x % scale);
+        let top_left = y / scale * columns + x / scale;
+        blend(along_edge(top_left), along_edge(top_left + columns), y % scale) / (scale * scale)
     }
 }

@@ -1,7 +1,7 @@
 //! A few pieces on an open board, some of them in line, where answers are 1 to 3.
 
-use super::builder::BoardBuilder;
-use super::rng::Rng;
+use crate::toolkit::generate::builder::BoardBuilder;
+use crate::toolkit::generate::rng::Rng;
 
 pub(super) fn draw(builder: &mut BoardBuilder, rng: &mut Rng) {
     let (width, height) = builder.size();
