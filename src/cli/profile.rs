@@ -1,4 +1,4 @@
-//! `minlink profile`
+//! `minlink profile`: runs a profile, shows its progress, and saves its findings as they grow.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -15,7 +15,7 @@ use super::subject::Subject;
 use super::units;
 use crate::toolkit::judge::submission::Submission;
 use crate::toolkit::output::report::figures::printable;
-use crate::toolkit::profile::{self, Findings, Folder, Plan, Scope, Stage};
+use crate::toolkit::profile::{self, Findings, Folder, ProfileOptions, Scope, Stage};
 use crate::toolkit::system::process::{Program, clean_up};
 
 /// How often the results so far are written.
@@ -62,10 +62,10 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let scope = Scope::new(args.problem.get(), args.problem.max_size(args.max_size)?)?;
     let source = args.subject.source()?.map(|path| Program::new([path]).to_string());
     let folder = Folder::open(&args.dir, args.force.is_given)?;
-    let Some((submission, _builder)) = args.subject.build()? else {
+    let Some((submission, _builder)) = args.subject.build_for(args.problem.get())? else {
         return Ok(ExitCode::FAILURE);
     };
-    let plan = Plan {
+    let options = ProfileOptions {
         name: source.clone().unwrap_or_else(|| submission.program.to_string()),
         submission: Submission { is_measured: true, ..submission },
         scope,
@@ -74,35 +74,40 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     };
 
     let bar = ShareBar::new(args.quiet);
-    let (mut saved_at, mut farewell, mut activity) = (Duration::ZERO, None, "");
+    let mut activity = "";
+    let mut saved_at = Duration::ZERO;
+    // Once something has been saved, an interrupt says where it is.
+    let mut note_on_interrupt = None;
     let observe = |findings: &Findings, stage, elapsed: Duration| {
-        // Start-up is measured again now and then, amid the other stages.
-        if activity != describe(stage) && (activity.is_empty() || stage != Stage::StartUp) {
+        // Start-up is measured again now and then amid the other stages, which is not worth showing.
+        let is_interlude = stage == Stage::StartUp && !activity.is_empty();
+        if activity != describe(stage) && !is_interlude {
             activity = describe(stage);
             if bar.is_hidden() && !args.quiet {
                 note(format_args!("{activity}…"));
             }
         }
-        bar.show(elapsed.div_duration_f64(plan.budget), activity);
+        bar.show(elapsed.div_duration_f64(options.budget), activity);
         if elapsed > saved_at + SAVE_INTERVAL {
             folder.write(findings)?;
             saved_at = elapsed;
             let words = format!("\nWhat was measured is in {}", folder.report().display());
-            farewell.get_or_insert_with(|| clean_up::on_interrupt(|| note(words)));
+            note_on_interrupt.get_or_insert_with(|| clean_up::on_interrupt(|| note(words)));
         }
         Ok(())
     };
-    let findings = profile::profile(&plan, observe)?;
+    let findings = profile::profile(&options, observe)?;
     bar.finish_and_clear();
     folder.write(&findings)?;
 
-    print(&findings)?;
-    for warning in findings.warnings() {
-        note(format_args!("warning: {}", printable(&warning)));
+    print(profile::summary(&findings))?;
+    for warning in profile::warnings(&findings) {
+        note(format_args!("warning: {warning}"));
     }
     note(format_args!("The report is in {}", folder.report().display()));
     if findings.has_failed() {
-        let (input, name) = (Program::new([folder.failure()]), printable(&plan.name));
+        let input = Program::new([folder.failure()]);
+        let name = printable(&options.name);
         let flag = args.problem.get().flag();
         let separator = if source.is_some() { "" } else { "-- " };
         note(format_args!(

@@ -83,6 +83,30 @@ fn a_program_that_hangs_on_some_files_is_stopped_and_not_called_wrong() {
 }
 
 #[test]
+fn a_spike_is_measured_again_on_the_same_file_and_does_not_end_its_curve() {
+    let dir = tempdir().unwrap();
+    // It stalls once, on the first file after those that measure start-up.
+    let script = "cat >seen; cksum <seen >>log; read size <seen
+        [ \"$size\" != '2 1' ] && mkdir stalled 2>/dev/null && echo stall >>log && exec sleep 600
+        exec minlink solve -j1 seen";
+    fs::write(dir.path().join("stall.sh"), script).unwrap();
+    expect(&dir, 0, "minlink profile --dir out --for 4s --max-size 9x9 -- sh stall.sh");
+    let log = text(&dir, "log");
+    let (before, after) = log.split_once("stall\n").unwrap();
+    assert_eq!(before.lines().last(), after.lines().next());
+    assert!(!text(&dir, "out/report.html").contains("random, 9 cells: over"));
+}
+
+#[test]
+fn a_crash_on_more_than_a_judges_boards_counts() {
+    let dir = tempdir().unwrap();
+    let script = "cat >seen; [ $(grep -c '^0 0 0 0' seen) -le 10 ] && exec minlink solve -j1 seen";
+    fs::write(dir.path().join("few.sh"), script).unwrap();
+    let ran = expect(&dir, 1, "minlink profile --dir out --max-size 5x5 -- sh few.sh");
+    assert!(ran.stdout.starts_with("RTE"), "{}", ran.stdout);
+}
+
+#[test]
 fn an_interrupted_profile_keeps_what_it_has_measured() {
     let dir = tempdir().unwrap();
     let ran = expect(

@@ -1,94 +1,64 @@
-//! What a profile has measured so far. Measuring adds to it, and reporting only reads it.
-
-use clap::ValueEnum;
-use serde::Serialize;
+//! What a profile has measured so far. The stages add to it, and reporting only reads it.
 
 use super::curve::{Curve, Dimension};
-use super::runner::Plan;
-use super::scope::Size;
+use super::measurement::{FileCost, Measurement};
+use super::options::ProfileOptions;
+use super::scope::cells;
 use super::start_up::StartUp;
 use crate::toolkit::generate::Family;
+use crate::toolkit::judge::failure::Failure;
 use crate::toolkit::judge::hint::Hint;
-use crate::toolkit::judge::submission::Judgement;
 use crate::toolkit::judge::test_file::TestFile;
-use crate::toolkit::judge::verdict::Verdict;
-use crate::toolkit::output::statistics::Spread;
-use crate::toolkit::system::process::Usage;
 
 pub(crate) struct Findings<'a> {
-    pub(super) plan: &'a Plan,
-    pub(super) runs: Vec<Run>,
+    pub(super) options: &'a ProfileOptions,
+    /// Every run, in order.
+    pub(super) runs: Vec<Measurement>,
+    /// `None` until a run on the smallest file has reached its end.
     pub(super) start_up: Option<StartUp>,
     pub(super) curves: Vec<Curve>,
-    pub(super) worst: Option<Worst>,
+    pub(super) worst: Option<WorstInput>,
     /// The failure that ended the profile.
-    pub(super) failure: Option<Failure>,
-    /// The first crash or excess on a file that is larger than the judge's, which does not count.
-    pub(super) overload: Option<Failure>,
+    pub(super) failed_run: Option<FailedRun>,
+    /// The first failure on a file that was too large for it to count.
+    pub(super) uncounted_run: Option<FailedRun>,
     pub(super) is_finished: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Stage {
-    StartUp,
-    Size,
-    Pairs,
-    Boards,
-    Search,
-    Finals,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Run {
-    pub stage: Stage,
-    /// `None` for a file that is not a family's.
-    pub family: Option<Family>,
-    pub size: Size,
-    pub boards: usize,
-    /// On all the boards together.
-    pub pairs: usize,
-    /// `None` if we stopped the run before it had earned one.
-    pub verdict: Option<Verdict>,
-    /// Whether it did not answer the whole file, so that its figures are lower bounds.
-    pub is_cut_short: bool,
-    pub usage: Usage,
-}
-
-pub(super) struct Failure {
-    pub run: Run,
-    pub file: TestFile,
-    pub judgement: Judgement,
+/// A failure, with what the report says about it.
+pub(super) struct FailedRun {
+    pub failure: Failure,
+    pub measurement: Measurement,
     pub hint: Option<Hint>,
 }
 
-/// The costliest file so far.
-pub(super) struct Worst {
+/// The costliest judge's file so far.
+pub(super) struct WorstInput {
     pub file: TestFile,
     /// Its CPU time as the search foresees it, from runs on its first board and pair.
     pub estimate_s: f64,
-    /// Both are absent until the finals.
-    pub cost: Option<Cost>,
-    pub slowest_family: Option<(Family, Cost)>,
-}
-
-/// What one file costs, by several runs.
-#[derive(Clone, Copy)]
-pub(super) struct Cost {
-    /// The median run.
-    pub run: Run,
-    pub cpu_s: Spread,
+    /// What it really costs. `None` until the finals.
+    pub cost: Option<FileCost>,
+    /// For comparison, the family whose own file cost most in the finals.
+    pub slowest_family: Option<(Family, FileCost)>,
 }
 
 impl<'a> Findings<'a> {
-    pub(super) fn new(plan: &'a Plan) -> Self {
-        let (runs, curves) = (Vec::new(), Vec::new());
-        let (worst, failure, overload) = (None, None, None);
-        Self { plan, runs, start_up: None, curves, worst, failure, overload, is_finished: false }
+    pub(super) fn new(options: &'a ProfileOptions) -> Self {
+        Self {
+            options,
+            runs: Vec::new(),
+            start_up: None,
+            curves: Vec::new(),
+            worst: None,
+            failed_run: None,
+            uncounted_run: None,
+            is_finished: false,
+        }
     }
 
     pub fn has_failed(&self) -> bool {
-        self.failure.is_some()
+        self.failed_run.is_some()
     }
 
     pub fn has_worst(&self) -> bool {
@@ -99,35 +69,21 @@ impl<'a> Findings<'a> {
         self.curves.iter().filter(move |curve| curve.dimension == dimension)
     }
 
-    /// The curves over board size, from the slowest family to the quickest.
-    pub(super) fn slowest_first(&self) -> Vec<&Curve> {
+    /// The families that have a curve, from the slowest on the largest board to the quickest.
+    pub(super) fn slowest_families(&self) -> Vec<Family> {
         let Some(start_up) = &self.start_up else { return Vec::new() };
-        let largest = super::scope::cells(self.plan.scope.max_size) as f64;
-        let by_size = self.curves_of(Dimension::Size);
-        let mut curves = Vec::from_iter(by_size.map(|it| (it.time(start_up).at(largest), it)));
-        curves.sort_by(|a, b| b.0.total_cmp(&a.0));
-        curves.into_iter().map(|(_, curve)| curve).collect()
+        let largest = cells(self.options.scope.max_size) as f64;
+        let mut times = Vec::new();
+        for curve in self.curves_of(Dimension::Size) {
+            times.push((curve.family, curve.time(start_up).at(largest)));
+        }
+        times.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+        times.into_iter().map(|(family, _)| family).collect()
     }
-}
 
-impl Run {
-    pub fn cpu_s(&self) -> f64 {
-        self.usage.cpu().as_secs_f64()
+    /// The curves over `dimension`, in the order of [`Self::slowest_families`].
+    pub(super) fn slowest_curves(&self, dimension: Dimension) -> impl Iterator<Item = &Curve> {
+        let curve_of = move |family| self.curves_of(dimension).find(|curve| curve.family == family);
+        self.slowest_families().into_iter().filter_map(curve_of)
     }
-}
-
-impl Cost {
-    /// From the runs that reached their end, or else from the others. `None` if there are no runs.
-    pub fn of(runs: &[Run]) -> Option<Self> {
-        let none_ended = runs.iter().all(|run| run.is_cut_short);
-        let mut runs = Vec::from_iter(runs.iter().filter(|run| run.is_cut_short == none_ended));
-        runs.sort_by_key(|run| run.usage.cpu());
-        let cpu_s = Spread::of(runs.iter().map(|run| run.cpu_s()))?;
-        Some(Self { run: *runs[runs.len() / 2], cpu_s })
-    }
-}
-
-/// As `minlink gen --family` spells it.
-pub(super) fn name(family: Family) -> String {
-    family.to_possible_value().expect("no family is hidden").get_name().into()
 }

@@ -1,51 +1,58 @@
-//! Profiling the user's program: how its cost grows, and which input is its worst.
+//! The `profile` command: how a program's cost grows, and which input is its worst.
 //!
 //! ```text
 //! start-up ─► sweep ─► search ─► finals
 //!     └─────────┴────────┴─────────┴─► Findings ─► text, profile.csv, worst.in, report.html
 //! ```
 //!
-//! Each stage gets a share of the time, and leaves what it does not use to the next. What the
-//! finals leave goes back to the sweep.
+//! The *sweep* times each family of boards at growing sizes and counts. The *search* breeds a board
+//! on which the program is slow, and the *finals* time whole files of the best such boards. Each
+//! stage gets a share of the time, and leaves what it does not use to the next. What the finals
+//! leave goes back to the sweep.
+//!
+//! Read `findings.rs` first, for what is measured, and then `runner.rs`, through which every run goes.
 
-// Measuring.
+// What is asked for, and what has been measured.
 mod curve;
+mod findings;
+mod growth;
+mod measurement;
+mod options;
+mod scope;
+mod start_up;
+
+// The stages that measure it.
 mod finals;
 mod mutation;
 mod runner;
-mod scope;
 mod search;
-mod start_up;
+mod specimen;
 mod step;
 mod sweep;
 
-mod findings;
-
-// Reporting.
-mod chart;
-mod folder;
-mod growth;
-mod presentation;
 mod report;
 
 use std::time::Duration;
 
 use anyhow::Result;
 
-pub(crate) use findings::{Findings, Stage};
-pub(crate) use folder::Folder;
-pub(crate) use runner::Plan;
+pub(crate) use findings::Findings;
+pub(crate) use measurement::Stage;
+pub(crate) use options::ProfileOptions;
+pub(crate) use report::{Folder, summary, warnings};
 use runner::Runner;
 pub(crate) use scope::Scope;
 
-/// Carries out `plan`. Before each run, `observe` is given the findings so far, the run's stage
+/// Profiles the program. Before each run, `observe` is given the findings so far, the run's stage
 /// and the time that has passed.
 pub(crate) fn profile<'a>(
-    plan: &'a Plan,
+    options: &'a ProfileOptions,
     observe: impl FnMut(&Findings, Stage, Duration) -> Result<()> + 'a,
 ) -> Result<Findings<'a>> {
-    let mut runner = Runner::new(plan, Box::new(observe));
-    if start_up::measure(&mut runner)? {
+    let mut runner = Runner::new(options, Box::new(observe));
+    runner.measure_start_up()?;
+    // Without a start-up cost, no run has reached its end.
+    if runner.findings.start_up.is_some() {
         sweep::sweep(&mut runner)?;
         let best = search::search(&mut runner)?;
         finals::choose_worst(&mut runner, &best)?;

@@ -2,65 +2,47 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
-
-use super::findings::{Run, Stage};
-use super::runner::Runner;
+use super::measurement::{Measurement, Stage};
 use crate::toolkit::output::statistics::Spread;
 
-/// The share of the budget that is spent once the fewest runs have been made.
-const SHARE: f64 = 0.03;
-const FEWEST_RUNS: usize = 3;
-const MOST_RUNS: usize = 15;
-/// The least differences that count, however steady the start-up.
+/// The least differences that count, however steady the start-up is.
 const FINEST_TIME_S: f64 = 0.000_2;
-const FINEST_MEMORY: f64 = (256 << 10) as f64;
+const FINEST_MEMORY_BYTES: f64 = (256 << 10) as f64;
 
-/// The cost of the smallest file.
+/// A run is long enough to time if it works for this share of the budget, or for this long if that
+/// is less. But it must work for this many times the noise.
+const TARGET_SHARE: f64 = 0.000_2;
+const LONGEST_TARGET_S: f64 = 0.05;
+const TARGET_OVER_NOISE: f64 = 5.0;
+
+/// The cost of the smallest file. What another run takes beyond this is called its *work*.
 #[derive(Clone, Copy)]
 pub(super) struct StartUp {
     pub cpu_s: Spread,
-    /// The time that even a hasty run must be given.
-    pub least_patience: Duration,
     pub rss_bytes: Spread,
-    /// The CPU time beyond start-up that a run should take, to be timed well at little expense.
-    pub ample_s: f64,
-}
-
-/// Returns whether there is a start-up cost to go on with.
-pub(super) fn measure(runner: &mut Runner) -> Result<bool> {
-    for run in 0..MOST_RUNS {
-        if run >= FEWEST_RUNS && runner.time_until(SHARE).is_zero() {
-            break;
-        }
-        measure_once(runner)?;
-    }
-    Ok(runner.findings.start_up.is_some())
-}
-
-/// Adds a run to the start-up cost, which drifts with the machine's load.
-pub(super) fn measure_once(runner: &mut Runner) -> Result<()> {
-    let file = runner.plan.scope.smallest_file();
-    runner.run(Stage::StartUp, None, &file, Duration::MAX)?;
-    runner.findings.start_up = StartUp::of(&runner.findings.runs, runner.plan.budget);
-    Ok(())
+    /// No run is stopped sooner than this, which is several times the slowest start-up.
+    pub least_timeout: Duration,
+    /// The work that a run should have, to be timed well at little expense.
+    pub target_work_s: f64,
 }
 
 impl StartUp {
-    fn of(runs: &[Run], budget: Duration) -> Option<Self> {
+    /// From those of `runs` that were on the smallest file and reached their end, if there are any.
+    pub fn of(runs: &[Measurement], budget: Duration) -> Option<Self> {
         let runs = || runs.iter().filter(|run| run.stage == Stage::StartUp && !run.is_cut_short);
         let mut start_up = Self {
-            cpu_s: Spread::of(runs().map(Run::cpu_s))?,
-            least_patience: runs().map(|run| run.usage.clock()).max()? * 5,
+            cpu_s: Spread::of(runs().map(Measurement::cpu_s))?,
             rss_bytes: Spread::of(runs().map(|run| run.usage.peak_rss_bytes as f64))?,
-            ample_s: (budget.as_secs_f64() / 5000.0).min(0.05),
+            least_timeout: runs().map(|run| run.usage.clock()).max()? * 5,
+            target_work_s: (budget.as_secs_f64() * TARGET_SHARE).min(LONGEST_TARGET_S),
         };
-        start_up.ample_s = start_up.ample_s.max(5.0 * start_up.time_noise_s());
+        let least_target_s = TARGET_OVER_NOISE * start_up.time_noise_s();
+        start_up.target_work_s = start_up.target_work_s.max(least_target_s);
         Some(start_up)
     }
 
     /// The CPU time of `run` beyond start-up. Noise can make it negative.
-    pub fn work_s(&self, run: &Run) -> f64 {
+    pub fn work_s(&self, run: &Measurement) -> f64 {
         run.cpu_s() - self.cpu_s.median
     }
 
@@ -69,8 +51,14 @@ impl StartUp {
         (3.0 * self.cpu_s.mad).max(self.cpu_s.median / 10.0).max(FINEST_TIME_S)
     }
 
-    /// The same for memory.
-    pub fn memory_noise(&self) -> f64 {
-        (3.0 * self.rss_bytes.mad).max(FINEST_MEMORY)
+    /// Whether the total work of some runs stands clear of the noise. The noise of the runs grows
+    /// with the root of their number, and the error in the start-up cost comes on top.
+    pub fn is_clear(&self, total_work_s: f64, runs: usize) -> bool {
+        total_work_s > self.time_noise_s() * (1.0 + (runs as f64).sqrt())
+    }
+
+    /// A run that takes fewer bytes than this beyond start-up cannot be told from one that only starts.
+    pub fn memory_noise_bytes(&self) -> f64 {
+        (3.0 * self.rss_bytes.mad).max(FINEST_MEMORY_BYTES)
     }
 }

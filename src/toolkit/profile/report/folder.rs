@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::findings::{Cost, Findings, Stage, name};
-use super::growth::Trend;
-use super::report;
+use super::page;
+use crate::toolkit::judge::test_file::TestFile;
+use crate::toolkit::profile::findings::Findings;
+use crate::toolkit::profile::growth::Trend;
+use crate::toolkit::profile::measurement::{FileCost, Stage};
 use crate::toolkit::system::result_folder::ResultFolder;
 
+/// The version of the folder's format, which the manifest records.
 const FORMAT: u32 = 1;
 const MANIFEST: &str = "findings.json";
 const RUNS: &str = "profile.csv";
@@ -50,15 +53,14 @@ impl Folder {
 
     /// Replaces whatever results the folder holds.
     pub fn write(&self, findings: &Findings) -> Result<()> {
-        let mut contents = vec![(RUNS, csv(findings)?), (REPORT, report::page(findings).into())];
+        let mut contents = vec![(RUNS, csv(findings)?), (REPORT, page::page(findings).into())];
         if let Some(worst) = &findings.worst {
-            let drawing = findings.plan.scope.drawing(&worst.file.cases[0]);
-            let files = [worst.file.input.clone(), worst.file.right.clone(), drawing.into()];
-            contents.extend(WORST.into_iter().zip(files));
+            let TestFile { input, right, .. } = worst.file.clone();
+            contents.extend(WORST.into_iter().zip([input, right, page::drawing(worst).into()]));
         }
-        if let Some(failure) = &findings.failure {
-            let files = [failure.file.input.clone(), failure.file.right.clone()];
-            contents.extend(FAILURE.into_iter().zip(files));
+        if let Some(run) = &findings.failed_run {
+            let TestFile { input, right, .. } = run.failure.test_file.clone();
+            contents.extend(FAILURE.into_iter().zip([input, right]));
         }
         let names = Vec::from_iter(contents.iter().map(|&(name, _)| name).chain([MANIFEST]));
         contents.push((MANIFEST, format!("{:#}\n", manifest(findings, &names)).into()));
@@ -80,13 +82,18 @@ fn csv(findings: &Findings) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(HEADER.split(','))?;
     for run in &findings.runs {
-        let other = if run.stage == Stage::StartUp { "start-up" } else { "search" };
+        let family = match run.family {
+            Some(family) => family.to_string(),
+            None if run.stage == Stage::StartUp => "start-up".into(),
+            None => "search".into(),
+        };
         writer.serialize((
-            run.family.map_or(other.into(), name),
+            family,
+            // This fills two columns.
             run.size,
             run.boards,
             run.pairs,
-            run.verdict.map_or("stopped", |verdict| verdict.code()),
+            run.verdict_code(),
             format!("{:.6}", run.cpu_s()),
             run.usage.peak_rss_bytes,
             format!("{:.6}", run.usage.wall.as_secs_f64()),
@@ -97,45 +104,52 @@ fn csv(findings: &Findings) -> Result<Vec<u8>> {
 }
 
 fn manifest(findings: &Findings, files: &[&str]) -> Value {
-    let trend = |Trend { growth, line, .. }: Trend| {
-        let (exponent, margin) = line.map(|line| (line.slope, line.margin)).unzip();
-        json!({ "growth": growth, "exponent": exponent, "margin": margin })
-    };
-    let curves = findings.start_up.iter().flat_map(|start_up| {
-        findings.curves.iter().map(|curve| {
-            json!({
-                "family": name(curve.family),
+    let mut curves = Vec::new();
+    if let Some(start_up) = &findings.start_up {
+        for curve in &findings.curves {
+            curves.push(json!({
+                "family": curve.family.to_string(),
                 "over": curve.dimension.unit(),
-                "time": trend(curve.time(start_up)),
-                "memory": trend(curve.memory(start_up)),
-            })
-        })
+                "time": trend_as_json(&curve.time(start_up)),
+                "memory": trend_as_json(&curve.memory(start_up)),
+            }));
+        }
+    }
+    let start_up = findings.start_up.map(|start_up| {
+        json!({ "cpu_s": start_up.cpu_s.median, "peak_rss_bytes": start_up.rss_bytes.median as u64 })
     });
-    let cost = |Cost { run, cpu_s }: Cost| {
-        json!({
-            "verdict": run.verdict,
-            "cpu_s": cpu_s.median,
-            "peak_rss_bytes": run.usage.peak_rss_bytes,
-            "cut_short": run.is_cut_short,
-        })
-    };
     let worst = findings.worst.as_ref();
     let slowest_family = worst.and_then(|worst| worst.slowest_family);
     json!({
         "format": FORMAT,
         "version": env!("CARGO_PKG_VERSION"),
         "files": files,
-        "problem": findings.plan.scope.problem.name,
-        "program": findings.plan.name,
-        "seed": findings.plan.seed,
+        "problem": findings.options.scope.problem.name,
+        "program": findings.options.name,
+        "seed": findings.options.seed,
         "finished": findings.is_finished,
-        "failure": findings.failure.as_ref().map(|failure| failure.run.verdict),
-        "start_up": findings.start_up.map(|it| {
-            json!({ "cpu_s": it.cpu_s.median, "peak_rss_bytes": it.rss_bytes.median as u64 })
-        }),
-        "curves": Vec::from_iter(curves),
-        "worst": worst.and_then(|worst| worst.cost).map(cost),
-        "slowest_family": slowest_family.map(|(family, _)| name(family)),
-        "slowest_family_file": slowest_family.map(|(_, file)| cost(file)),
+        "failure": findings.failed_run.as_ref().map(|run| run.measurement.verdict),
+        "start_up": start_up,
+        "curves": curves,
+        "worst": worst.and_then(|worst| worst.cost).map(cost_as_json),
+        "slowest_family": slowest_family.map(|(family, _)| family.to_string()),
+        "slowest_family_file": slowest_family.map(|(_, cost)| cost_as_json(cost)),
+    })
+}
+
+fn trend_as_json(trend: &Trend) -> Value {
+    json!({
+        "growth": trend.growth,
+        "exponent": trend.line.map(|line| line.slope),
+        "margin": trend.line.map(|line| line.margin),
+    })
+}
+
+fn cost_as_json(cost: FileCost) -> Value {
+    json!({
+        "verdict": cost.median_run.verdict,
+        "cpu_s": cost.cpu_s.median,
+        "peak_rss_bytes": cost.median_run.usage.peak_rss_bytes,
+        "cut_short": cost.is_lower_bound(),
     })
 }
