@@ -1,4 +1,5 @@
-//! `minlink validate`
+//! `minlink validate`: holds inputs to the exact format, as a command or as the input validator of a
+//! judging system.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -57,86 +58,96 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         if args.inputs.is_empty() { vec!["-".into()] } else { inputs::expand(&args.inputs)? };
     if let Some(output) = &args.output {
         let [input] = &inputs[..] else { bail!("--fix takes one input, not {}", inputs.len()) };
-        return Ok(u8::from(!fix(input, output, &args)?).into());
+        let is_valid = fix(input, output, &args)?;
+        return Ok(if is_valid { ExitCode::SUCCESS } else { ExitCode::FAILURE });
     }
-    let (mut invalid, mut unreadable) = (0, 0);
-    // A valid input is its own canonical form.
-    let mut text = Vec::new();
+
+    // Some of testlib's flags need the input's text. A valid input is its own canonical form.
     let needs_text = args.testlib.needs_text();
     ensure!(inputs.len() == 1 || !needs_text, "testlib's markup and test cases need one input");
+    let mut text = Vec::new();
+    let mut valid = 0;
+    let mut unreadable = 0;
     for input in &inputs {
         let canonical = needs_text.then_some(&mut text as &mut (dyn std::io::Write + Send));
-        let (name, validation) = match examine(input, &args, canonical) {
-            Err(error) if inputs.len() > 1 => {
+        match examine(input, &args, canonical) {
+            Ok((name, validation)) => {
+                report(&name, &validation, args.protocol)?;
+                valid += usize::from(validation.is_valid());
+            }
+            Err(error) if inputs.len() == 1 => return Err(error),
+            Err(error) => {
                 note(format_args!("error: {error:#}"));
                 unreadable += 1;
-                continue;
             }
-            examined => examined?,
-        };
-        invalid += u64::from(!validation.is_valid());
-        let report = faults(&name, &validation, false) + &verdict(&name, &validation);
-        match args.protocol {
-            None => print(format_args!("{report}\n"))?,
-            Some(_) if validation.is_valid() => {}
-            Some(Protocol::Testlib) => note(format_args!("{}{report}", testlib::FAIL.prefix)),
-            Some(Protocol::Kattis) => note(report),
         }
     }
     ensure!(unreadable == 0, "{unreadable} of {} inputs could not be read", inputs.len());
     if inputs.len() > 1 && args.protocol.is_none() {
-        print(format_args!(
-            "{} of {} inputs are valid\n",
-            inputs.len() as u64 - invalid,
-            inputs.len()
-        ))?;
+        print(format_args!("{valid} of {} inputs are valid\n", inputs.len()))?;
     }
-    Ok(ExitCode::from(match (args.protocol, invalid) {
-        (None, _) => u8::from(invalid > 0),
-        (Some(Protocol::Testlib), 0) => {
+
+    let are_all_valid = valid == inputs.len();
+    let code = match args.protocol {
+        None if are_all_valid => 0,
+        None => 1,
+        Some(Protocol::Testlib) if are_all_valid => {
             args.testlib.write(args.problem.get(), &inputs, &text)?;
             testlib::OK.exit_code
         }
-        (Some(Protocol::Testlib), _) => testlib::FAIL.exit_code,
-        (Some(Protocol::Kattis), 0) => kattis::ACCEPTED,
-        (Some(Protocol::Kattis), _) => kattis::REJECTED,
-    }))
+        Some(Protocol::Testlib) => testlib::FAIL.exit_code,
+        Some(Protocol::Kattis) if are_all_valid => kattis::ACCEPTED,
+        Some(Protocol::Kattis) => kattis::REJECTED,
+    };
+    Ok(ExitCode::from(code))
 }
 
-/// Whether `output` has been written and is valid.
+/// A judging system is told only of an input that is not valid, and on standard error.
+fn report(name: &str, validation: &Validation, protocol: Option<Protocol>) -> Result<()> {
+    let report = faults(name, validation, false) + &verdict(name, validation);
+    match protocol {
+        None => print(format_args!("{report}\n"))?,
+        Some(_) if validation.is_valid() => {}
+        Some(Protocol::Testlib) => note(format_args!("{}{report}", testlib::FAIL.prefix)),
+        Some(Protocol::Kattis) => note(report),
+    }
+    Ok(())
+}
+
+/// Writes the canonical form of `input` to `output`. Returns whether it was written and is valid.
 fn fix(input: &Path, output: &Path, args: &Args) -> Result<bool> {
     ensure!(output != "-", "standard output carries the report, so -o needs a file");
     refuse_clashes(&[input], &[output])?;
     let mut file = OutputFile::create(output)?;
     let (name, validation) = examine(input, args, Some(&mut file))?;
     let is_readable = validation.refusal.is_none();
-    let is_valid =
-        is_readable && validation.findings.iter().all(|found| found.defect.remedy().is_some());
+    let is_valid = is_readable && validation.findings.iter().all(Finding::is_fixable);
     if is_readable {
         file.commit()?;
     }
-    let outcome = match (is_readable, is_valid) {
-        (_, true) => "written, and valid",
-        (true, false) => "written, but still not valid",
-        (false, _) => "not written, since the input cannot be read",
+    let outcome = if is_valid {
+        "written, and valid"
+    } else if is_readable {
+        "written, but still not valid"
+    } else {
+        "not written, since the input cannot be read"
     };
-    print(format_args!(
-        "{}{}: {outcome}\n",
-        faults(&name, &validation, is_readable),
-        output.display()
-    ))?;
+    let faults = faults(&name, &validation, is_readable);
+    print(format_args!("{faults}{}: {outcome}\n", output.display()))?;
     Ok(is_valid)
 }
 
+/// Validates one input, and also returns what messages call it.
 fn examine(
     path: &Path,
     args: &Args,
     canonical: Option<&mut (dyn std::io::Write + Send)>,
 ) -> Result<(String, Validation)> {
     let source = Source::open(path)?;
-    let (name, bar) =
-        (source.name().to_string(), progress::byte_bar(source.size(), inputs::is_typed(path)));
-    let (problem, threads) = (args.problem.get(), args.threads.count());
+    let name = source.name().to_string();
+    let bar = progress::byte_bar(source.size(), inputs::is_typed(path));
+    let problem = args.problem.get();
+    let threads = args.threads.count();
     let max_side = args.max_side.unwrap_or(problem.longest_side());
     let validation =
         validate(problem, source, max_side, threads, canonical, |bytes| bar.inc(bytes))?;
@@ -160,9 +171,10 @@ fn faults(name: &str, validation: &Validation, with_remedies: bool) -> String {
     text
 }
 
+/// The last line about one input.
 fn verdict(name: &str, validation: &Validation) -> String {
     let Validation { boards, pairs, findings, refusal } = validation;
-    let fixable = findings.iter().filter(|found| found.defect.remedy().is_some()).count();
+    let fixable = findings.iter().filter(|found| found.is_fixable()).count();
     let verdict = match refusal {
         Some(refusal) => format!("not valid, and not examined past line {}", refusal.line),
         None if findings.is_empty() => {

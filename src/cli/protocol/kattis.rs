@@ -11,7 +11,6 @@ use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use crate::cli::inputs::is_named_as_judge_text;
-
 use crate::toolkit::judge::words::WordRules;
 
 pub(crate) const ACCEPTED: u8 = 42;
@@ -43,6 +42,7 @@ impl Flags {
 /// Turns each flag into `--kattis-flag=FLAG`. The long options of `command` stay ours wherever they stand.
 pub(super) fn translate(command: &clap::Command, arguments: &mut [OsString]) {
     let is_checker = command.get_name() == "check";
+    // `check` is given the input, the answer file and the feedback folder, ahead of the flags.
     let mut files_needed = if is_checker { 3 } else { 0 };
     // `validate` may also be told which inputs to read, ahead of the flags.
     let mut may_name_inputs = !is_checker;
@@ -50,15 +50,20 @@ pub(super) fn translate(command: &clap::Command, arguments: &mut [OsString]) {
     while let Some(word) = words.next() {
         let text = word.to_string_lossy();
         let is_option = text.starts_with('-') && text != "-";
-        if let Some(takes_value) = our_option(command, &text, files_needed > 0) {
-            if takes_value {
+        if text == "--help" {
+            continue;
+        } else if let Some(option) = our_option(command, &text, files_needed > 0) {
+            // Its value is no flag, and stands in the next word unless `=` joins it to this one.
+            if option.get_action().takes_values() && !text.contains('=') {
                 words.next();
             }
         } else if text == "--" {
             // It would make file names of the flags too.
             *word = "--kattis-flag=--".into();
         } else if files_needed > 0 {
-            files_needed -= usize::from(!is_option);
+            if !is_option {
+                files_needed -= 1;
+            }
         } else if may_name_inputs && !is_option && is_input(Path::new(word)) {
             may_name_inputs = word != "-";
         } else {
@@ -68,16 +73,18 @@ pub(super) fn translate(command: &clap::Command, arguments: &mut [OsString]) {
     }
 }
 
-/// If `word` is one of our options, whether the next word is its value.
-fn our_option(command: &clap::Command, word: &str, may_be_short: bool) -> Option<bool> {
-    let (name, value) = word.split_once('=').map_or((word, None), |(name, it)| (name, Some(it)));
+/// The option of `command` that `word` names, if any. The hidden ones belong to testlib, and do not count.
+fn our_option<'a>(
+    command: &'a clap::Command,
+    word: &str,
+    may_be_short: bool,
+) -> Option<&'a clap::Arg> {
+    let name = word.split_once('=').map_or(word, |(name, _value)| name);
     let is_named = |option: &&clap::Arg| match name.strip_prefix("--") {
         Some(long) => option.get_long() == Some(long),
         None => may_be_short && option.get_short().is_some_and(|short| name == format!("-{short}")),
     };
-    let option = command.get_arguments().filter(|option| !option.is_hide_set()).find(is_named);
-    let takes_value = option.map(|option| value.is_none() && option.get_action().takes_values());
-    takes_value.or((word == "--help").then_some(false))
+    command.get_arguments().filter(|option| !option.is_hide_set()).find(is_named)
 }
 
 /// A missing `*.in` is taken for an input too, so that a slip in its name is an error.

@@ -97,29 +97,38 @@ impl ValidatorFlags {
 
     /// Writes what was asked for about `inputs`, which are valid and hold `text`.
     pub fn write(&self, problem: &Problem, inputs: &[PathBuf], text: &[u8]) -> Result<()> {
-        let (boards, end) = match problem.holds_one_case() {
-            true => (vec![text], &[][..]),
-            false => (boards(text), END_OF_INPUT),
-        };
-        let case = self.case.and_then(|number| boards.get(number.get() - 1));
-        let case_file = self.case_file.as_deref().unwrap_or(Path::new("stdout"));
-        let wanted = [
-            self.overview_file.as_deref().map(|path| (path, Vec::new())),
-            self.markup_file.as_deref().map(|path| (path, markup(&boards, end))),
-            case.map(|board| (case_file, [board, end].concat())),
-        ];
-        let mut files = Vec::new();
+        let boards = if problem.holds_one_case() { vec![text] } else { boards(text) };
+        let end = if problem.holds_one_case() { &[] } else { END_OF_INPUT };
+        // Each is a path and its bytes.
+        let mut wanted = Vec::new();
+        if let Some(path) = &self.overview_file {
+            wanted.push((path.as_path(), Vec::new()));
+        }
+        if let Some(path) = &self.markup_file {
+            wanted.push((path.as_path(), markup(&boards, end)));
+        }
+        if let Some(number) = self.case
+            && let Some(board) = boards.get(number.get() - 1)
+        {
+            let path = self.case_file.as_deref().unwrap_or(Path::new("stdout"));
+            wanted.push((path, [board, end].concat()));
+        }
+
+        // To testlib, these two names are the streams.
         let (streams, named): (Vec<_>, Vec<_>) =
-            wanted.iter().flatten().partition(|(path, _)| *path == "stdout" || *path == "stderr");
+            wanted.iter().partition(|(path, _)| *path == "stdout" || *path == "stderr");
         let inputs = Vec::from_iter(inputs.iter().map(PathBuf::as_path));
-        file::refuse_clashes(&inputs, &Vec::from_iter(named.iter().map(|(path, _)| *path)))?;
+        let outputs = Vec::from_iter(named.iter().map(|(path, _)| *path));
+        file::refuse_clashes(&inputs, &outputs)?;
+        let mut files = Vec::new();
         for (path, bytes) in named {
             files.push(OutputFile::holding(path, bytes)?);
         }
         for (name, bytes) in streams {
-            match *name == "stdout" {
-                true => std::io::stdout().write_all(bytes)?,
-                false => std::io::stderr().write_all(bytes)?,
+            if *name == "stdout" {
+                std::io::stdout().write_all(bytes)?;
+            } else {
+                std::io::stderr().write_all(bytes)?;
             }
         }
         std::io::stdout().flush()?;
@@ -129,12 +138,19 @@ impl ValidatorFlags {
 
 /// The text of each board of a valid input, with its pairs.
 fn boards(text: &[u8]) -> Vec<&[u8]> {
+    let mut boards = Vec::new();
+    let mut start = 0;
     // No other line of a valid input ends like this one, since coordinates count from 1.
-    let ends = memchr::memmem::find_iter(text, END_OF_PAIRS).map(|at| at + END_OF_PAIRS.len());
-    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end])).collect()
+    for last_line in memchr::memmem::find_iter(text, END_OF_PAIRS) {
+        let end = last_line + END_OF_PAIRS.len();
+        boards.push(&text[start..end]);
+        start = end;
+    }
+    boards
 }
 
-/// A valid input holds neither `!` nor `\`, which the markup would have to escape.
+/// testlib's markup: its header, and then the input with a tag before each test case. A valid input
+/// holds neither `!` nor `\`, which the markup would have to escape.
 fn markup(boards: &[&[u8]], end: &[u8]) -> Vec<u8> {
     let mut markup = b"MU\xf3\x01".to_vec();
     for (board, number) in boards.iter().zip(1..) {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::console::{note, print};
+use super::console::{note, print, print_coloured};
 use super::problem::ProblemFlag;
 use super::progress::spinner;
 use super::seed::new_seed;
@@ -84,7 +84,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let dir = args.dir.clone().unwrap_or_default();
     std::fs::create_dir_all(&dir).with_context(|| format!("cannot create {}", dir.display()))?;
     let source = args.subject.source()?;
-    let Some((submission, _builder)) = args.subject.build()? else {
+    let Some((submission, _builder)) = args.subject.build_for(args.problem.get())? else {
         return Ok(ExitCode::FAILURE);
     };
     let threads = args.threads.count();
@@ -206,7 +206,7 @@ impl Stress<'_> {
         if !is_verdict_final {
             print_headline(judgement.verdict)?;
         }
-        print(report::failure(self.problem, limits, &shrunk, hint, misprinted.as_ref()))?;
+        print_coloured(report::failure(self.problem, limits, &shrunk, hint, misprinted.as_ref()))?;
         let saved = save::save(&shrunk.smallest, &self.dir, self.input)?;
         print(report::directions(self.problem, &self.submission.program, self.source, &saved))?;
         Ok(ExitCode::FAILURE)

@@ -12,6 +12,7 @@ use crate::toolkit::judge::comparison::{Comparison, WrongPair};
 use crate::toolkit::judge::hint::Hint;
 use crate::toolkit::judge::submission::Judgement;
 use crate::toolkit::judge::verdict::Verdict;
+use crate::toolkit::output::report::figures::printable_lines;
 use crate::toolkit::output::wording::counted;
 use crate::toolkit::stress::campaign::Unsettled;
 use crate::toolkit::stress::coverage::{Coverage, Uncounted};
@@ -187,14 +188,15 @@ fn symptom(limits: &Limits, Judgement { verdict, run, comparison }: &Judgement) 
 }
 
 fn standard_error(stderr: &Stderr) -> String {
-    // The program's text must not steer the terminal.
-    let shown = |line: &String| {
-        format!("  | {}\n", line.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}"))
-    };
-    match &stderr.lines[..] {
-        [] => String::new(),
-        lines => format!("Its standard error:\n{}", String::from_iter(lines.iter().map(shown))),
+    if stderr.lines.is_empty() {
+        return String::new();
     }
+    let mut text = String::from("Its standard error:\n");
+    for line in &stderr.lines {
+        // This is printed beside a drawing in colour, so nothing else escapes it.
+        text += &format!("  | {}\n", printable_lines(line));
+    }
+    text
 }
 
 /// Where the failure was saved, and how to see it again. A program that was built from `source` is

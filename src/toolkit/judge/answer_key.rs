@@ -13,9 +13,8 @@ use crate::toolkit::output::Printer;
 use crate::toolkit::system::file::cannot_write;
 use crate::toolkit::system::process::{Content, Scratch};
 
-/// A file that every run can read from its start: `path`, or a plain copy if that is a pipe or
-/// compressed.
-/// Either way, the source has the name that the user knows.
+/// Returns a file that every run can read from its start, and a source to read it from. The file is
+/// `path`, or a plain copy if that is a pipe or compressed. The source has the name that the user knows.
 pub(crate) fn rereadable(
     problem: &Problem,
     path: &Path,
@@ -25,8 +24,8 @@ pub(crate) fn rereadable(
         return Ok((path.into(), Source::open(path)?));
     }
     let copy = scratch.file();
-    let (name, _) =
-        checked_copy(problem, path, File::create(&copy).with_context(|| cannot_write(&copy))?)?;
+    let file = File::create(&copy).with_context(|| cannot_write(&copy))?;
+    let (name, _) = checked_copy(problem, path, file)?;
     let source = Source::from_reader(&name, Content::File(&copy).to_file()?);
     Ok((copy, source))
 }

@@ -20,6 +20,7 @@ pub(crate) struct Output {
     pub word_rules: Option<WordRules>,
 }
 
+/// What checking one output found.
 pub(crate) struct Checked {
     pub name: String,
     pub comparison: Comparison,
@@ -27,6 +28,7 @@ pub(crate) struct Checked {
     pub exhibit: Option<(Board, Pair)>,
 }
 
+/// An output that has been compared up to some point.
 struct Checking {
     name: String,
     comparer: Comparer<Box<dyn BufRead + Send>>,
@@ -51,22 +53,26 @@ pub(crate) fn check(
         progress(solved.input_bytes());
         checks.iter_mut().try_for_each(|check| check.advance(solved, printed.answers()))
     })?;
-    let finish = |Checking { name, comparer, exhibit }| {
+    let mut checked = Vec::new();
+    for Checking { name, comparer, exhibit } in checks {
         let comparison = comparer.finish().with_context(|| format!("cannot read {name}"))?;
-        Ok(Checked { name, comparison, exhibit })
-    };
-    Ok((checks.into_iter().map(finish).collect::<Result<_>>()?, summary.warnings))
+        checked.push(Checked { name, comparison, exhibit });
+    }
+    Ok((checked, summary.warnings))
 }
 
 impl Checking {
+    /// Compares the output with the next `answers`, which are those of `solved`.
     fn advance(&mut self, solved: Solved, answers: &[u8]) -> Result<()> {
         self.comparer.expect(answers).with_context(|| format!("cannot read {}", self.name))?;
-        if let (None, Some(wrong)) = (&self.exhibit, &self.comparer.so_far().first_wrong_pair) {
-            let part =
-                solved.parts().map(|solved| solved.part).find(|part| part.board == wrong.board);
-            self.exhibit = part.map(|part| {
-                (part.grid.to_board(), part.pairs[(wrong.pair - part.first_pair) as usize])
-            });
+        // The board of the first wrong pair is kept now, since the input is not read again.
+        if self.exhibit.is_none()
+            && let Some(wrong) = &self.comparer.so_far().first_wrong_pair
+            && let Some(part) =
+                solved.parts().map(|solved| solved.part).find(|part| part.board == wrong.board)
+        {
+            let pair = part.pairs[(wrong.pair - part.first_pair) as usize];
+            self.exhibit = Some((part.grid_for(pair).to_board(), pair));
         }
         Ok(())
     }

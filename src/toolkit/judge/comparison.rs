@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::printed::Line;
+use super::line::Line;
 use super::verdict::Verdict;
 use crate::problem::Reply;
 
@@ -14,9 +14,9 @@ pub(crate) struct Comparison {
     /// The pairs whose answer is wrong, unreadable or missing.
     pub wrong_pairs: u64,
     pub first_wrong_pair: Option<WrongPair>,
-    /// The first line whose bytes differ.
+    /// The first line whose bytes differ. Without a mistake, that is a presentation error.
     pub first_difference: Option<Difference>,
-    /// The first line that differs in more than presentation.
+    /// The first line that differs in more than spacing and letter case, which is a wrong answer.
     pub first_mistake: Option<Difference>,
     /// The output was far longer than the right text, and its rest was left unread.
     pub is_overlong: bool,
@@ -32,6 +32,7 @@ pub(crate) struct WrongPair {
     pub given: Option<Reply>,
 }
 
+/// A line of the output, and the line of the right text that should stand there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Difference {
     /// The line of the program's output, from 1.

@@ -5,28 +5,38 @@
 use std::io::{self, BufRead};
 
 use super::comparison::{Comparison, Difference, WrongPair};
-use super::printed::Line;
+use super::line::Line;
 use super::words::{WordRules, is_space};
 use crate::problem::Reply;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// The words of `output`, each with the number of its line and that line.
-fn words(output: &[u8]) -> impl Iterator<Item = (&[u8], u64, &[u8])> {
+/// A word of an output, and where it stands.
+#[derive(Clone, Copy)]
+struct Word<'a> {
+    text: &'a [u8],
+    line: &'a [u8],
+    line_number: u64,
+}
+
+fn words(output: &[u8]) -> impl Iterator<Item = Word<'_>> {
     let output = output.strip_prefix(BYTE_ORDER_MARK).unwrap_or(output);
-    output.split_inclusive(|&byte| byte == b'\n').zip(1..).flat_map(|(line, number)| {
-        let words = line.split(|&byte| is_space(byte)).filter(|word| !word.is_empty());
-        words.map(move |word| (word, number, line))
+    output.split_inclusive(|&byte| byte == b'\n').zip(1..).flat_map(|(line, line_number)| {
+        let texts = line.split(|&byte| is_space(byte)).filter(|text| !text.is_empty());
+        texts.map(move |text| Word { text, line, line_number })
     })
 }
 
 /// What an output says, if it is one word that can be read.
 pub(super) fn reply(output: &[u8]) -> Option<Reply> {
     let mut words = words(output);
-    Reply::of_word(words.next()?.0).filter(|_| words.next().is_none())
+    match (words.next(), words.next()) {
+        (Some(word), None) => Reply::of_word(word.text),
+        _ => None,
+    }
 }
 
-/// `right` is the word and its line end. With `rules` there is no presentation error.
+/// `right` is the word and its line end. Under `rules` there is no presentation error.
 pub(super) fn compare(
     mut output: impl BufRead,
     right: &[u8],
@@ -34,43 +44,44 @@ pub(super) fn compare(
 ) -> io::Result<Comparison> {
     let mut text = Vec::new();
     output.read_to_end(&mut text)?;
-    let (right_word, mut words) = (right.trim_ascii(), words(&text));
-    let (word, number, line) = words.next().unwrap_or((&[], 1, &[]));
-    let difference = |line: u64, expected: &[u8], found: &[u8]| {
-        Some(Difference { line, board: 1, expected: Line::of(expected), found: Line::of(found) })
-    };
+    let right_word = right.trim_ascii();
+    let mut words = words(&text);
+    let first = words.next().unwrap_or(Word { text: &[], line: &[], line_number: 1 });
     let mut result = Comparison { boards: 1, pairs: 1, ..Comparison::default() };
-    if !word.eq_ignore_ascii_case(right_word) {
-        let wrong = WrongPair {
-            board: 1,
-            pair: 1,
-            right: Reply::of_word(right_word).expect("our own word"),
-            given: reply(&text),
-        };
-        (result.wrong_pairs, result.first_wrong_pair) = (1, Some(wrong));
-        result.first_mistake = difference(number, right, line);
-    } else if let Some((_, extra_number, extra_line)) = words.next() {
-        let expected = if extra_number == number { right } else { &[] };
-        result.first_mistake = difference(extra_number, expected, extra_line);
-    } else {
-        let has_mark = text.starts_with(BYTE_ORDER_MARK);
-        let shown = if has_mark { &text } else { line };
-        let is_wrong = |WordRules { case_sensitive, space_sensitive }| {
-            has_mark
-                || case_sensitive && word != right_word
-                || space_sensitive && !text.eq_ignore_ascii_case(right)
-        };
-        match rules {
-            Some(rules) if is_wrong(rules) => {
-                result.first_mistake = difference(number, right, shown)
-            }
-            None if has_mark || word != right_word => {
-                result.first_difference = difference(number, right, shown);
-            }
-            _ => {}
+
+    if !first.text.eq_ignore_ascii_case(right_word) {
+        let right_reply = Reply::of_word(right_word).expect("our own word");
+        result.wrong_pairs = 1;
+        result.first_wrong_pair =
+            Some(WrongPair { board: 1, pair: 1, right: right_reply, given: reply(&text) });
+        result.first_mistake = Some(difference(first.line_number, right, first.line));
+        return Ok(result);
+    }
+    if let Some(extra) = words.next() {
+        let expected = if extra.line_number == first.line_number { right } else { &[] };
+        result.first_mistake = Some(difference(extra.line_number, expected, extra.line));
+        return Ok(result);
+    }
+
+    // The word is right, and only its presentation may differ.
+    let has_mark = text.starts_with(BYTE_ORDER_MARK);
+    let has_other_case = first.text != right_word;
+    let has_other_spacing = !text.eq_ignore_ascii_case(right);
+    let shown = difference(first.line_number, right, if has_mark { &text } else { first.line });
+    match rules {
+        None => result.first_difference = (has_mark || has_other_case).then_some(shown),
+        Some(rules) => {
+            let breaks_a_rule = has_mark
+                || (has_other_case && rules.case_sensitive)
+                || (has_other_spacing && rules.space_sensitive);
+            result.first_mistake = breaks_a_rule.then_some(shown);
         }
     }
     Ok(result)
+}
+
+fn difference(line: u64, expected: &[u8], found: &[u8]) -> Difference {
+    Difference { line, board: 1, expected: Line::of(expected), found: Line::of(found) }
 }
 
 #[cfg(test)]

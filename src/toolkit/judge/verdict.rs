@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// It displays, and is stored, as the code that judges use.
+/// A verdict is displayed and stored as the code that judges use, such as `WA`.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
 )]
@@ -27,12 +27,14 @@ pub(crate) enum Verdict {
 
 impl Verdict {
     pub fn code(self) -> &'static str {
-        self.names().0
+        let (code, _) = self.names();
+        code
     }
 
     /// The verdict in words, in lower case.
     pub fn meaning(self) -> &'static str {
-        self.names().1
+        let (_, meaning) = self.names();
+        meaning
     }
 
     /// Of several verdicts, one with the highest severity is reported. A presentation error

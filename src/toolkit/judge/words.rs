@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use super::printed::Line;
+use super::line::Line;
 
 /// By default, neither letter case nor the kind and amount of white space matters.
 #[derive(Clone, Copy, Default)]
@@ -12,10 +12,11 @@ pub(crate) struct WordRules {
 }
 
 impl WordRules {
-    /// Reads `output` for as long as it agrees with one `right` line, and tells whether it did
-    /// to the end of that line. An empty line stands for the end of the text.
+    /// Reads `output` for as long as it agrees with one `right` line, and returns whether it agreed
+    /// with the whole line. An empty `right` stands for the end of the text.
     ///
-    /// `found` becomes what was read from the first word on, and `lines` counts the line ends passed.
+    /// For a message, `found` is set to what was read from the first word on, and the line ends that
+    /// were passed are added to `lines`.
     pub(super) fn read_matching(
         self,
         right: &[u8],
@@ -25,7 +26,7 @@ impl WordRules {
     ) -> io::Result<bool> {
         let mut reader = ByteReader { output, found, lines };
         if !self.space_sensitive {
-            while reader.take_if(is_space)? {}
+            reader.skip_spaces()?;
         }
         reader.found.clear();
         if right.is_empty() {
@@ -35,19 +36,25 @@ impl WordRules {
             return self.take_text(right, &mut reader);
         }
         for word in right.split(|&byte| is_space(byte)).filter(|word| !word.is_empty()) {
-            while reader.take_if(is_space)? {}
-            if !self.take_text(word, &mut reader)? || !reader.peek()?.is_none_or(is_space) {
+            reader.skip_spaces()?;
+            let is_whole_word =
+                self.take_text(word, &mut reader)? && reader.peek()?.is_none_or(is_space);
+            if !is_whole_word {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
+    /// Reads on for as long as the output has `text`, and returns whether it has all of it.
     fn take_text(self, text: &[u8], reader: &mut ByteReader<impl BufRead>) -> io::Result<bool> {
         for wanted in text {
-            let is_wanted = |byte: u8| match self.case_sensitive {
-                true => byte == *wanted,
-                false => byte.eq_ignore_ascii_case(wanted),
+            let is_wanted = |byte: u8| {
+                if self.case_sensitive {
+                    byte == *wanted
+                } else {
+                    byte.eq_ignore_ascii_case(wanted)
+                }
             };
             if !reader.take_if(is_wanted)? {
                 return Ok(false);
@@ -69,6 +76,12 @@ impl<R: BufRead> ByteReader<'_, R> {
         Ok(self.output.fill_buf()?.first().copied())
     }
 
+    fn skip_spaces(&mut self) -> io::Result<()> {
+        while self.take_if(is_space)? {}
+        Ok(())
+    }
+
+    /// Reads the next byte if it is wanted, and returns whether it was.
     fn take_if(&mut self, is_wanted: impl Fn(u8) -> bool) -> io::Result<bool> {
         let Some(byte) = self.peek()?.filter(|&byte| is_wanted(byte)) else { return Ok(false) };
         self.output.consume(1);

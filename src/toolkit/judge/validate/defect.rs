@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::input::WarningKind;
 
+/// Each is described by its message, below.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Defect {
     ByteOrderMark,
@@ -19,7 +20,7 @@ pub(crate) enum Defect {
     CellSpelling,
     Spacing,
     LeadingZero,
-    /// In a file of one case.
+    // These two occur only in a file of one case.
     NumbersRearranged,
     RowSpelling,
     SideAbove(u16),
@@ -75,6 +76,13 @@ pub(crate) struct Finding {
     pub count: u64,
 }
 
+impl Finding {
+    /// Whether the canonical form is free of this defect.
+    pub fn is_fixable(&self) -> bool {
+        self.defect.remedy().is_some()
+    }
+}
+
 /// One finding for each kind of defect, in the order in which they were first met.
 #[derive(Default)]
 pub(super) struct Findings(pub Vec<Finding>);
@@ -95,6 +103,8 @@ impl Findings {
     }
 
     pub fn extend(&mut self, later: Self) {
-        later.0.into_iter().for_each(|found| self.add(found.defect, found.first_line, found.count));
+        for found in later.0 {
+            self.add(found.defect, found.first_line, found.count);
+        }
     }
 }

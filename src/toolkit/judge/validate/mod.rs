@@ -1,8 +1,9 @@
 //! Holding an input to the judge's exact format.
 //!
 //! The parser says what an input means, and refuses or warns as it does for any command. Each
-//! batch of boards is then written out again in canonical form. That is nearly always its own
-//! text, and only a batch that differs is examined line by line for its spelling.
+//! batch of boards is then written out again in the exact format, which is its *canonical* form.
+//! That is nearly always the batch's own text, and only a batch that differs is examined line by
+//! line, in `spelling.rs`. Read `defect.rs` first, for what can be found.
 
 mod defect;
 mod one_case;
@@ -40,25 +41,27 @@ impl Validation {
         self.findings.is_empty() && self.refusal.is_none()
     }
 
-    /// Gathers what was found in the spelling, by the parser and in the encoding.
+    /// Sets the findings, from those in the spelling, the parser's warnings and the file's encoding.
     fn conclude(&mut self, spelling: Findings, warnings: &Warnings, mark: Option<&ByteOrderMark>) {
-        let findings = &mut self.findings;
-        findings.extend(spelling.0);
-        findings.extend(warnings.iter().map(|warning| Finding {
-            defect: Defect::Warned(warning.kind),
-            first_line: warning.first_line,
-            count: warning.count,
-        }));
-        // An input without a header is refused at its first title, but only once all of it has been read.
-        findings.retain(|found| {
-            self.refusal.as_ref().is_none_or(|fault| found.first_line < fault.line)
-        });
-        let encoding = mark.map(|mark| match mark {
-            ByteOrderMark::Utf8 => Defect::ByteOrderMark,
-            ByteOrderMark::Utf16 => Defect::Utf16,
-        });
-        findings.splice(..0, encoding.map(|defect| Finding { defect, first_line: 1, count: 1 }));
+        let mut findings = spelling.0;
+        for warning in warnings.iter() {
+            let defect = Defect::Warned(warning.kind);
+            findings.push(Finding { defect, first_line: warning.first_line, count: warning.count });
+        }
+        // An input without a header is refused at its first line, but only once all of it has been
+        // read. What was found on the way does not count.
+        if let Some(refusal) = &self.refusal {
+            findings.retain(|found| found.first_line < refusal.line);
+        }
+        if let Some(mark) = mark {
+            let defect = match mark {
+                ByteOrderMark::Utf8 => Defect::ByteOrderMark,
+                ByteOrderMark::Utf16 => Defect::Utf16,
+            };
+            findings.insert(0, Finding { defect, first_line: 1, count: 1 });
+        }
         findings.sort_by_key(|finding| finding.first_line);
+        self.findings = findings;
     }
 }
 
@@ -82,11 +85,13 @@ pub(crate) fn validate(
         );
     }
     let (validation, text) = one_case::validate(problem, source, max_side)?;
-    canonical.map_or(Ok(()), |canonical| canonical.write_all(&text))?;
+    if let Some(canonical) = canonical {
+        canonical.write_all(&text)?;
+    }
     Ok(validation)
 }
 
-/// In one parallel pass.
+/// Examines the batches in parallel, and gathers their findings in order.
 fn validate_judge_text(
     input: JudgeInput,
     max_side: u16,
@@ -94,9 +99,11 @@ fn validate_judge_text(
     mut canonical: Option<&mut (dyn Write + Send)>,
     mut progress: impl FnMut(u64) + Send,
 ) -> Result<Validation> {
-    let (mark, keeps_text) = (input.byte_order_mark(), canonical.is_some());
-    let (mut validation, mut spelling, mut warnings) =
-        (Validation::default(), Findings::default(), Warnings::default());
+    let mark = input.byte_order_mark();
+    let keeps_text = canonical.is_some();
+    let mut validation = Validation::default();
+    let mut spelling = Findings::default();
+    let mut warnings = Warnings::default();
     let archive = input.archive();
     let (chunks, mut batches) = input.stages(false);
     let ended = pipeline::run(
@@ -115,18 +122,24 @@ fn validate_judge_text(
             spelling.extend(examined.spelling);
             warnings.extend(&examined.warnings);
             progress(examined.bytes);
-            canonical.as_mut().map_or(Ok(()), |canonical| canonical.write_all(&text))?;
+            if let Some(canonical) = &mut canonical {
+                canonical.write_all(&text)?;
+            }
             Ok(examined.outcome.map_err(|error| archive.explain(error))?)
         },
     );
-    match ended.map_err(|error| error.downcast()) {
+    match ended {
         Ok(_) => {
             archive.confirm()?;
-            canonical.map_or(Ok(()), |canonical| canonical.write_all(END_OF_INPUT))?;
+            if let Some(canonical) = canonical {
+                canonical.write_all(END_OF_INPUT)?;
+            }
         }
-        Err(Ok(InputError::Refused(fault))) => validation.refusal = Some(fault),
-        Err(Ok(error)) => return Err(error.into()),
-        Err(Err(error)) => return Err(error),
+        // A line that the parser refuses is a verdict on the input. Anything else is an error.
+        Err(error) => match error.downcast::<InputError>()? {
+            InputError::Refused(fault) => validation.refusal = Some(fault),
+            other => return Err(other.into()),
+        },
     }
 
     validation.conclude(spelling, &warnings, mark.get());
@@ -140,6 +153,7 @@ struct Examined {
     bytes: u64,
     spelling: Findings,
     warnings: Warnings,
+    /// An error if the parser refused a line.
     outcome: Result<(), InputError>,
 }
 
@@ -147,10 +161,12 @@ impl Examined {
     /// Leaves the batch's canonical form in `text`.
     fn new(batch: &JudgeBatch, max_side: u16, text: &mut Vec<u8>) -> Self {
         let mut span = batch.boards().span(0..batch.boards().part_count());
-        let (audit, mut warnings) = (batch.audit(&mut span), Warnings::default());
+        let audit = batch.audit(&mut span);
+        let mut warnings = Warnings::default();
         let outcome = batch.report(audit, &mut warnings).and(batch.conclude(&mut warnings));
 
-        let (mut boards, mut longest_side) = (0, 0);
+        let mut boards = 0;
+        let mut longest_side = 0;
         text.clear();
         for part in span.parts.map(|index| batch.boards().part_within(index, &span.pairs)) {
             if part.opens {
@@ -163,13 +179,15 @@ impl Examined {
                 text.extend_from_slice(END_OF_PAIRS);
             }
         }
+        // The file's last batch also holds the line that ends the input.
         let is_canonical = matches!(batch.text().strip_prefix(&text[..]), Some(b"" | END_OF_INPUT));
         let spelling = match &outcome {
             _ if is_canonical && longest_side <= max_side.into() => Findings::default(),
             Err(InputError::Refused(fault)) => spelling::examine(batch, fault.line, max_side),
             _ => spelling::examine(batch, u64::MAX, max_side),
         };
-        let (pairs, bytes) = (span.pairs.len() as u64, batch.input_bytes() as u64);
+        let pairs = span.pairs.len() as u64;
+        let bytes = batch.input_bytes() as u64;
         Self { boards, pairs, bytes, spelling, warnings, outcome }
     }
 }

@@ -1,4 +1,6 @@
-//! How lines are spelt. The parser has already read them, so none here can be malformed.
+//! Finding the defects in how lines are written, such as odd spacing or a short row.
+//!
+//! The parser has already read these lines, so none of them can be malformed.
 
 use super::defect::{Defect, Findings};
 use crate::input::judge::tolerant::{self, Numbers};
@@ -11,8 +13,8 @@ pub(super) fn examine(batch: &JudgeBatch, stop: u64, max_side: u16) -> Findings 
     let lines = batch.text().split_inclusive(|&byte| byte == b'\n');
     for (number, line) in (batch.lines_before + 1..stop).zip(lines) {
         let without_feed = line.strip_suffix(b"\n");
-        let ended = without_feed.unwrap_or(line);
-        let bare = tolerant::strip_return(ended);
+        let with_return = without_feed.unwrap_or(line);
+        let bare = tolerant::strip_return(with_return);
         // Text after `0 0` is one defect, however it is spelt.
         if spelling.due == Due::Nothing && tolerant::numbers(bare) != Some(Numbers::Blank) {
             break;
@@ -24,15 +26,18 @@ pub(super) fn examine(batch: &JudgeBatch, stop: u64, max_side: u16) -> Findings 
             break;
         }
         spelling.check_line(bare);
-        spelling.note_if(bare.len() < ended.len(), Defect::CarriageReturn);
+        spelling.note_if(bare.len() < with_return.len(), Defect::CarriageReturn);
         spelling.note_if(without_feed.is_none(), Defect::NoFinalLineEnd);
     }
     spelling.findings
 }
 
+/// Follows the structure of judge text, line by line.
 struct Spelling {
     max_side: u16,
+    /// The kind of line that comes next.
     due: Due,
+    /// The number of the present line.
     line: u64,
     findings: Findings,
 }
@@ -66,12 +71,13 @@ impl Spelling {
     }
 
     fn check_row(&mut self, row: &[u8], width: usize) {
-        // Without an early exit, so that it is vectorised.
+        // This is `all` without its early exit, so that the compiler can use vector instructions.
         let is_plain =
             row.iter().fold(true, |plain, &byte| plain & ((byte == b'X') | (byte == b' ')));
-        let cells = match is_plain {
-            true => row.len(),
-            false => tolerant::row(row, width, &mut vec![0; width.div_ceil(64)]).unwrap_or(width),
+        let cells = if is_plain {
+            row.len()
+        } else {
+            tolerant::row(row, width, &mut vec![0; width.div_ceil(64)]).unwrap_or(width)
         };
         self.note_if(!is_plain, Defect::CellSpelling);
         self.note_if(cells < width, Defect::ShortRow);
@@ -84,6 +90,7 @@ impl Spelling {
     }
 }
 
+/// Notes the byte-order marks and DOS end-of-file marks that joining files leaves in a line.
 pub(super) fn check_marks(line: &[u8], number: u64, findings: &mut Findings) {
     if tolerant::strip_file_marks(line).len() < line.len() {
         let text = String::from_utf8_lossy(line);
@@ -92,17 +99,24 @@ pub(super) fn check_marks(line: &[u8], number: u64, findings: &mut Findings) {
     }
 }
 
+/// Notes the defects of a line that holds only numbers.
 pub(super) fn check_numbers(line: &[u8], number: u64, findings: &mut Findings) {
-    let (mut has_odd_gap, mut has_leading_zero, mut rest) = (false, false, line);
+    let mut has_odd_gap = false;
+    let mut has_leading_zero = false;
+    let mut rest = line;
+    // Each pass takes a gap, which may be empty, and the number after it.
     while !rest.is_empty() {
-        let digits = tolerant::skip_separators(rest);
-        let gap = &rest[..rest.len() - digits.len()];
-        let is_between_numbers = rest.len() < line.len() && !digits.is_empty();
-        has_odd_gap |= if is_between_numbers { gap != b" " } else { !gap.is_empty() };
-        let Some((first, after)) = tolerant::split_digit(digits) else { break };
-        rest = after;
-        while let Some((_, after)) = tolerant::split_digit(rest) {
-            (has_leading_zero, rest) = (has_leading_zero | (first == 0), after);
+        let after_gap = tolerant::skip_separators(rest);
+        let gap = &rest[..rest.len() - after_gap.len()];
+        let is_between_numbers = rest.len() < line.len() && !after_gap.is_empty();
+        let right_gap: &[u8] = if is_between_numbers { b" " } else { b"" };
+        has_odd_gap |= gap != right_gap;
+
+        let Some((first_digit, after_digit)) = tolerant::split_digit(after_gap) else { break };
+        rest = after_digit;
+        while let Some((_, after_digit)) = tolerant::split_digit(rest) {
+            has_leading_zero |= first_digit == 0;
+            rest = after_digit;
         }
     }
     // Of the characters that the parser takes here, the only other one past ASCII is the no-break space.

@@ -9,7 +9,8 @@ const CLEAN: &str =
     "4 3\nX  X\n  X \nX  X\n1 1 4 3\n1 1 4 1\n0 0 0 0\n3 2\n   \nX X\n1 2 3 2\n0 0 0 0\n0 0\n";
 
 fn examined_in_chunks(source: Source, chunk_bytes: usize, threads: usize) -> (Validation, Vec<u8>) {
-    let (input, mut canonical) = (JudgeInput::new(source).in_chunks_of(chunk_bytes), Vec::new());
+    let input = JudgeInput::new(source).in_chunks_of(chunk_bytes);
+    let mut canonical = Vec::new();
     let validation = validate_judge_text(input, 75, threads, Some(&mut canonical), |_| {});
     (validation.unwrap(), canonical)
 }

@@ -10,22 +10,21 @@ pub(super) fn statement(problem: &Problem, format: &CaseFormat) -> String {
         let names = Vec::from_iter(fields.iter().map(|field| format!("the {}", field.name())));
         format!("A line with {}.", names.join(", then "))
     };
-    let marks = match format.marks_ends() {
-        false => String::new(),
-        true if start == goal => {
-            format!(" The two ends are free cells, each written \\verb|{start}|.")
-        }
-        true => {
-            format!(" The start is written \\verb|{start}| and the goal \\verb|{goal}|, once each.")
-        }
+    let marks = if !format.marks_ends() {
+        String::new()
+    } else if start == goal {
+        format!(" The two ends are free cells, each written \\verb|{start}|.")
+    } else {
+        format!(" The start is written \\verb|{start}| and the goal \\verb|{goal}|, once each.")
     };
     let rows = format!(
         "A line for each row of the board, the top one first, with a character for each cell: \
          \\verb|{empty}| if it is free and \\verb|{piece}| if it is blocked.{marks}"
     );
-    let lines =
-        format.above_rows.iter().map(line).chain([rows]).chain(format.below_rows.iter().map(line));
-    let items = String::from_iter(lines.map(|line| format!("\\item {line}\n")));
+    let mut lines = Vec::from_iter(format.above_rows.iter().map(line));
+    lines.push(rows);
+    lines.extend(format.below_rows.iter().map(line));
+    let items = String::from_iter(lines.iter().map(|line| format!("\\item {line}\n")));
 
     let first = problem.conventions.number(1);
     let mut limits = format!("Each side of the board is from ${least}$ to ${most}$ cells long.");
@@ -53,23 +52,8 @@ pub(super) fn statement(problem: &Problem, format: &CaseFormat) -> String {
 /// A C++ `template` with each `@NAME@` filled in.
 pub(super) fn program(template: &str, problem: &Problem, format: &CaseFormat) -> String {
     let Symbols { empty, piece, ends } = problem.conventions.symbols;
-    let (least, most) = problem.promises.sides.clone().into_inner();
-    // The programs count from 1.
-    let (first, shift) = if problem.conventions.from_zero { (0, " + 1") } else { (1, "") };
-    let read = |field: Field, _| match field {
-        Field::Side => "std::cin >> w, h = w;".into(),
-        _ if field.is_size() || first == 1 => format!("std::cin >> {};", variable(field)),
-        _ => format!("std::cin >> {0}, {0}++;", variable(field)),
-    };
-    let check = |field: Field, after| match field {
-        Field::Side => format!("w = h = between({least}, {most}, {after});"),
-        _ if field.is_size() => format!("{} = between({least}, {most}, {after});", variable(field)),
-        _ => {
-            let side = if field.is_row() { "h" } else { "w" };
-            let last = if first == 0 { format!("{side} - 1") } else { side.into() };
-            format!("{} = between({first}, {last}, {after}){shift};", variable(field))
-        }
-    };
+    let read = |field, _| reading_code(problem, field);
+    let check = |field, after| checking_code(problem, field, after);
     let reply = match problem.conventions.wording {
         Wording::WithinTurns(turns) => {
             format!(r#"segments > 0 && segments - 1 <= {turns} ? "YES" : "NO""#)
@@ -88,18 +72,54 @@ pub(super) fn program(template: &str, problem: &Problem, format: &CaseFormat) ->
         ("@PATH_EXISTS@", problem.promises.path_exists.to_string()),
         ("@REPLY@", reply),
     ];
-    values.iter().fold(template.into(), |text, (name, value)| text.replace(name, value))
+    let mut text = template.to_owned();
+    for (name, value) in values {
+        text = text.replace(name, &value);
+    }
+    text
 }
 
-/// A line of code for each field. `statement` also gets the character that follows the number.
+/// The statement with which a submission reads `field`. Inside the programs, cells count from 1.
+fn reading_code(problem: &Problem, field: Field) -> String {
+    let variable = variable(field);
+    if matches!(field, Field::Side) {
+        "std::cin >> w, h = w;".into()
+    } else if problem.conventions.from_zero && !field.is_size() {
+        format!("std::cin >> {variable}, {variable}++;")
+    } else {
+        format!("std::cin >> {variable};")
+    }
+}
+
+/// The statement with which the validator reads `field`, and checks its range and the character `after` it.
+fn checking_code(problem: &Problem, field: Field, after: &str) -> String {
+    let variable = variable(field);
+    if field.is_size() {
+        let (least, most) = problem.promises.sides.clone().into_inner();
+        let target = if matches!(field, Field::Side) { "w = h" } else { variable };
+        return format!("{target} = between({least}, {most}, {after});");
+    }
+    let side = if field.is_row() { "h" } else { "w" };
+    if problem.conventions.from_zero {
+        format!("{variable} = between(0, {side} - 1, {after}) + 1;")
+    } else {
+        format!("{variable} = between(1, {side}, {after});")
+    }
+}
+
+/// A line of code for each field. `statement` also gets the character that follows the number, as C++.
 fn statements(lines: &[&[Field]], statement: impl Fn(Field, &'static str) -> String) -> String {
-    let fields = lines.iter().flat_map(|line| {
-        let after = |index| if index + 1 == line.len() { r"'\n'" } else { "' '" };
-        line.iter().enumerate().map(move |(index, &field)| (field, after(index)))
-    });
-    fields.map(|(field, after)| format!("    {}\n", statement(field, after))).collect()
+    let mut code = String::new();
+    for line in lines {
+        for (index, &field) in line.iter().enumerate() {
+            let after = if index + 1 == line.len() { r"'\n'" } else { "' '" };
+            code += &format!("    {}\n", statement(field, after));
+        }
+    }
+    code
 }
 
+/// What the templates call `field`.
 fn variable(field: Field) -> &'static str {
     match field {
         Field::Width | Field::Side => "w",
