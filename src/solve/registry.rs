@@ -1,6 +1,6 @@
 //! Every kernel by name, and the memory that they may take.
 
-use super::index::{Chords, Climb, Labels, ManySource, Sweep, TableByBfs};
+use super::index::{Chords, Climb, Labels, Landmarks, ManySource, Sweep, TableByBfs};
 use super::interface::{BoardContext, Budget, Cost, Method, Offer, PendingPairs, Progress, Work};
 use super::search::{Bitboard, Lockstep, Memo, OneByOne, Ray, Reference, Tiles};
 use crate::board::{Error, Position};
@@ -84,6 +84,7 @@ kernels! {
     Lockstep, lockstep: Lockstep, "lockstep", "sixteen flood fills in one vector; boards up to 14x14";
     Bitboard, bitboard: OneByOne<Bitboard>, "bitboard", "flood fill of the whole board; boards up to 126x126";
     Tiles, tiles: OneByOne<Tiles>, "tiles", "flood fill of the frontier's 16x16 tiles; large boards";
+    Landmarks, landmarks: Landmarks, "landmarks", "that fill, bounded by distances from the edges; large boards with many pairs";
     ManySource, many_source: ManySource, "many-source", "256 searches at once; hundreds of pairs a board";
     Table, table: TableByBfs, "table", "all answers in advance; far more pairs than pieces";
     Sweep, sweep: Sweep, "sweep", "that table, filled from an elimination tree; mazes";

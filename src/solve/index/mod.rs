@@ -4,11 +4,13 @@ mod bfs_cost;
 mod chords;
 mod climb;
 mod labels;
+mod landmarks;
 mod many_source;
 mod table;
 
 pub(super) use chords::Chords;
 pub(super) use climb::Climb;
 pub(super) use labels::Labels;
+pub(super) use landmarks::Landmarks;
 pub(super) use many_source::ManySource;
 pub(super) use table::{Sweep, TableByBfs};

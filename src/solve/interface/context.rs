@@ -11,7 +11,7 @@ use crate::simd::InstructionSet;
 pub(in crate::solve) const PAST_MEMORY: &str = "would pass the memory budget for indexes";
 
 /// More than the types that all the kernels together keep.
-const SLOTS: usize = 16;
+const SLOTS: usize = 20;
 
 /// What is built once for a board and shared by the workers on its slices: one value of each type.
 #[derive(Default)]

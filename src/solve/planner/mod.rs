@@ -84,12 +84,10 @@ pub(super) fn run(
 /// Lets the turn's kernel work until it stops. Returns what that cost.
 fn play(turn: &mut Turn, kernels: &mut Kernels, work: &mut Work) -> Cost {
     let at_hand = work.left();
+    let answered_before = work.answered;
     let spent_before = turn.budget.spent();
     let outcome = kernels.run(turn.kernel, work, &mut turn.budget);
-    // An index answers every pair of the slice, even those that a search has had.
-    let has_taken_all = work.left() == 0 && turn.kernel.is_index();
-    let taken = if has_taken_all { work.pairs.len() } else { at_hand - work.left() };
-    turn.answered += (taken - work.declined.len()) as f64;
+    turn.answered += (work.answered - answered_before) as f64;
     turn.at_hand = at_hand as f64;
     turn.setup += outcome.setup;
     turn.is_unable = matches!(outcome.progress, Progress::Unable(_));

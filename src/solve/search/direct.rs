@@ -49,6 +49,18 @@ pub(in crate::solve) fn direct_segments(board: Ringed, Pair { from, to }: Pair) 
     goes_round.then_some(3)
 }
 
+/// Whether one segment leads from `end` to the top, right, bottom and left sides of the ring.
+#[inline(always)]
+pub(in crate::solve) fn sides_in_sight(grid: Grid, end: Position) -> [bool; 4] {
+    let [x, y] = [end.x, end.y].map(usize::from);
+    [
+        is_column_free(grid, x, y, 0),
+        is_row_free(grid, y, x, grid.width() + 1),
+        is_column_free(grid, x, y, grid.height() + 1),
+        is_row_free(grid, y, x, 0),
+    ]
+}
+
 /// Whether row `y` is free strictly between two columns, which may be the ring's.
 #[inline(always)]
 fn is_row_free(grid: Grid, y: usize, one: usize, other: usize) -> bool {

@@ -8,14 +8,14 @@ use crate::board::{Answer, Pair};
 
 /// The answer for ends that touch or coincide.
 #[inline(always)]
-pub(super) fn touching(pair: Pair) -> Option<Answer> {
+pub(in crate::solve) fn touching(pair: Pair) -> Option<Answer> {
     let distance = pair.distance();
     (distance < 2).then_some(Answer::Segments(distance))
 }
 
 /// The answer when the sets first overlap with `levels` segments between them.
 #[inline(always)]
-pub(super) fn met(Pair { from, to }: Pair, levels: u32) -> Answer {
+pub(in crate::solve) fn met(Pair { from, to }: Pair, levels: u32) -> Answer {
     let is_straight = (levels == 2) & ((from.x == to.x) | (from.y == to.y));
     Answer::Segments(levels - u32::from(is_straight))
 }

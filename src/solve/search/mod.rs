@@ -16,14 +16,15 @@ mod tiles;
 mod trail;
 
 pub(super) use bitboard::Bitboard;
-pub(super) use direct::answer_direct_pairs;
+pub(super) use direct::{answer_direct_pairs, sides_in_sight};
+pub(super) use meeting::{met, touching};
 #[cfg(test)]
 pub(super) use direct::direct_segments;
 pub(super) use lockstep::Lockstep;
 pub(super) use memo::Memo;
-pub(super) use one_by_one::{OneByOne, Search};
+pub(super) use one_by_one::{OneByOne, Search, tile_count};
 pub(super) use ray::Ray;
 pub(crate) use ray::Reach;
 pub(super) use reference::Reference;
-pub(super) use tiles::Tiles;
+pub(super) use tiles::{Fragment, Tiles};
 pub(super) use trail::{Tracing, Trail, trace_path};

@@ -64,7 +64,7 @@ fn frontier_tiles(grid: Grid, pending: &PendingPairs) -> f64 {
     }
 }
 
-pub(super) fn tile_count(grid: Grid) -> f64 {
+pub(in crate::solve) fn tile_count(grid: Grid) -> f64 {
     ((grid.width() + 2).div_ceil(16) * (grid.height() + 2).div_ceil(16)) as f64
 }
 

@@ -55,9 +55,9 @@ struct Marks {
 
 /// Some cells of a tile.
 #[derive(Clone, Copy, Default)]
-struct Fragment {
-    cells: Lanes,
-    tile: u32,
+pub(in crate::solve) struct Fragment {
+    pub cells: Lanes,
+    pub tile: u32,
 }
 
 /// A list that is added to without a branch, since whether to add is hard to predict.
@@ -110,8 +110,8 @@ impl Search for Tiles {
     }
 
     fn set_piece(&mut self, Position { x, y }: Position, is_piece: bool) -> bool {
-        let index = (usize::from(y) / 16 + 1) * self.columns + usize::from(x) / 16;
-        let tile = &mut self.tiles[index];
+        let index = self.tile_at(x.into(), y.into());
+        let tile = &mut self.tiles[index as usize];
         let row = &mut tile.pieces.0[usize::from(y) % 16];
         *row = *row & !(1 << (x % 16)) | u16::from(is_piece) << (x % 16);
         tile.closed = [tile.pieces; 2];
@@ -136,8 +136,8 @@ impl Trail for Tiles {
 
     fn meeting(&self) -> Point {
         // Both ends reached it at their last level, so it is in either frontier.
-        let end = usize::from(self.sizes[1] < self.sizes[0]);
-        let found = self.frontiers[end].slots[..self.sizes[end]].iter().find_map(|fragment| {
+        let end = self.narrower_end();
+        let found = self.frontier(end).iter().find_map(|fragment| {
             let (tile, cells) = (fragment.tile as usize, fragment.cells.0);
             let theirs = self.tiles[tile].closed[1 - end].0;
             let (x, y) = first_cell(Lanes(std::array::from_fn(|lane| cells[lane] & theirs[lane])))?;
@@ -159,8 +159,35 @@ impl Trail for Tiles {
 }
 
 impl Tiles {
+    pub fn tile_count_with_border(grid: Grid) -> usize {
+        ((grid.width() + 2).div_ceil(16) + 1) * ((grid.height() + 2).div_ceil(16) + 2)
+    }
+
+    /// One more than the greatest number of a tile.
+    pub fn tile_count(&self) -> usize {
+        self.tiles.len()
+    }
+
+    /// The number of the tile that holds a cell of the ringed board.
     #[inline(always)]
-    fn lay<S: Simd>(&mut self, simd: S, board: Ringed) {
+    pub fn tile_at(&self, x: usize, y: usize) -> u32 {
+        ((y / 16 + 1) * self.columns + x / 16) as u32
+    }
+
+    /// The cells that the last level of `end` has reached.
+    #[inline(always)]
+    pub fn frontier(&self, end: usize) -> &[Fragment] {
+        &self.frontiers[end].slots[..self.sizes[end]]
+    }
+
+    /// The end whose frontier has fewer tiles.
+    #[inline(always)]
+    pub fn narrower_end(&self) -> usize {
+        usize::from(self.sizes[1] < self.sizes[0])
+    }
+
+    #[inline(always)]
+    pub fn lay<S: Simd>(&mut self, simd: S, board: Ringed) {
         let tile = |pieces| Tile { closed: [pieces; 2], lit: Lanes::ZERO, pieces };
         let (across, down) = (board.columns().div_ceil(16), board.rows().div_ceil(16));
         self.columns = across + 1;
@@ -201,12 +228,10 @@ impl Tiles {
                 [0, _] => 0,
                 [_, 0] => 1,
                 _ if self.tracing == Tracing::OneEnded => 0,
-                _ => usize::from(self.sizes[1] < self.sizes[0]),
+                _ => self.narrower_end(),
             };
-            let lit = self.cast_rays(simd, end, self.sizes[end]);
-            budget.spend(Operation::Tile, LEVEL_TILES + lit as f64);
             budget.levels += 1.0;
-            if self.close_level(simd, end, lit) {
+            if self.advance(simd, end, budget) {
                 return Some(met(pair, self.levels[0] + self.levels[1]));
             }
             if self.sizes[end] == 0 {
@@ -218,21 +243,63 @@ impl Tiles {
         }
     }
 
-    /// Clears the last search away, and makes each end its own frontier.
+    /// Starts a search in which each end is its own frontier.
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S, pair: Pair) {
+    pub fn start<S: Simd>(&mut self, simd: S, Pair { from, to }: Pair) {
+        let from = self.single_cell(simd, from);
+        let to = self.single_cell(simd, to);
+        self.start_from([&[from], &[to]]);
+    }
+
+    #[inline(always)]
+    fn single_cell<S: Simd>(&self, simd: S, Position { x, y }: Position) -> Fragment {
+        let cells = single_cell(simd, x.into(), y.into()).lanes();
+        Fragment { cells, tile: self.tile_at(x.into(), y.into()) }
+    }
+
+    /// Clears the last search away, and starts one with these frontiers.
+    #[inline(always)]
+    pub fn start_from(&mut self, frontiers: [&[Fragment]; 2]) {
         for &index in &self.changed.slots[..self.changed_count] {
             let tile = &mut self.tiles[index as usize];
             tile.closed = [tile.pieces; 2];
             self.marks[index as usize].is_changed = false;
         }
-        for (end, Position { x, y }) in [pair.from, pair.to].into_iter().enumerate() {
-            let (x, y) = (usize::from(x), usize::from(y));
-            let tile = ((y / 16 + 1) * self.columns + x / 16) as u32;
-            let cells = single_cell(simd, x, y).lanes();
-            self.frontiers[end].fill(0, 1).push_if(true, Fragment { cells, tile });
+        self.changed_count = 0;
+        self.levels = [0, 0];
+        for (end, seeds) in frontiers.into_iter().enumerate() {
+            self.frontiers[end].fill(0, seeds.len()).slots[..seeds.len()].copy_from_slice(seeds);
+            self.sizes[end] = seeds.len();
         }
-        (self.sizes, self.changed_count, self.levels) = ([1, 1], 0, [0, 0]);
+    }
+
+    /// Takes `end` one level further. Returns whether it has met the other end.
+    #[inline(always)]
+    pub fn advance<S: Simd>(&mut self, simd: S, end: usize, budget: &mut Budget) -> bool {
+        let lit = self.cast_rays(simd, end, self.sizes[end]);
+        budget.spend(Operation::Tile, LEVEL_TILES + lit as f64);
+        self.close_level(simd, end, lit)
+    }
+
+    /// Leaves of each fragment in the frontier of `end` the cells that `kept` returns, so that no
+    /// path turns at the others. Returns whether any cell was dropped.
+    #[inline(always)]
+    pub fn prune<S: Simd>(
+        &mut self,
+        simd: S,
+        end: usize,
+        kept: impl Fn(&Fragment) -> S::Vector,
+    ) -> bool {
+        let mut frontier = Appender { slots: &mut self.frontiers[end].slots, length: 0 };
+        let mut dropped = simd.splat(0);
+        for index in 0..self.sizes[end] {
+            let fragment = frontier.slots[index];
+            let cells = kept(&fragment);
+            dropped = dropped | (cells ^ simd.load(&fragment.cells));
+            frontier.push_if(!cells.is_zero(), Fragment { cells: cells.lanes(), ..fragment });
+        }
+        self.sizes[end] = frontier.length;
+        !dropped.is_zero()
     }
 
     /// Lights all that is one segment from the frontier of `end`, and counts the lit tiles.

@@ -1,0 +1,105 @@
+//! One landmark's flood fill of the whole board, and the level at which it reached each cell.
+
+use crate::simd::{Lanes, Simd, Vector};
+use crate::solve::interface::{Budget, Cost, Operation};
+use crate::solve::search::{Fragment, Tiles};
+
+/// The bits of a cell's level, counted from the first level in its tile.
+const BITS: usize = 8;
+/// The greatest level. The sum of two, and a little more, must fit a lane.
+const MAX_LEVEL: u16 = 30_000;
+/// What noting a fragment's level costs, as a share of reaching it.
+pub(super) const NOTING: f64 = 0.5;
+
+pub(super) struct Levels {
+    pub tiles: Vec<TileLevels>,
+    /// Per tile and bit, the cells whose level, less the tile's first, has that bit.
+    bits: Vec<[Lanes; BITS]>,
+    /// What the flood fill cost.
+    pub cost: Cost,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct TileLevels {
+    pub reached: Lanes,
+    /// The first and the last level that reached any of its cells, or zero if none did.
+    pub first: u16,
+    pub last: u16,
+}
+
+impl Levels {
+    pub const BYTES_PER_TILE: usize = size_of::<TileLevels>() + size_of::<[Lanes; BITS]>();
+
+    /// Floods the board that `search` has loaded, from `seeds`. Returns `None` if a level does not fit.
+    #[inline(always)]
+    pub fn flood<S: Simd>(
+        simd: S,
+        search: &mut Tiles,
+        seeds: &[Fragment],
+        budget: &mut Budget,
+    ) -> Option<Self> {
+        let spent_before = budget.spent();
+        let mut tiles = vec![TileLevels::default(); search.tile_count()];
+        let mut bits = vec![[Lanes::ZERO; BITS]; search.tile_count()];
+        search.start_from([seeds, &[]]);
+        for level in 1..=MAX_LEVEL {
+            search.advance(simd, 0, budget);
+            let frontier = search.frontier(0);
+            if frontier.is_empty() {
+                return Some(Self { tiles, bits, cost: budget.spent() - spent_before });
+            }
+            budget.spend(Operation::Tile, NOTING * frontier.len() as f64);
+            for fragment in frontier {
+                let cells = simd.load(&fragment.cells);
+                let tile = &mut tiles[fragment.tile as usize];
+                tile.reached = (simd.load(&tile.reached) | cells).lanes();
+                tile.first = std::hint::select_unpredictable(tile.first == 0, level, tile.first);
+                tile.last = level;
+                let offset = u8::try_from(level - tile.first).ok()?;
+                // The high bits are seldom needed, and leaving them alone spares the cache.
+                let needed = if offset < 16 { 4 } else { BITS };
+                for (bit, set) in bits[fragment.tile as usize][..needed].iter_mut().enumerate() {
+                    let if_set = simd.splat(u16::from(offset >> bit & 1).wrapping_neg());
+                    *set = (simd.load(set) | (cells & if_set)).lanes();
+                }
+            }
+        }
+        None
+    }
+
+    /// The least level among those of `cells` in `tile` that were reached, if any were.
+    #[inline(always)]
+    pub fn least<S: Simd>(&self, simd: S, tile: usize, cells: S::Vector) -> Option<u16> {
+        self.extreme::<S, false>(simd, tile, cells)
+    }
+
+    /// Likewise the greatest.
+    #[inline(always)]
+    pub fn greatest<S: Simd>(&self, simd: S, tile: usize, cells: S::Vector) -> Option<u16> {
+        self.extreme::<S, true>(simd, tile, cells)
+    }
+
+    /// From the highest bit down, keeps the cells that have the `WANTED` value there, if any have.
+    #[inline(always)]
+    fn extreme<S: Simd, const WANTED: bool>(
+        &self,
+        simd: S,
+        tile: usize,
+        cells: S::Vector,
+    ) -> Option<u16> {
+        let TileLevels { reached, first, last } = &self.tiles[tile];
+        let mut cells = cells & simd.load(reached);
+        if cells.is_zero() {
+            return None;
+        }
+        let needed = if last - first < 16 { 4 } else { BITS };
+        let mut offset = 0;
+        for set in self.bits[tile][..needed].iter().rev() {
+            let unwanted = if WANTED { cells.without(simd.load(set)) } else { cells & simd.load(set) };
+            let has_wanted = !(cells ^ unwanted).is_zero();
+            cells = cells.without(unwanted & simd.splat(u16::from(has_wanted).wrapping_neg()));
+            offset = 2 * offset + u16::from(has_wanted == WANTED);
+        }
+        Some(first + offset)
+    }
+}
