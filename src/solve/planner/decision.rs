@@ -126,10 +126,10 @@ impl Candidate {
 /// One of `candidates` is a search.
 pub(super) fn decide<const N: usize>(
     candidates: &[Option<Candidate>; N],
+    prices: &[Cost; N],
     situation: &Situation,
 ) -> Decision {
     let Situation { pending, spent, spent_on_slice, least_turn } = *situation;
-    let prices = prices(candidates, &pending);
     let cheapest = |is_wanted: &dyn Fn(usize, &Candidate) -> bool| {
         let wanted =
             (0..N).filter(|&index| candidates[index].is_some_and(|one| is_wanted(index, &one)));
@@ -185,7 +185,7 @@ pub(super) fn decide<const N: usize>(
 }
 
 /// What each would take for all the pairs, if the best of the others took those that it does not cover.
-fn prices<const N: usize>(
+pub(super) fn prices<const N: usize>(
     candidates: &[Option<Candidate>; N],
     pending: &PendingPairs,
 ) -> [Cost; N] {

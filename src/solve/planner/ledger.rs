@@ -24,8 +24,8 @@ pub(in crate::solve) struct Turn {
     pub(super) answered: f64,
     /// How many pairs were waiting when it last went to work.
     pub(super) at_hand: f64,
-    /// Whether the kernel has turned out unable to take the board.
-    pub(super) is_unable: bool,
+    /// The limit of the kernel that the board has turned out to be past, if any.
+    pub(super) limit_passed: Option<&'static str>,
     /// The board's sample, with the pairs of this turn.
     pub(super) sample: Sample,
 }
@@ -39,7 +39,7 @@ impl Turn {
             setup: 0.0,
             answered: 0.0,
             at_hand: 0.0,
-            is_unable: false,
+            limit_passed: None,
             sample: Sample::default(),
         }
     }
@@ -91,6 +91,6 @@ impl Ledger {
             account.trial_cost += budget.spent().max(budget.limit());
         }
         account.idle_since = self.spent;
-        account.is_out |= turn.is_unable;
+        account.is_out |= turn.limit_passed.is_some();
     }
 }

@@ -8,11 +8,12 @@
 mod decision;
 mod ledger;
 pub(super) mod opening;
+mod report;
 
 use super::interface::{BoardContext, Cost, Operation, PendingPairs, Progress, Work};
 use super::registry::{Kernel, Kernels};
 use super::search::{answer_direct_pairs, lockstep};
-use decision::{Candidate, Situation, decide};
+use decision::{Candidate, Situation, decide, prices};
 use ledger::Ledger;
 pub(super) use ledger::{Pairs, Turn};
 pub(super) use opening::{first_fill, is_for_lockstep};
@@ -40,6 +41,7 @@ pub(super) fn run(
     let board = work.board;
     let is_trickle = PendingPairs::is_trickle(work.pairs.len() as f64, later_pairs);
     if let Some(turn) = open_turn.take_if(|_| !is_trickle) {
+report::turn_ends(board.grid, &turn);
         Ledger::of(board, pairs).record(&turn);
     }
     let sample = match open_turn {
@@ -60,7 +62,7 @@ pub(super) fn run(
     while work.left() > 0 {
         let turn = open_turn.get_or_insert_with(|| {
             if is_first_turn {
-                Turn::new(opening::first_search(board), least_turn(board), false)
+                first_turn(work, later_pairs)
             } else {
                 next_turn(kernels, work, pairs, later_pairs, spent_on_slice)
             }
@@ -72,6 +74,7 @@ pub(super) fn run(
         if work.left() == 0 && is_trickle && pairs == Pairs::All && !turn.budget.is_used_up() {
             return;
         }
+        report::turn_ends(board.grid, turn);
         let is_only_turn = is_first_turn && work.left() == 0 && later_pairs == 0.0;
         if !is_only_turn {
             Ledger::of(board, pairs).record(turn);
@@ -90,13 +93,21 @@ fn play(turn: &mut Turn, kernels: &mut Kernels, work: &mut Work) -> Cost {
     turn.answered += (work.answered - answered_before) as f64;
     turn.at_hand = at_hand as f64;
     turn.setup += outcome.setup;
-    turn.is_unable = matches!(outcome.progress, Progress::Unable(_));
+    if let Progress::Unable(limit) = outcome.progress {
+turn.limit_passed = Some(limit);
+}
     turn.sample = work.sample;
     turn.budget.spent() - spent_before
 }
 
 fn least_turn(board: BoardContext) -> Cost {
     LEAST_TURN + LEAST_TURN_PER_CELL * board.grid.cells() as f64
+}
+
+fn first_turn(work: &Work, later_pairs: f64) -> Turn {
+    let turn = Turn::new(opening::first_search(work.board), least_turn(work.board), false);
+    report::turn_begins(work.board.grid, work.left() as f64 + later_pairs, &turn, &[]);
+    turn
 }
 
 fn next_turn(
@@ -119,8 +130,11 @@ fn next_turn(
     let candidates = candidates(kernels, board, pairs, &ledger, &pending);
     let situation =
         Situation { pending, spent: ledger.spent, spent_on_slice, least_turn: least_turn(board) };
-    let decision = decide(&candidates, &situation);
-    Turn::new(Kernel::ALL[decision.choice], decision.allowance, decision.is_trial)
+    let prices = prices(&candidates, &pending);
+    let decision = decide(&candidates, &prices, &situation);
+    let turn = Turn::new(Kernel::ALL[decision.choice], decision.allowance, decision.is_trial);
+    report::turn_begins(board.grid, pending.pairs, &turn, &prices);
+    turn
 }
 
 /// The searches, and the indexes too unless none could pay, since their offers take a pass over the board.

@@ -12,7 +12,9 @@ use crate::solve::search::{Fragment, Tiles, met, sides_in_sight, touching};
 const NO_PATH: u32 = u32::MAX / 4;
 /// What reading the levels of both ends costs, in tiles.
 pub(super) const LOOK_UP_TILES: f64 = 150.0;
-static K: std::sync::LazyLock<[u32;3]> = std::sync::LazyLock::new(|| { let v: Vec<u32> = std::env::var("K").unwrap_or("4,16,2".into()).split(',').map(|x| x.parse().unwrap()).collect(); [v[0],v[1],v[2]] });
+/// The first limit is so many segments above the lower bound, and a share of that bound more.
+const LEAST_SLACK: u32 = 4;
+const SLACK_SHARE: u32 = 16;
 
 pub(super) struct Query<'a> {
     pub board: Ringed<'a>,
@@ -88,7 +90,7 @@ impl Query<'_> {
         let to = self.bounds.goal(simd, &self.landmarks, self.search.frontier(1));
         let goals = from.zip(to).map(|(from, to)| [to, from]);
         let least = goals.map_or(0, |[to, from]| 2 + u32::from(from.least_segments_to(&to)));
-        let mut slack = K[0] + least / K[1];
+        let mut slack = LEAST_SLACK + least / SLACK_SHARE;
         loop {
             // A limit that is nearly the last possible one is not worth a search of its own.
             let limit = if least + slack * 3 / 2 < known { least + slack } else { known - 1 };
@@ -124,7 +126,7 @@ impl Query<'_> {
             if is_final {
                 return None;
             }
-            slack = (slack * K[2]).min(NO_PATH);
+            slack = (2 * slack).min(NO_PATH);
             self.take_first_levels(simd, pair, budget);
         }
     }
