@@ -155,7 +155,6 @@ impl PreparedBoard {
             instructions: self.instructions,
             grid,
             rules: self.rules,
-            is_first: true,
             store: &self.shared.store,
             memory_limit: Kernel::Auto.index_bytes(grid.cells(), u64::MAX),
         };

@@ -32,8 +32,7 @@ pub struct Solver {
     pub(super) kernel: Kernel,
     pub(super) instructions: InstructionSet,
     rules: Rules,
-    /// The identity of the first board that it had, and the last that it gave out.
-    first_identity: Option<u64>,
+    /// The last identity that it gave to a board of its own.
     last_own_identity: u64,
     /// For the boards that come one after another, and the identity of the one that it is set for.
     workspace: Box<Workspace>,
@@ -267,7 +266,6 @@ impl Solver {
             instructions: self.instructions,
             grid,
             rules: self.rules,
-            is_first: *self.first_identity.get_or_insert(shared.identity) == shared.identity,
             store: &shared.store,
             memory_limit: kernel.index_bytes(grid.cells(), most_pairs),
         };

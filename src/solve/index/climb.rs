@@ -4,13 +4,10 @@
 //! per ancestor. It wins on large mazes and large crowded boards with many pairs.
 
 use crate::board::{Answer, Pair};
-use crate::solve::graph::elimination::{
-    Elimination, Forecast, Shortcut, TreeSize, build_tree, forecast,
-};
+use crate::solve::graph::elimination::{Elimination, Shortcut, TreeSize, build_tree, forecast};
 use crate::solve::graph::{RunGraph, close_answer};
 use crate::solve::interface::{
-    BoardContext, Budget, Method, Offer, Operation, PendingPairs, Progress, Role, Work,
-    cache_slowdown,
+    BoardContext, Budget, Method, Offer, Operation, PendingPairs, Progress, Work, cache_slowdown,
 };
 
 /// What a pair costs to start, and a rank to visit, in shortcuts.
@@ -33,14 +30,11 @@ impl Method for Climb {
     const IS_INDEX: bool = true;
 
     fn offer(&self, board: BoardContext, _: &PendingPairs) -> Option<Offer> {
-        let Forecast { cost, least_trial, size } = forecast(board)?;
+        let forecast = forecast(board)?;
+        let size = forecast.size;
         let climb = RANK_EDGES * size.climbed_ranks + size.climbed_shortcuts;
         let edges = (PAIR_EDGES + CLIMBS * climb) * slowdown(size);
-        // Its trials are those of the elimination, for all the kernels that use the tree.
-        Some(Offer {
-            role: Role::UncertainIndex(least_trial),
-            ..Offer::index(cost, Operation::ClimbEdge.times(edges))
-        })
+        Some(forecast.offer(0.0, Operation::ClimbEdge.times(edges)))
     }
 
     fn prepare(&mut self, board: BoardContext, budget: &mut Budget) -> Progress {

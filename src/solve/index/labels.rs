@@ -6,7 +6,7 @@
 
 use crate::board::{Answer, Position};
 use crate::simd::{Lanes, Simd, Vector, vectorized};
-use crate::solve::graph::elimination::{Elimination, Forecast, TreeSize, build_tree, forecast};
+use crate::solve::graph::elimination::{Elimination, TreeSize, build_tree, forecast};
 use crate::solve::graph::{RunGraph, close_answer};
 use crate::solve::interface::{
     BoardContext, Budget, Method, Offer, Operation, PAST_MEMORY, PendingPairs, Progress, Work,
@@ -45,14 +45,15 @@ impl Method for Labels {
     }
 
     fn offer(&self, board: BoardContext, _: &PendingPairs) -> Option<Offer> {
-        let Forecast { cost, size, .. } = forecast(board)?;
+        let forecast = forecast(board)?;
+        let size = forecast.size;
         let labelling = match board.built::<Index>() {
             Some(_) => 0.0,
             None => board.has_room_for(bytes(size)).then(|| labelling(size))?,
         };
         let [labelling, per_pair] =
             [labelling, look_up(size)].map(|vectors| Operation::LabelVector.times(vectors));
-        Some(Offer::index(cost + labelling, per_pair))
+        Some(forecast.offer(labelling, per_pair))
     }
 
     fn prepare(&mut self, board: BoardContext, budget: &mut Budget) -> Progress {

@@ -44,10 +44,6 @@ impl Budget {
         self.spent
     }
 
-    pub fn limit(&self) -> Cost {
-        self.limit
-    }
-
     #[inline(always)]
     pub fn left(&self) -> Cost {
         self.limit - self.spent

@@ -32,8 +32,6 @@ pub(in crate::solve) struct BoardContext<'a> {
     pub instructions: InstructionSet,
     pub grid: Grid<'a>,
     pub rules: Rules,
-    /// Whether it is this worker's first, so that no earlier board has left memory to reuse.
-    pub is_first: bool,
     pub store: &'a Store,
     /// The memory budget for all of its indexes together.
     pub memory_limit: usize,

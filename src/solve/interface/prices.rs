@@ -27,6 +27,8 @@ macro_rules! operations {
 
 // `scripts/compare --refit` measures these prices, and rewrites them.
 operations! {
+    /// `bitboard`, `tiles` and `ray`: taking up one pair, and handing its answer in.
+    SearchPair = 35.0,
     /// `lockstep`: one row of sixteen searches, for one level.
     LockstepRow = 2.2,
     /// `bitboard`: one vector of the board, for one level.
@@ -59,14 +61,6 @@ operations! {
     ChordEdge = 1.6,
     /// `chords`: comparing sixteen lanes of two labels.
     ChordRow = 10.0,
-}
-
-/// What the system takes to map a page of 4 KiB when it is first written.
-const PAGE_FAULT: Cost = 2400.0;
-
-/// Of writing so many bytes that the process has not used before. The prices above leave it out.
-pub(in crate::solve) fn first_touch(bytes: usize) -> Cost {
-    PAGE_FAULT * bytes as f64 / 4096.0
 }
 
 /// What a core's own cache holds, roughly, and how much slower work is once it has wholly left it.

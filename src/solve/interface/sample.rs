@@ -30,10 +30,6 @@ impl Sample {
         self.unfinished_levels = self.unfinished_levels.max(levels);
     }
 
-    pub fn unfinished_levels(&self) -> f64 {
-        self.unfinished_levels
-    }
-
     /// Makes it count as at most so many pairs, so that later ones can soon outweigh it.
     pub fn fade_to(&mut self, pairs: f64) {
         let kept = pairs / self.pairs.max(pairs);

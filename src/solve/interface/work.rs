@@ -36,7 +36,19 @@ impl<'a> Work<'a> {
         meter: &'a mut Meter,
     ) -> Self {
         let (sample, declined, left) = (Sample::default(), Vec::new(), pairs.len());
-        Self { board, pairs, answers, meter, sample, declined, answered: 0, next: 0, stride: 1, left, early: 0 }
+        Self {
+            board,
+            pairs,
+            answers,
+            meter,
+            sample,
+            declined,
+            answered: 0,
+            next: 0,
+            stride: 1,
+            left,
+            early: 0,
+        }
     }
 
     /// Makes searches take the pairs out of order, so that the first few stand for all.
@@ -71,7 +83,7 @@ impl<'a> Work<'a> {
         self.add_to_sample(self.next, levels);
         self.meter.solved(self.next..self.next + 1);
         self.left -= 1;
-self.answered += 1;
+        self.answered += 1;
         self.move_on();
     }
 
@@ -108,13 +120,13 @@ self.answered += 1;
     pub fn pass(&mut self, count: usize) {
         self.meter.solved(self.next..self.next + count);
         (self.next, self.left) = (self.next + count, self.left - count);
-self.answered += count;
+        self.answered += count;
     }
 
     /// Notes that every pair has its answer, or is declined.
     pub fn finish(&mut self) {
         self.meter.solved(0..self.pairs.len());
         self.left = 0;
-self.answered += self.pairs.len() - self.declined.len();
+        self.answered += self.pairs.len() - self.declined.len();
     }
 }

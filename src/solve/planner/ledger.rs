@@ -2,7 +2,8 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use super::decision::Account;
+use super::account::Account;
+use super::decision::Decision;
 use crate::solve::interface::{BoardContext, Budget, Cost, Sample};
 use crate::solve::registry::Kernel;
 
@@ -17,7 +18,6 @@ pub(in crate::solve) enum Pairs {
 /// One kernel's spell of work between two decisions, with what it has done so far.
 pub(in crate::solve) struct Turn {
     pub(super) kernel: Kernel,
-    pub(super) is_trial: bool,
     pub(super) budget: Budget,
     /// The part of what it has spent that went on preparing.
     pub(super) setup: Cost,
@@ -31,10 +31,9 @@ pub(in crate::solve) struct Turn {
 }
 
 impl Turn {
-    pub(super) fn new(kernel: Kernel, allowance: Cost, is_trial: bool) -> Self {
+    pub(super) fn new(Decision { kernel, allowance, .. }: Decision) -> Self {
         Self {
             kernel,
-            is_trial,
             budget: Budget::of(allowance),
             setup: 0.0,
             answered: 0.0,
@@ -77,20 +76,8 @@ impl Ledger {
         self.sample = turn.sample;
         self.spent += budget.spent();
         self.has_index |= kernel.is_index();
-        if turn.answered > 0.0 {
-            // The pair that was unfinished has been answered, so no search is ahead on the next.
-            for account in &mut self.accounts {
-                account.levels_into_pair = 0.0;
-            }
-        }
         let account = &mut self.accounts[*kernel as usize];
-        account.levels_into_pair =
-            (account.levels_into_pair + budget.levels).min(turn.sample.unfinished_levels());
         account.add(budget.spent() - turn.setup, budget.levels, turn.answered, turn.at_hand);
-        if turn.is_trial {
-            account.trial_cost += budget.spent().max(budget.limit());
-        }
-        account.idle_since = self.spent;
         account.is_out |= turn.limit_passed.is_some();
     }
 }

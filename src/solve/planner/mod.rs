@@ -5,20 +5,21 @@
 //! offers, and [`decision`] weighs those against what has been counted. Read this file first, and
 //! `docs/planner.md` for the reasons.
 
+mod account;
 mod decision;
 mod ledger;
-pub(super) mod opening;
+mod opening;
 mod report;
 
 use super::interface::{BoardContext, Cost, Operation, PendingPairs, Progress, Work};
 use super::registry::{Kernel, Kernels};
 use super::search::{answer_direct_pairs, lockstep};
-use decision::{Candidate, Situation, decide, prices};
+use decision::{Candidate, Decision, Situation, charge_for_uncovered_pairs, decide};
 use ledger::Ledger;
 pub(super) use ledger::{Pairs, Turn};
 pub(super) use opening::{first_fill, is_for_lockstep};
 
-/// What the earlier slices of a board count for in the sample, in pairs.
+/// What the earlier calls on a board count for in the sample, in pairs.
 const REMEMBERED_PAIRS: f64 = 64.0;
 /// No index is built for less than this, and so many times the cost of numbering a board's runs.
 const LEAST_INDEX: Cost = 12_000.0;
@@ -41,7 +42,7 @@ pub(super) fn run(
     let board = work.board;
     let is_trickle = PendingPairs::is_trickle(work.pairs.len() as f64, later_pairs);
     if let Some(turn) = open_turn.take_if(|_| !is_trickle) {
-report::turn_ends(board.grid, &turn);
+        report::turn_ends(board.grid, &turn);
         Ledger::of(board, pairs).record(&turn);
     }
     let sample = match open_turn {
@@ -58,16 +59,16 @@ report::turn_ends(board.grid, &turn);
         }
     }
 
-    let mut spent_on_slice = 0.0;
+    let mut spent_in_call = 0.0;
     while work.left() > 0 {
         let turn = open_turn.get_or_insert_with(|| {
             if is_first_turn {
                 first_turn(work, later_pairs)
             } else {
-                next_turn(kernels, work, pairs, later_pairs, spent_on_slice)
+                next_turn(kernels, work, pairs, later_pairs, spent_in_call)
             }
         });
-        spent_on_slice += play(turn, kernels, work);
+        spent_in_call += play(turn, kernels, work);
         if !work.declined.is_empty() {
             Ledger::of(board, Pairs::Declined).accounts[turn.kernel as usize].is_out = true;
         }
@@ -75,8 +76,8 @@ report::turn_ends(board.grid, &turn);
             return;
         }
         report::turn_ends(board.grid, turn);
-        let is_only_turn = is_first_turn && work.left() == 0 && later_pairs == 0.0;
-        if !is_only_turn {
+        let is_board_done = work.left() == 0 && later_pairs == 0.0;
+        if !(is_board_done && is_first_turn) {
             Ledger::of(board, pairs).record(turn);
         }
         *open_turn = None;
@@ -86,28 +87,25 @@ report::turn_ends(board.grid, &turn);
 
 /// Lets the turn's kernel work until it stops. Returns what that cost.
 fn play(turn: &mut Turn, kernels: &mut Kernels, work: &mut Work) -> Cost {
-    let at_hand = work.left();
     let answered_before = work.answered;
     let spent_before = turn.budget.spent();
+    turn.at_hand = work.left() as f64;
     let outcome = kernels.run(turn.kernel, work, &mut turn.budget);
     turn.answered += (work.answered - answered_before) as f64;
-    turn.at_hand = at_hand as f64;
     turn.setup += outcome.setup;
     if let Progress::Unable(limit) = outcome.progress {
-turn.limit_passed = Some(limit);
-}
+        turn.limit_passed = Some(limit);
+    }
     turn.sample = work.sample;
     turn.budget.spent() - spent_before
 }
 
-fn least_turn(board: BoardContext) -> Cost {
-    LEAST_TURN + LEAST_TURN_PER_CELL * board.grid.cells() as f64
-}
-
 fn first_turn(work: &Work, later_pairs: f64) -> Turn {
-    let turn = Turn::new(opening::first_search(work.board), least_turn(work.board), false);
-    report::turn_begins(work.board.grid, work.left() as f64 + later_pairs, &turn, &[]);
-    turn
+    let board = work.board;
+    let decision =
+        Decision { kernel: first_fill(board), allowance: least_turn(board), reason: "to begin" };
+    report::turn_begins(board.grid, work.left() as f64 + later_pairs, &decision, &[]);
+    Turn::new(decision)
 }
 
 fn next_turn(
@@ -115,53 +113,57 @@ fn next_turn(
     work: &Work,
     pairs: Pairs,
     later_pairs: f64,
-    spent_on_slice: Cost,
+    spent_in_call: Cost,
 ) -> Turn {
     let board = work.board;
     let ledger = Ledger::of(board, pairs);
     let at_hand = work.left() as f64;
     let pending = PendingPairs {
-        pairs: at_hand + later_pairs,
+        expected: at_hand + later_pairs,
         at_hand,
         searched: work.pairs.len() as f64 - at_hand,
         sample: work.sample,
-        tiles_level: ledger.accounts[Kernel::Tiles as usize].per_level(),
+        tiles_per_level: ledger.accounts[Kernel::Tiles as usize].per_level(),
     };
-    let candidates = candidates(kernels, board, pairs, &ledger, &pending);
-    let situation =
-        Situation { pending, spent: ledger.spent, spent_on_slice, least_turn: least_turn(board) };
-    let prices = prices(&candidates, &pending);
-    let decision = decide(&candidates, &prices, &situation);
-    let turn = Turn::new(Kernel::ALL[decision.choice], decision.allowance, decision.is_trial);
-    report::turn_begins(board.grid, pending.pairs, &turn, &prices);
-    turn
+    let candidate = |kernel: Kernel| {
+        let account = &ledger.accounts[kernel as usize];
+        if account.is_out {
+            return None;
+        }
+        let offer = kernels.offer(kernel, board, &pending)?;
+        let is_allowed = offer.coverage.is_none() || pairs == Pairs::All;
+        is_allowed.then(|| Candidate::new(kernel, offer, account, &pending))
+    };
+
+    let mut candidates = Vec::with_capacity(Kernel::ALL.len());
+    let searches = Kernel::ALL.into_iter().filter(|kernel| !kernel.is_index());
+    candidates.extend(searches.filter_map(candidate));
+    // The indexes' offers take a pass over the board, so they are asked for only if one could pay.
+    let least_index = least_index(board);
+    let could_index_pay =
+        ledger.has_index || candidates.iter().all(|search| search.price > least_index);
+    let mut least_turn = least_turn(board);
+    if !could_index_pay {
+        // Until the rest has cost that much, there is little to gain by deciding again.
+        least_turn = least_index;
+    } else if board.memory_limit > 0 {
+        let indexes = Kernel::ALL.into_iter().filter(|kernel| kernel.is_index());
+        candidates.extend(indexes.filter_map(candidate));
+        charge_for_uncovered_pairs(&mut candidates);
+    }
+
+    let situation = Situation { pending, spent: ledger.spent, spent_in_call, least_turn };
+    drop(ledger);
+    let decision = decide(&candidates, &situation);
+    report::turn_begins(board.grid, pending.expected, &decision, &candidates);
+    Turn::new(decision)
 }
 
-/// The searches, and the indexes too unless none could pay, since their offers take a pass over the board.
-fn candidates(
-    kernels: &Kernels,
-    board: BoardContext,
-    pairs: Pairs,
-    ledger: &Ledger,
-    pending: &PendingPairs,
-) -> [Option<Candidate>; Kernel::ALL.len()] {
-    let candidate = |kernel: Kernel| {
-        let account = ledger.accounts[kernel as usize];
-        let offer = if account.is_out { None } else { kernels.offer(kernel, board, pending) };
-        let offer = offer.filter(|offer| offer.coverage.is_none() || pairs == Pairs::All)?;
-        Some(Candidate { offer, account })
-    };
-    let mut candidates = [None; _];
-    for kernel in Kernel::ALL.into_iter().filter(|kernel| !kernel.is_index()) {
-        candidates[kernel as usize] = candidate(kernel);
-    }
-    let least_index =
-        LEAST_INDEX + LEAST_INDEX_PASSES * Operation::GraphCell.times(board.grid.cells() as f64);
-    let is_dear = |search: &Candidate| search.price(pending) > least_index;
-    if board.memory_limit > 0 && (ledger.has_index || candidates.iter().flatten().all(is_dear)) {
-        for kernel in Kernel::ALL.into_iter().filter(|kernel| kernel.is_index()) {
-            candidates[kernel as usize] = candidate(kernel);
-        }
-    }
-    candidates
+fn least_turn(board: BoardContext) -> Cost {
+    LEAST_TURN + LEAST_TURN_PER_CELL * board.grid.cells() as f64
+}
+
+/// What even the cheapest index of `board` costs.
+fn least_index(board: BoardContext) -> Cost {
+    LEAST_INDEX + LEAST_INDEX_PASSES * Operation::GraphCell.times(board.grid.cells() as f64)
 }

@@ -1,39 +1,26 @@
 //! Telling the planner's decisions to the `log` crate. When that is off, each costs one comparison.
 
-use std::fmt::Write as _;
+use log::debug;
 
-use log::{Level, debug, log_enabled};
-
+use super::decision::{Candidate, Decision};
 use super::ledger::Turn;
 use crate::board::Grid;
 use crate::solve::interface::Cost;
-use crate::solve::registry::Kernel;
 
 /// So that one filter picks these lines, wherever the code moves.
 const TARGET: &str = "minlink::planner";
 
-/// Says which kernel has the next turn. `prices` has one for each of [`Kernel::ALL`], and is
-/// endless for a kernel that made no offer.
 #[inline]
-pub(super) fn turn_begins(grid: Grid, pairs_left: f64, turn: &Turn, prices: &[Cost]) {
-    if !log_enabled!(target: TARGET, Level::Debug) {
-        return;
-    }
-    let mut offers = Vec::from_iter(Kernel::ALL.into_iter().zip(prices));
-    offers.retain(|(_, price)| price.is_finite());
-    offers.sort_by(|(_, one), (_, other)| one.total_cmp(other));
-    let mut reason = String::from(if offers.is_empty() { "; it is the first turn" } else { "; prices:" });
-    for (kernel, &price) in offers {
-        _ = write!(reason, " {} {:.0}", kernel.name(), microseconds(price));
-    }
+pub(super) fn turn_begins(grid: Grid, pairs: f64, decision: &Decision, candidates: &[Candidate]) {
     debug!(
         target: TARGET,
-        "{}x{}, {pairs_left:.0} pairs expected: {} gets a {} of {:.0}{reason}",
+        "{}x{}, {pairs:.0} pairs expected: {} gets {:.0} {}{}",
         grid.width(),
         grid.height(),
-        turn.kernel.name(),
-        if turn.is_trial { "trial" } else { "turn" },
-        microseconds(turn.budget.limit()),
+        decision.kernel.name(),
+        microseconds(decision.allowance),
+        decision.reason,
+        prices(candidates),
     );
 }
 
@@ -49,6 +36,18 @@ pub(super) fn turn_ends(grid: Grid, turn: &Turn) {
         turn.answered,
         turn.limit_passed.map_or(String::new(), |limit| format!("; it {limit}")),
     );
+}
+
+/// The cheapest first.
+fn prices(candidates: &[Candidate]) -> String {
+    let mut candidates = candidates.to_vec();
+    candidates.sort_by(|one, other| one.price.total_cmp(&other.price));
+    let mut text = String::new();
+    for Candidate { kernel, price, .. } in candidates {
+        text += if text.is_empty() { "; prices: " } else { ", " };
+        text += &format!("{} {:.0}", kernel.name(), microseconds(price));
+    }
+    text
 }
 
 fn microseconds(cost: Cost) -> f64 {

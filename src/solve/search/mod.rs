@@ -16,11 +16,11 @@ mod tiles;
 mod trail;
 
 pub(super) use bitboard::Bitboard;
-pub(super) use direct::{answer_direct_pairs, sides_in_sight};
-pub(super) use meeting::{met, touching};
 #[cfg(test)]
 pub(super) use direct::direct_segments;
+pub(super) use direct::{answer_direct_pairs, sides_in_sight};
 pub(super) use lockstep::Lockstep;
+pub(super) use meeting::{met, touching};
 pub(super) use memo::Memo;
 pub(super) use one_by_one::{OneByOne, Search, tile_count};
 pub(super) use ray::Ray;

@@ -57,7 +57,7 @@ pub(super) const LEVEL_TILES: f64 = 2.5;
 
 /// Roughly how many tiles of 16×16 cells one level reaches.
 fn frontier_tiles(grid: Grid, pending: &PendingPairs) -> f64 {
-    match pending.tiles_level {
+    match pending.tiles_per_level {
         Some(cost) => cost / Operation::Tile.times(1.0) - LEVEL_TILES,
         // The more levels a search needs to cross the board, the less each of them covers.
         None => 1.0 + 2.0 * tile_count(grid) / pending.sample.typical_levels().max(2.0),
@@ -98,7 +98,7 @@ impl<S: Search> Method for OneByOne<S> {
         let level = S::level(board.grid, frontier_tiles(board.grid, pending));
         let [setup, per_pair, per_level] =
             [loading, S::STARTING, level].map(|count| S::OPERATION.times(count));
-        let offer = Offer::search(setup, per_pair, per_level);
+        let offer = Offer::search(setup, Operation::SearchPair.times(1.0) + per_pair, per_level);
         (!lockstep::fits(board.grid)).then_some(offer)
     }
 
@@ -132,6 +132,7 @@ impl<S: Search> Method for OneByOne<S> {
                 return work.sample.note_unfinished(levels);
             };
             work.answer_next(answer, levels as u32);
+            budget.spend(Operation::SearchPair, 1.0);
             if budget.is_used_up() {
                 return;
             }

@@ -39,7 +39,6 @@ pub(in crate::solve) struct Ray {
     frontiers: [Frontier; 2],
     /// The end that took the last level.
     last_end: usize,
-    tracing: Tracing,
     /// What each cell of a long vertical ray costs besides, since on a large board it misses the cache.
     miss_operations: usize,
 }
@@ -85,11 +84,11 @@ impl Search for Ray {
     }
 
     fn level(_: Grid, frontier_tiles: f64) -> f64 {
-        (LEVEL_OPERATIONS + NEW_CELL_OPERATIONS) as f64 + frontier_tiles.powi(2)
+        (LEVEL_OPERATIONS + NEW_CELL_OPERATIONS) as f64 + 2.0 * frontier_tiles.powi(2)
     }
 
     fn load(&mut self, board: BoardContext, tracing: Tracing) {
-        self.tracing = tracing;
+        debug_assert!(tracing != Tracing::OneEnded, "both of its ends always grow");
         self.lay(board.ringed());
     }
 
@@ -123,11 +122,7 @@ impl Search for Ray {
             let end = usize::from(self.frontiers[1].next_total() < self.frontiers[0].next_total());
             let [own, other] = [end, 1 - end].map(|end| &self.frontiers[end]);
             let lead = other.next_total() + other.next_total() / LEAD_SHARE + LEAD_OPERATIONS;
-            let (end, until) = match self.tracing {
-                _ if own.levels == 0 => (end, 0),
-                Tracing::OneEnded => (0, most - self.frontiers[1].operations),
-                _ => (end, lead.min(most - other.operations)),
-            };
+            let until = if own.levels == 0 { 0 } else { lead.min(most - other.operations) };
             let have_met = match end {
                 0 => self.advance::<0>(until, |_| {}),
                 _ => self.advance::<1>(until, |_| {}),

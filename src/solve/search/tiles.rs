@@ -276,8 +276,9 @@ impl Tiles {
     /// Takes `end` one level further. Returns whether it has met the other end.
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S, end: usize, budget: &mut Budget) -> bool {
-        let lit = self.cast_rays(simd, end, self.sizes[end]);
-        budget.spend(Operation::Tile, LEVEL_TILES + lit as f64);
+        let (lit, steps) = self.cast_rays(simd, end, self.sizes[end]);
+        // A lone ray that goes from tile to tile waits for each, where many rays would overlap.
+        budget.spend(Operation::Tile, LEVEL_TILES + lit.max(2 * steps) as f64);
         self.close_level(simd, end, lit)
     }
 
@@ -302,9 +303,10 @@ impl Tiles {
         !dropped.is_zero()
     }
 
-    /// Lights all that is one segment from the frontier of `end`, and counts the lit tiles.
+    /// Lights all that is one segment from the frontier of `end`. Counts the lit tiles, and the
+    /// steps from tile to tile that the longest rays have taken.
     #[inline(always)]
-    fn cast_rays<S: Simd>(&mut self, simd: S, end: usize, frontier_size: usize) -> usize {
+    fn cast_rays<S: Simd>(&mut self, simd: S, end: usize, frontier_size: usize) -> (usize, usize) {
         let mut caster = RayCaster {
             simd,
             end,
@@ -328,11 +330,11 @@ impl Tiles {
                 | caster.cast(HEADINGS[3], tile, seeds, &mut rays[3]);
             caster.light(tile, lit);
         }
-        caster.follow(HEADINGS[0], &mut rays[0]);
-        caster.follow(HEADINGS[1], &mut rays[1]);
-        caster.follow(HEADINGS[2], &mut rays[2]);
-        caster.follow(HEADINGS[3], &mut rays[3]);
-        caster.lit.length
+        let steps = caster.follow(HEADINGS[0], &mut rays[0])
+            + caster.follow(HEADINGS[1], &mut rays[1])
+            + caster.follow(HEADINGS[2], &mut rays[2])
+            + caster.follow(HEADINGS[3], &mut rays[3]);
+        (caster.lit.length, steps)
     }
 
     /// Makes the newly lit cells the frontier of `end`. Returns whether the other end has been there.
@@ -397,16 +399,19 @@ impl<S: Simd> RayCaster<'_, S> {
         lit
     }
 
-    /// Takes `rays` on from tile to tile until all have stopped.
+    /// Takes `rays` on from tile to tile until all have stopped. Returns the steps that that took.
     #[inline(always)]
-    fn follow(&mut self, heading: Heading, rays: &mut Appender<Fragment>) {
+    fn follow(&mut self, heading: Heading, rays: &mut Appender<Fragment>) -> usize {
+        let mut steps = 0;
         while rays.length > 0 {
+            steps += 1;
             for index in 0..std::mem::take(&mut rays.length) {
                 let Fragment { cells, tile } = rays.slots[index];
                 let lit = self.cast(heading, tile, self.simd.load(&cells), rays);
                 self.light(tile, lit);
             }
         }
+        steps
     }
 
     #[inline(always)]

@@ -105,6 +105,43 @@ fn chords_on_large_boards_of_every_kind() {
 }
 
 #[test]
+fn landmarks_on_large_boards_with_pockets_walls_and_detours() {
+    (0..12).into_par_iter().for_each(|seed| {
+        let random = &mut Random::seed_from_u64(seed);
+        let width = 150 + below(random, 200);
+        let height = 100 + below(random, 150);
+        let percent = [3, 15, 30, 36][seed as usize % 4];
+        let board = board_of(width, height, |x, y| {
+            let is_wall = match seed % 3 {
+                // One side of the ring is out of reach, and the bounds underrate the way round a wall.
+                1 => x == 0 || (x == width / 2 && y > 10),
+                // A large part touches no side, and two others are joined only by the ring.
+                2 => y == height - 20 || x.abs_diff(70).max(y.abs_diff(40)) == 30,
+                _ => false,
+            };
+            is_wall || below(random, 100) < percent
+        });
+        let mut pairs = some_pairs(&board, 300, random);
+        pairs.extend(pairs_among(&cells(&board), 200, random));
+        let sets = Vec::from_iter(InstructionSet::available());
+        for (turn, rules) in BOTH_RULES.into_iter().enumerate() {
+            // The reference takes every twentieth pair, and `tiles` them all.
+            let expected =
+                Solver::of(Kernel::Tiles).with_rules(rules).solve_all(&board, &pairs).unwrap();
+            let mut reference = Solver::of(Kernel::Reference).with_rules(rules);
+            for (&pair, &answer) in pairs.iter().zip(&expected).step_by(20) {
+                assert_eq!(reference.solve(&board, pair), Ok(answer));
+            }
+            let instructions = sets[(seed as usize / 3 + turn) % sets.len()];
+            let answers =
+                solver(Kernel::Landmarks, instructions, rules).solve_all(&board, &pairs).unwrap();
+            let wrong = (0..pairs.len()).find(|&index| answers[index] != expected[index]);
+            assert_eq!(wrong.map(|index| pairs[index]), None, "seed {seed}, {rules:?}");
+        }
+    });
+}
+
+#[test]
 fn random_boards_mazes_and_staircases_around_every_boundary() {
     let sides =
         [13, 14, 15, 16, 17, 30, 31, 47, 62, 63, 64, 65, 75, 79, 95, 111, 126, 127, 128, 129];
@@ -229,6 +266,7 @@ fn an_answer_above_65535() {
         [
             Kernel::Lockstep,
             Kernel::Bitboard,
+            Kernel::Landmarks,
             Kernel::ManySource,
             Kernel::Table,
             Kernel::Sweep,

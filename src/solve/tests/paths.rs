@@ -76,14 +76,8 @@ fn check(board: &Board, pairs: &[Pair], kernels: &[Kernel]) {
         }
         for instructions in InstructionSet::available() {
             let store = &Store::default();
-            let prepared = BoardContext {
-                is_first: false,
-                instructions,
-                grid: board.grid(),
-                rules,
-                store,
-                memory_limit: 0,
-            };
+            let prepared =
+                BoardContext { instructions, grid: board.grid(), rules, store, memory_limit: 0 };
             let (mut routes, mut points) = (Routes::new(prepared.new_graph()), Vec::new());
             let answers = pairs.iter().map(|&pair| routes.trace(board.grid(), pair, &mut points));
             assert!(answers.eq(expected.iter().copied()));

@@ -4,21 +4,16 @@ use super::boards::*;
 use crate::board::{Answer, Board, Pair, Position, Rules};
 use crate::simd::InstructionSet;
 use crate::solve::interface::{BoardContext, Budget, PAST_MEMORY, Progress, Store, Work};
-use crate::solve::planner::opening::is_staircase;
 use crate::solve::registry::Kernels;
 use crate::solve::{Detail, Kernel, Meter, Replies, Shared, Solver, Task};
 
 /// The kernel that `auto` answers most of `pairs` with.
 fn main_kernel(board: &Board, pairs: &[Pair]) -> &'static str {
-    main_kernel_of(&mut Solver::new(), board, pairs)
-}
-
-fn main_kernel_of(solver: &mut Solver, board: &Board, pairs: &[Pair]) -> &'static str {
     let (mut answers, mut meter) =
         (vec![Answer::Impossible; pairs.len()], Meter::new(Detail::Boards));
     let task = Task { grid: board.grid(), pairs, slice: None };
     meter.start("auto");
-    solver.answer(task, Replies::answers(&mut answers), &mut meter).unwrap();
+    Solver::new().answer(task, Replies::answers(&mut answers), &mut meter).unwrap();
     assert!(answers == Solver::of(Kernel::Tiles).solve_all(board, pairs).unwrap());
     meter.stop().unwrap().kernel
 }
@@ -26,7 +21,7 @@ fn main_kernel_of(solver: &mut Solver, board: &Board, pairs: &[Pair]) -> &'stati
 fn prepared<'a>(board: &'a Board, store: &'a Store, memory_limit: usize) -> BoardContext<'a> {
     let (instructions, grid) = (InstructionSet::detect(), board.grid());
     let rules = Rules::JUDGE;
-    BoardContext { instructions, grid, rules, is_first: false, store, memory_limit }
+    BoardContext { instructions, grid, rules, store, memory_limit }
 }
 
 fn half_staircase(random: &mut Random) -> Board {
@@ -69,13 +64,17 @@ fn an_open_map_gets_chords_for_many_pairs_and_no_index_for_few() {
 }
 
 #[test]
-fn many_source_takes_a_close_call_only_once_memory_can_be_reused() {
+fn a_large_board_strewn_with_pieces_gets_landmarks_unless_it_is_walled_in() {
     let random = &mut Random::seed_from_u64(11);
-    let board = scattered(200, 200, 10, random);
-    let free = Vec::from_iter(cells(&board).into_iter().filter(|&cell| !board.is_piece(cell)));
-    let (pairs, solver) = (pairs_among(&free, 800, random), &mut Solver::new());
-    assert_ne!(main_kernel_of(solver, &board, &pairs), "many-source");
-    assert_eq!(main_kernel_of(solver, &board, &pairs), "many-source");
+    let mut board = scattered(600, 500, 20, random);
+    let pairs = pairs_among(&Vec::from_iter(board.grid().pieces()), 500, random);
+    assert_eq!(main_kernel(&board, &pairs), "landmarks");
+    for cell in cells(&board) {
+        if [1, 600].contains(&cell.x) || [1, 500].contains(&cell.y) {
+            board.put(cell, true);
+        }
+    }
+    assert_eq!(main_kernel(&board, &pairs), "tiles");
 }
 
 #[test]
@@ -87,25 +86,19 @@ fn a_board_of_one_line_is_not_even_loaded_for_a_few_pairs() {
 }
 
 #[test]
-fn only_a_staircase_looks_like_one() {
-    let random = &mut Random::seed_from_u64(10);
-    for (width, height) in [(20, 20), (64, 9), (200, 30)] {
-        assert!(is_staircase(staircase(width, height).grid()), "{width}x{height}");
-        assert!(!is_staircase(maze(width, height, 0, random).grid()));
-        for percent in [0, 30, 50, 100] {
-            assert!(!is_staircase(scattered(width, height, percent, random).grid()));
-        }
-    }
-    assert!(!is_staircase(scattered(300, 1, 50, random).grid()));
-}
-
-#[test]
 fn workers_on_one_boards_slices_build_its_index_together() {
     let random = &mut Random::seed_from_u64(6);
     let board = scattered(120, 100, 15, random);
     let pairs = some_pairs(&board, 400, random);
     let expected = Solver::of(Kernel::Tiles).solve_all(&board, &pairs).unwrap();
-    for kernel in [Kernel::Auto, Kernel::Chords, Kernel::Table, Kernel::Sweep, Kernel::Labels] {
+    for kernel in [
+        Kernel::Auto,
+        Kernel::Landmarks,
+        Kernel::Chords,
+        Kernel::Table,
+        Kernel::Sweep,
+        Kernel::Labels,
+    ] {
         let (shared, mut answers) = (Shared::for_slices(), vec![Answer::Impossible; pairs.len()]);
         std::thread::scope(|scope| {
             for (pairs, answers) in pairs.chunks(100).zip(answers.chunks_mut(100)) {
@@ -127,6 +120,7 @@ fn every_index_gives_up_cleanly_at_any_memory_budget() {
     let pairs = pairs_among(&Vec::from_iter(board.grid().pieces()), 50, random);
     let expected = Solver::of(Kernel::Reference).solve_all(&board, &pairs).unwrap();
     for kernel in [
+        Kernel::Landmarks,
         Kernel::ManySource,
         Kernel::Table,
         Kernel::Sweep,

@@ -2,7 +2,7 @@
 
 use super::rounds::{Rounds, Tally};
 use super::tree::{Elimination, TreeSize};
-use crate::solve::interface::{BoardContext, Cost, Operation, cache_slowdown};
+use crate::solve::interface::{BoardContext, Cost, Offer, Operation, cache_slowdown};
 
 /// A graph with up to this many crossings for each run is nearly a tree. Each further crossing
 /// closes a cycle, and cycles that overlap make shortcuts.
@@ -19,15 +19,23 @@ const MOST_GROWTH: f64 = 30.0;
 pub(in crate::solve) struct Forecast {
     /// What is left to pay for the tree.
     pub cost: Cost,
-    /// What it takes to learn more about that.
-    pub least_trial: Cost,
+    /// What it takes to learn more about that, if the elimination has not begun.
+    probe: Option<Cost>,
     pub size: TreeSize,
+}
+
+impl Forecast {
+    /// The offer of a kernel that needs the tree, and then `further_setup` of its own.
+    pub fn offer(&self, further_setup: Cost, per_pair: Cost) -> Offer {
+        let offer = Offer::index(self.cost + further_setup, per_pair);
+        Offer { can_pause: self.cost > 0.0, probe: self.probe, ..offer }
+    }
 }
 
 /// `None` if elimination has failed.
 pub(in crate::solve) fn forecast(board: BoardContext) -> Option<Forecast> {
     if let Some(tree) = board.built::<Elimination>() {
-        return Some(Forecast { cost: 0.0, least_trial: Cost::INFINITY, size: tree.size });
+        return Some(Forecast { cost: 0.0, probe: None, size: tree.size });
     }
     let tally = board.find::<Rounds>().and_then(|rounds| Some(*rounds.tally.lock().ok()?));
     let Tally { spent, left, failure: None } = tally.unwrap_or_default() else {
@@ -53,12 +61,12 @@ pub(in crate::solve) fn forecast(board: BoardContext) -> Option<Forecast> {
     Some(match left {
         None => {
             let graph = board.graph_cost();
-            Forecast { cost: graph + guess, least_trial: graph + of_each_run(2.0 * CORRIDOR), size }
+            Forecast { cost: graph + guess, probe: Some(graph + of_each_run(2.0 * CORRIDOR)), size }
         }
         Some((least, likely)) => {
             // The longer it has taken, the longer it is likely to take.
             let cost = likely.clamp(least, MOST_GROWTH * least).max(spent);
-            Forecast { cost, least_trial: least / 2.0, size }
+            Forecast { cost, probe: None, size }
         }
     })
 }

@@ -305,7 +305,7 @@ impl Drop for WakeOnLeaving<'_> {
 /// `None` if the build has failed.
 pub(super) fn forecast(board: BoardContext) -> Option<Forecast> {
     if let Some(&Index { first_blocks, first_bytes, .. }) = board.built() {
-        return Some(Forecast { cost: 0.0, least_trial: 0.0, first_blocks, first_bytes });
+        return Some(Forecast { cost: 0.0, first_blocks, first_bytes });
     }
     let guess = guess(board);
     let Some(state) = board.find::<Build>().map(Build::lock) else { return Some(guess) };

@@ -19,8 +19,6 @@ const EDGES_BELOW: f64 = 3.0;
 pub(super) struct Forecast {
     /// What is left to pay for the index.
     pub cost: Cost,
-    /// What it takes to learn more about that.
-    pub least_trial: Cost,
     /// The blocks of the first cut, and their size.
     pub first_blocks: f64,
     pub first_bytes: f64,
@@ -39,12 +37,11 @@ pub(super) fn guess(board: BoardContext) -> Forecast {
     // make twins. In a tree one of them is enough.
     let chords = 1.0 + on_a_line / 2.0 * distinct * (crossings / nodes - 1.0).min(1.0);
     let search = search_edges_of(nodes, 2.0 * crossings);
-    let least_trial = Operation::ChordEdge.times(numbering_edges(board) + CUT_SEARCHES * search);
+    let first_stage = Operation::ChordEdge.times(numbering_edges(board) + CUT_SEARCHES * search);
     let first_blocks = (chords / LANE as f64).ceil();
     let first_bytes = first_blocks * nodes * size_of::<Row>() as f64;
     Forecast {
-        cost: least_trial + cost_of_region(search, nodes, chords),
-        least_trial,
+        cost: first_stage + cost_of_region(search, nodes, chords),
         first_blocks,
         first_bytes,
     }

@@ -24,8 +24,7 @@ mod query;
 mod subgraph;
 
 use crate::solve::interface::{
-    BoardContext, Budget, Method, Offer, Operation, PendingPairs, Progress, Role, Work,
-    cache_slowdown,
+    BoardContext, Budget, Method, Offer, Operation, PendingPairs, Progress, Work, cache_slowdown,
 };
 use build::{Builder, Index};
 use cut::LANE;
@@ -51,12 +50,8 @@ impl Method for Chords {
         let cuts = (forecast.first_bytes / (4 * LANE * size_of::<Row>()) as f64).clamp(1.0, 2.0);
         let rows = query::PAIR_ROWS + look_ups * cuts * (1.0 + forecast.first_blocks);
         let per_pair = Operation::ChordRow.times(rows * cache_slowdown(forecast.first_bytes));
-        let role = if forecast.cost > 0.0 {
-            Role::UncertainIndex(forecast.least_trial)
-        } else {
-            Role::Index
-        };
-        Some(Offer { role, ..Offer::index(forecast.cost, per_pair) })
+        let offer = Offer::index(forecast.cost, per_pair);
+        Some(Offer { can_pause: forecast.cost > 0.0, ..offer })
     }
 
     fn prepare(&mut self, board: BoardContext, budget: &mut Budget) -> Progress {

@@ -73,7 +73,8 @@ impl Bounds {
                 let tile = fragment.tile as usize;
                 let cells = simd.load(&fragment.cells) & simd.load(&self.tiles[tile].bounded);
                 least = least.min(landmarks[landmark].least(simd, tile, cells).unwrap_or(TOP));
-                greatest = greatest.max(landmarks[landmark].greatest(simd, tile, cells).unwrap_or(0));
+                greatest =
+                    greatest.max(landmarks[landmark].greatest(simd, tile, cells).unwrap_or(0));
             }
             if least > greatest {
                 return None;
@@ -88,7 +89,13 @@ impl Bounds {
 
     /// Those cells of `fragment` that may be within `segments` of a cell of `goal`.
     #[inline(always)]
-    pub fn within<S: Simd>(&self, simd: S, fragment: &Fragment, goal: &Goal, segments: u16) -> S::Vector {
+    pub fn within<S: Simd>(
+        &self,
+        simd: S,
+        fragment: &Fragment,
+        goal: &Goal,
+        segments: u16,
+    ) -> S::Vector {
         let TileBounds { span, bounded } = &self.tiles[fragment.tile as usize];
         let allowed = simd.load(&goal.far_side).saturating_add(simd.splat(segments));
         let is_too_far = !(simd.load(span).max(allowed) ^ allowed).is_zero();

@@ -10,6 +10,8 @@ const BITS: usize = 8;
 const MAX_LEVEL: u16 = 30_000;
 /// What noting a fragment's level costs, as a share of reaching it.
 pub(super) const NOTING: f64 = 0.5;
+/// What the fresh memory for a tile's levels costs, in the same unit.
+pub(super) const ALLOCATING: f64 = 5.0;
 
 pub(super) struct Levels {
     pub tiles: Vec<TileLevels>,
@@ -41,6 +43,7 @@ impl Levels {
         let spent_before = budget.spent();
         let mut tiles = vec![TileLevels::default(); search.tile_count()];
         let mut bits = vec![[Lanes::ZERO; BITS]; search.tile_count()];
+        budget.spend(Operation::Tile, ALLOCATING * search.tile_count() as f64);
         search.start_from([seeds, &[]]);
         for level in 1..=MAX_LEVEL {
             search.advance(simd, 0, budget);
@@ -95,7 +98,8 @@ impl Levels {
         let needed = if last - first < 16 { 4 } else { BITS };
         let mut offset = 0;
         for set in self.bits[tile][..needed].iter().rev() {
-            let unwanted = if WANTED { cells.without(simd.load(set)) } else { cells & simd.load(set) };
+            let unwanted =
+                if WANTED { cells.without(simd.load(set)) } else { cells & simd.load(set) };
             let has_wanted = !(cells ^ unwanted).is_zero();
             cells = cells.without(unwanted & simd.splat(u16::from(has_wanted).wrapping_neg()));
             offset = 2 * offset + u16::from(has_wanted == WANTED);

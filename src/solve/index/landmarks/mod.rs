@@ -10,6 +10,7 @@
 //! strewn with pieces and have hundreds of pairs or more, where no other index is affordable.
 
 mod bounds;
+mod forecast;
 mod levels;
 mod query;
 mod seeds;
@@ -21,22 +22,14 @@ use crate::board::{Position, Ringed, Rules};
 use crate::simd::vectorized;
 use crate::solve::interface::{
     BoardContext, Budget, Method, Offer, Operation, PAST_MEMORY, PendingPairs, Progress, Work,
-    first_touch,
 };
-use crate::solve::search::{Search, Tiles, tile_count};
+use crate::solve::search::{Search, Tiles};
 use bounds::Bounds;
-use levels::{Levels, NOTING};
-use query::{LOOK_UP_TILES, Query};
+use levels::Levels;
+use query::Query;
 use seeds::{LANDMARKS, seeds};
 
 const TOO_WINDING: &str = "needs paths that do not wind as a maze's do";
-
-/// The share of the work of `tiles` that is usually left.
-const SEARCHED_SHARE: f64 = 0.25;
-/// With fewer levels than this to a pair, a tile spans too much of a path for its bounds to tell.
-const LEAST_LEVELS: f64 = 20.0;
-/// The pairs that `tiles` must have answered for its cost to be a guide.
-const LEAST_PAIRS: f64 = 4.0;
 
 #[derive(Default)]
 pub(in crate::solve) struct Landmarks {
@@ -59,27 +52,16 @@ impl Method for Landmarks {
     const IS_INDEX: bool = true;
 
     fn offer(&self, board: BoardContext, pending: &PendingPairs) -> Option<Offer> {
-        let sample = &pending.sample;
-        let levels = sample.typical_levels();
-        let plain_search = pending.tiles_level? * sample.levels_for(1.0);
-        let floods = board.find::<Floods>();
-        if floods.is_none()
-            && (levels < LEAST_LEVELS || sample.pairs() < LEAST_PAIRS || !board.has_room_for(bytes(board)))
-        {
+        let per_pair = forecast::per_pair(board, pending)?;
+        let made = board.find::<Floods>().map_or_else(Vec::new, Floods::made);
+        if made.is_empty() && !board.has_room_for(bytes(board)) {
             return None;
         }
-        let done = || floods.into_iter().flat_map(|floods| &floods.levels).filter_map(|levels| levels.get()?.as_ref());
-        let per_flood = done().next().map_or_else(
-            || {
-                // A flood passes a tile in about as many levels as a search takes for three tiles' width.
-                let visits = 2.0 + 48.0 * levels / (board.grid.cells() as f64).sqrt();
-                Operation::Tile.times((1.0 + NOTING) * visits * tile_count(board.grid))
-            },
-            |levels| levels.cost,
-        );
-        let memory = first_touch(bytes(board) / LANDMARKS);
-        let setup = (per_flood + memory) * (LANDMARKS - done().count()) as f64;
-        let per_pair = Operation::Tile.times(LOOK_UP_TILES) + SEARCHED_SHARE * plain_search;
+        let per_flood = match made.first() {
+            Some(levels) => levels.cost,
+            None => forecast::per_flood(board.grid, &pending.sample),
+        };
+        let setup = per_flood * (LANDMARKS - made.len()) as f64;
         Some(Offer::search(setup, per_pair, 0.0))
     }
 
@@ -106,11 +88,17 @@ impl Method for Landmarks {
         }
         let floods = board.shared::<Floods>();
         // Each worker first takes the floods that no other has claimed, and then waits for the rest.
-        let claim = || Some(floods.next_unclaimed.fetch_add(1, Relaxed)).filter(|&next| next < LANDMARKS);
+        let claim =
+            || Some(floods.next_unclaimed.fetch_add(1, Relaxed)).filter(|&next| next < LANDMARKS);
         for landmark in std::iter::from_fn(claim).chain(0..LANDMARKS) {
             let levels = floods.levels[landmark].get_or_init(|| {
                 let seeds = seeds(&self.search, board.grid, landmark);
-                vectorized!(board.instructions, |simd| Levels::flood(simd, &mut self.search, &seeds, budget))
+                vectorized!(board.instructions, |simd| Levels::flood(
+                    simd,
+                    &mut self.search,
+                    &seeds,
+                    budget
+                ))
             });
             if levels.is_none() {
                 return Progress::Unable(TOO_WINDING);
@@ -121,7 +109,9 @@ impl Method for Landmarks {
         }
         let free_cells = board.shape().free_cells(board.grid);
         let landmarks = floods.all();
-        board.build(|| Some(vectorized!(board.instructions, |simd| Bounds::new(simd, &landmarks, free_cells))));
+        board.build(|| {
+            Some(vectorized!(board.instructions, |simd| Bounds::new(simd, &landmarks, free_cells)))
+        });
         Progress::Ready
     }
 
@@ -145,11 +135,16 @@ impl Method for Landmarks {
 }
 
 impl Floods {
+    fn made(&self) -> Vec<&Levels> {
+        self.levels.iter().filter_map(|levels| levels.get()?.as_ref()).collect()
+    }
+
     fn all(&self) -> [&Levels; LANDMARKS] {
         self.levels.each_ref().map(|levels| levels.wait().as_ref().expect("none has failed"))
     }
 }
 
 fn bytes(board: BoardContext) -> usize {
-    Tiles::tile_count_with_border(board.grid) * (LANDMARKS * Levels::BYTES_PER_TILE + Bounds::BYTES_PER_TILE)
+    Tiles::tile_count_with_border(board.grid)
+        * (LANDMARKS * Levels::BYTES_PER_TILE + Bounds::BYTES_PER_TILE)
 }

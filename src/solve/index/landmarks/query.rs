@@ -66,7 +66,12 @@ impl Query<'_> {
 
     /// `in_sight` are the cells that `end` reaches in one segment.
     #[inline(always)]
-    fn segments_to_sides(&self, simd: impl Simd, end: Position, in_sight: &[Fragment]) -> [u32; SIDES] {
+    fn segments_to_sides(
+        &self,
+        simd: impl Simd,
+        end: Position,
+        in_sight: &[Fragment],
+    ) -> [u32; SIDES] {
         let mut segments =
             sides_in_sight(self.board.grid, end).map(|is_seen| if is_seen { 1 } else { NO_PATH });
         for (segments, levels) in segments.iter_mut().zip(self.landmarks) {
@@ -85,7 +90,13 @@ impl Query<'_> {
     /// The search turns only at cells from which the bounds allow a path within some limit. That
     /// starts a little above the pair's own lower bound, and is raised until a path is found.
     #[inline(always)]
-    fn search_below<S: Simd>(&mut self, simd: S, pair: Pair, known: u32, budget: &mut Budget) -> Option<u32> {
+    fn search_below<S: Simd>(
+        &mut self,
+        simd: S,
+        pair: Pair,
+        known: u32,
+        budget: &mut Budget,
+    ) -> Option<u32> {
         let from = self.bounds.goal(simd, &self.landmarks, self.search.frontier(0));
         let to = self.bounds.goal(simd, &self.landmarks, self.search.frontier(1));
         let goals = from.zip(to).map(|(from, to)| [to, from]);
@@ -111,9 +122,12 @@ impl Query<'_> {
                     // The path's last segment leads from the goal's cells to the end itself.
                     let left = u16::try_from(limit - levels[end] - 1).unwrap_or(u16::MAX);
                     let bounds = self.bounds;
-                    has_pruned[end] |= self.search.prune(simd, end, #[inline(always)] |fragment| {
-                        bounds.within(simd, fragment, &goals[end], left)
-                    });
+                    has_pruned[end] |= self.search.prune(
+                        simd,
+                        end,
+                        #[inline(always)]
+                        |fragment| bounds.within(simd, fragment, &goals[end], left),
+                    );
                 }
                 if self.search.frontier(end).is_empty() {
                     break !has_pruned[end] || limit == known - 1;

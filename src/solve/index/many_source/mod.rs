@@ -15,7 +15,6 @@ use crate::solve::graph::{
 };
 use crate::solve::interface::{
     BoardContext, Budget, Method, Offer, Operation, PAST_MEMORY, PendingPairs, Progress, Work,
-    first_touch,
 };
 use cover::SourceCover;
 
@@ -55,7 +54,7 @@ impl Method for ManySource {
 
     fn offer(&self, board: BoardContext, pending: &PendingPairs) -> Option<Offer> {
         let (sample, at_hand) = (pending.sample, pending.at_hand + pending.searched);
-        if PendingPairs::is_trickle(at_hand, pending.pairs - pending.at_hand) {
+        if PendingPairs::is_trickle(at_hand, pending.expected - pending.at_hand) {
             // Every call costs it a pass over the graph, however cheap earlier, larger calls have been.
             return None;
         }
@@ -78,11 +77,7 @@ impl Method for ManySource {
         let slice = Operation::GraphEdge.times(searched * bfs_cost::adjacency(shape))
             + Operation::BfsEdge.times(levels * level);
         let per_pair = slice / at_hand + Operation::SourcePair.times(SCREENING + possible);
-        let mut setup = board.graph_cost() + Operation::GraphEdge.times(components);
-        if board.is_first && board.built::<Components>().is_none() {
-            // It does so little with each byte that mapping its memory can take longer than searching.
-            setup += first_touch(board.graph_bytes() + Adjacency::bytes(shape));
-        }
+        let setup = board.graph_cost() + Operation::GraphEdge.times(components);
         Some(Offer::index(setup, per_pair))
     }
 

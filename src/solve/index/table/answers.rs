@@ -7,7 +7,7 @@ use crate::simd::{Simd, vectorized};
 use crate::solve::graph::{Port, RunGraph, SOURCES, close_answer};
 use crate::solve::index::bfs_cost;
 use crate::solve::interface::{
-    BoardContext, Budget, Cost, Offer, Operation, PAST_MEMORY, PendingPairs, Progress, Work,
+    BoardContext, Budget, Offer, Operation, PAST_MEMORY, PendingPairs, Progress, Work,
     cache_slowdown,
 };
 
@@ -56,11 +56,15 @@ pub(super) fn unfilled(board: BoardContext) -> (f64, f64) {
     })
 }
 
-/// The offer of a kernel that would take `filling` to find the answers for the unfilled blocks.
-pub(super) fn offer(board: BoardContext, pending: &PendingPairs, filling: Cost) -> Option<Offer> {
+/// The offer of a kernel whose `filling` offers to find the answers for the unfilled blocks.
+pub(super) fn offer(board: BoardContext, pending: &PendingPairs, filling: Offer) -> Option<Offer> {
     let (blocks, rows) = unfilled(board);
-    let setup = if blocks > 0.0 { filling + Operation::TableRow.times(rows) } else { 0.0 };
-    let offer = Offer::index(setup, Operation::LookUp.times(look_ups(board)));
+    let per_pair = Operation::LookUp.times(look_ups(board));
+    let offer = if blocks > 0.0 {
+        Offer { setup: filling.setup + Operation::TableRow.times(rows), per_pair, ..filling }
+    } else {
+        Offer::index(0.0, per_pair)
+    };
     let fits =
         board.built::<Table>().is_some() || board.has_room_for(most_bytes(board, rows as usize));
     fits.then_some(Offer { coverage: Some(pending.sample.share_of_pieces()), ..offer })

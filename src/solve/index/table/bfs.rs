@@ -49,7 +49,7 @@ impl Method for TableByBfs {
         let searches = Operation::GraphEdge.times(adjacency)
             + Operation::BfsEdge.times(blocks * depth * level);
         // A table that is full goes by the name of the kernel that filled it.
-        answers::offer(board, pending, board.graph_cost() + searches)
+        answers::offer(board, pending, Offer::index(board.graph_cost() + searches, 0.0))
             .filter(|_| blocks > 0.0 || depth_seen > 0)
     }
 

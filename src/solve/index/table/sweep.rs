@@ -8,7 +8,7 @@ use std::hint::select_unpredictable as pick;
 
 use super::answers::{self, Block};
 use crate::simd::{Lanes, Simd, Vector, vectorized};
-use crate::solve::graph::elimination::{Elimination, Forecast, TreeSize, build_tree, forecast};
+use crate::solve::graph::elimination::{Elimination, TreeSize, build_tree, forecast};
 use crate::solve::graph::{Port, SOURCES};
 use crate::solve::interface::{
     BoardContext, Budget, Method, Offer, Operation, PendingPairs, Progress, Work, cache_slowdown,
@@ -37,12 +37,12 @@ impl Method for Sweep {
     }
 
     fn offer(&self, board: BoardContext, pending: &PendingPairs) -> Option<Offer> {
-        let (Forecast { cost, size, .. }, (blocks, rows)) =
-            (forecast(board)?, answers::unfilled(board));
+        let forecast = forecast(board)?;
+        let (blocks, rows) = answers::unfilled(board);
         let bytes = if pending.sample.typical_levels() < 40.0 { 1 } else { 2 };
-        let sweeps = blocks * block_edges(size, rows / blocks.max(1.0), bytes);
-        answers::offer(board, pending, cost + Operation::SweepEdge.times(sweeps))
-            .filter(|_| blocks > 0.0 || cost == 0.0)
+        let sweeps = blocks * block_edges(forecast.size, rows / blocks.max(1.0), bytes);
+        let filling = forecast.offer(Operation::SweepEdge.times(sweeps), 0.0);
+        answers::offer(board, pending, filling).filter(|_| blocks > 0.0 || forecast.cost == 0.0)
     }
 
     fn prepare(&mut self, board: BoardContext, budget: &mut Budget) -> Progress {

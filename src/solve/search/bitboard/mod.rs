@@ -31,7 +31,7 @@ fn fits(grid: Grid) -> bool {
 }
 
 /// Whether the board is of four tiles at most, and so all frontier.
-pub(in crate::solve) fn is_small(grid: Grid) -> bool {
+fn is_small(grid: Grid) -> bool {
     tile_count(grid) <= 4.0
 }
 
