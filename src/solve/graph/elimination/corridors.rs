@@ -15,9 +15,8 @@ const LEAST_YIELD: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
-    /// Saturates.
-    degree: u8,
-    /// Two of its edges. Run 0 stands for none.
+    degree: u32,
+    /// The last two of its edges to be linked, the later first. Run 0 stands for none.
     shortcuts: [Shortcut; 2],
     /// Whether a neighbour has gone in this round.
     must_stay: bool,
@@ -58,8 +57,8 @@ fn link(edges: &[Edge], nodes: &mut [Node]) {
     for &Edge { ends: [one, other], length } in edges {
         for (from, to) in [(one, other), (other, one)] {
             let node = &mut nodes[from as usize];
-            node.shortcuts[usize::from(node.degree % 2)] = Shortcut { to, length };
-            node.degree = node.degree.saturating_add(1);
+            node.shortcuts = [Shortcut { to, length }, node.shortcuts[0]];
+            node.degree += 1;
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::solve::graph::run_graph::RunGraph;
 use crate::solve::interface::{BoardContext, Budget, Cost, PAST_MEMORY, Progress};
 
 /// The most memory that taking out the corridors needs.
-const BYTES_PER_RUN: usize = 56;
+const BYTES_PER_RUN: usize = 60;
 const BYTES_PER_CROSSING: usize = 12;
 
 /// An elimination that is under way. One worker at a time takes it on.
