@@ -29,7 +29,7 @@ use levels::Levels;
 use query::Query;
 use seeds::{LANDMARKS, seeds};
 
-const TOO_WINDING: &str = "needs paths that do not wind as a maze's do";
+const TOO_LONG: &str = "takes paths of up to 30,000 segments";
 
 #[derive(Default)]
 pub(in crate::solve) struct Landmarks {
@@ -101,7 +101,7 @@ impl Method for Landmarks {
                 ))
             });
             if levels.is_none() {
-                return Progress::Unable(TOO_WINDING);
+                return Progress::Unable(TOO_LONG);
             }
             if budget.is_used_up() {
                 return Progress::Paused;
@@ -146,5 +146,5 @@ impl Floods {
 
 fn bytes(board: BoardContext) -> usize {
     Tiles::tile_count_with_border(board.grid)
-        * (LANDMARKS * Levels::BYTES_PER_TILE + Bounds::BYTES_PER_TILE)
+        * (LANDMARKS * Levels::MOST_BYTES_PER_TILE + Bounds::BYTES_PER_TILE)
 }
