@@ -117,6 +117,7 @@ fn report_bad_usage(error: &clap::Error, exit_code: u8) -> anyhow::Result<ExitCo
 
 fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
     inputs::protect(matches)?;
+    solvers::show_log_if_asked();
     crate::toolkit::system::process::allocator::keep_freed_memory();
     clean_up_on_interrupt()?;
     let code = match Cli::from_arg_matches(matches)?.command {

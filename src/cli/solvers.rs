@@ -1,4 +1,4 @@
-//! `minlink solvers`: the names that `--solver` takes.
+//! `minlink solvers`: the names that `--solver` takes, and the log of how `auto` chooses among them.
 
 use std::process::ExitCode;
 
@@ -7,6 +7,7 @@ use crate::solve::Kernel;
 /// List the solvers, one a line
 ///
 /// The names auto, reference, ray and memo are stable. Other kernels may come and go between releases.
+/// To see how auto chooses among them, run any command with MINLINK_LOG=debug in its environment.
 #[derive(clap::Args)]
 pub(super) struct Args {}
 
@@ -14,4 +15,11 @@ pub(super) fn run(Args {}: Args) -> anyhow::Result<ExitCode> {
     let lines = Kernel::ALL.map(|kernel| format!("{:12} {}\n", kernel.name(), kernel.summary()));
     super::console::print(lines.concat())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Sends the lines of the `log` crate that `MINLINK_LOG` selects to standard error.
+pub(super) fn show_log_if_asked() {
+    let filter = env_logger::Env::new().filter_or("MINLINK_LOG", "off");
+    // This fails only if a program that embeds the command has set a logger of its own.
+    _ = env_logger::Builder::from_env(filter).format_level(false).try_init();
 }
