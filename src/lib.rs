@@ -10,7 +10,8 @@
 //! # Ok::<(), minlink::Error>(())
 //! ```
 //!
-//! A [`Solver`] takes one board at a time, on the calling thread. An [`Engine`] answers a whole
+//! A [`Solver`] takes one board at a time, on the calling thread. A [`PreparedBoard`] keeps one
+//! board ready for many questions, even while its cells change. An [`Engine`] answers a whole
 //! [`Input`] on all cores, whether that is a file, a reader or an iterator of boards.
 
 // Without the toolkit, some of the core has no user.
@@ -48,3 +49,8 @@ pub use solve::{Distances, PreparedBoard, Solver};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
+
+/// Runs the programs of the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryManual;
