@@ -122,7 +122,11 @@ impl Record {
         }
         file.commit()?;
         // The command may have made the folder a package.
-        Ok(fs::rename(&self.path, usual_path(&self.dir))?)
+        let usual_path = usual_path(&self.dir);
+        if usual_path != self.path {
+            fs::rename(&self.path, usual_path)?;
+        }
+        Ok(())
     }
 
     fn append(&mut self, text: &[u8], is_synced: bool) -> io::Result<()> {
