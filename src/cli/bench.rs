@@ -136,7 +136,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let scratch = Scratch::new("bench")?;
     let bar = ShareBar::new(args.quiet);
     bar.set_message("compiling");
-    let _builders = Contender::build_all(&mut contenders, all_cores())?;
+    let _builders = Contender::build_all(&mut contenders, problem, all_cores())?;
     bar.set_message("preparing the inputs");
     let inputs = if paths.is_empty() {
         bench::standard_inputs(problem, args.scale, all_cores(), &scratch)?

@@ -46,8 +46,8 @@ impl Attempt<'_> {
                 limits.memory = limits.memory.map(|limit| built.language.memory_limit(limit));
                 program
             }
-            Some(Err(error)) => {
-                let record = self.unstarted(Verdict::CompileError, error.cause());
+            Some(Err(cause)) => {
+                let record = self.unstarted(Verdict::CompileError, cause);
                 return Ok(AttemptOutcome::Judged(record));
             }
         };

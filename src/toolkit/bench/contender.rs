@@ -1,6 +1,6 @@
 //! What is measured: one of our solvers, or an outside program.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,7 +10,8 @@ use super::store::manifest::ContenderRecord;
 use crate::engine::pipeline::ordered_map;
 use crate::problem::Problem;
 use crate::solve::Kernel;
-use crate::toolkit::system::compile::{Builder, Built, CompileError, SourceCode};
+use crate::toolkit::judge::start::{Finding, find_program};
+use crate::toolkit::system::compile::{Builder, Built, SourceCode};
 use crate::toolkit::system::file::cannot_read;
 use crate::toolkit::system::process::executable::own_executable_for_others;
 use crate::toolkit::system::process::{Access, Program, Sandbox};
@@ -29,7 +30,8 @@ pub(crate) struct Contender {
     /// Present for a stranger's program.
     sandbox: Option<Sandbox>,
     /// Present if `executable` is source code, once that has been through [`Self::build_all`].
-    pub(super) built: Option<Result<Built, CompileError>>,
+    /// An error says why it gave no program.
+    pub(super) built: Option<Result<Built, String>>,
 }
 
 /// What a folder of `--programs` holds.
@@ -64,10 +66,17 @@ impl Contender {
 
     /// Builds those of `contenders` that are source code. Their programs last as long as the
     /// builders that are returned.
-    pub fn build_all(contenders: &mut [Self], threads: usize) -> Result<Vec<Builder>> {
+    pub fn build_all(
+        contenders: &mut [Self],
+        problem: &'static Problem,
+        threads: usize,
+    ) -> Result<Vec<Builder>> {
         let unbuilt = contenders.iter_mut().filter(|contender| contender.is_source());
         let (confined, free) = unbuilt.partition(|contender| contender.sandbox.is_some());
-        Ok(vec![build_together(confined, threads)?, build_together(free, threads)?])
+        Ok(vec![
+            build_together(confined, problem, threads)?,
+            build_together(free, problem, threads)?,
+        ])
     }
 
     fn is_source(&self) -> bool {
@@ -99,7 +108,7 @@ impl Contender {
         let executable =
             if self.kernel.is_some() { Path::new("minlink") } else { &self.executable };
         let mut words = vec![executable.as_os_str()];
-        words.extend(self.arguments.iter().map(|word| word.as_ref() as &std::ffi::OsStr));
+        words.extend(self.arguments.iter().map(OsStr::new));
         ContenderRecord { name: self.name.clone(), command: Program::new(words).to_string() }
     }
 }
@@ -136,7 +145,11 @@ fn is_program(path: &Path) -> bool {
 }
 
 /// Builds `contenders`, which must all be source code, and have one sandbox or none.
-fn build_together(contenders: Vec<&mut Contender>, threads: usize) -> Result<Builder> {
+fn build_together(
+    contenders: Vec<&mut Contender>,
+    problem: &'static Problem,
+    threads: usize,
+) -> Result<Builder> {
     let sandbox = contenders.first().and_then(|contender| contender.sandbox.clone());
     let sources = contenders.iter().map(|contender| SourceCode::read(&contender.executable));
     let sources = sources.collect::<Result<Vec<_>>>()?;
@@ -146,10 +159,14 @@ fn build_together(contenders: Vec<&mut Contender>, threads: usize) -> Result<Bui
         threads,
         sources.iter(),
         || (),
-        |(), source| builder.build(source),
-        |built| {
+        |(), source| find_program(&builder, source, problem),
+        |finding| {
             let contender = waiting.next().expect("there is one for each source");
-            contender.built = Some(built?);
+            contender.built = Some(match finding? {
+                Finding::Program(built) => Ok(built),
+                Finding::CompileError(failure) => Err(failure.cause().into()),
+                Finding::Unclear(reason) => Err(reason),
+            });
             anyhow::Ok(())
         },
     )?;

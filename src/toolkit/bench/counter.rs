@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::toolkit::judge::submission::{Submission, Test};
 use crate::toolkit::judge::verdict::Verdict;
-use crate::toolkit::system::process::{EventCounter, Limits, Scratch};
+use crate::toolkit::system::process::{Access, EventCounter, Limits, Scratch};
 
 /// How many times its time limit a program gets under valgrind.
 const SLOWDOWN: u32 = 100;
@@ -87,7 +87,7 @@ pub(super) fn count_with_valgrind(
     let Limits { cpu, clock, .. } = submission.limits;
     let [cpu, clock] = [cpu, clock].map(|time| time.map(|time| time.saturating_mul(SLOWDOWN)));
     let counted = Submission {
-        program: submission.program.clone().run_by(words),
+        program: submission.program.clone().run_by(words).granting(&folder, Access::Write),
         limits: Limits { cpu, clock, ..Limits::default() },
         ..*submission
     };
