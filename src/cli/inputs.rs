@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
 
 use super::console::note;
-use crate::input::{plain_name, plain_or_compressed};
+use crate::input::{Compression, plain_name, plain_or_compressed};
 use crate::toolkit::system::file::refuse_streams_onto;
 use crate::toolkit::system::walk::files_below;
 
@@ -47,19 +47,11 @@ fn expand_to(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBuf>> {
         }
         let earlier = files.len();
         for file in tests_below(path, extensions)? {
-            let twin = plain_or_compressed(plain_name(&file));
-            // Opening a named pipe would wait for a writer, and a device may never end.
-            if file.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-                note(format_args!("warning: {} is left out: not a regular file", file.display()));
-            } else if twin != file && twin.is_file() {
-                // `gzip -k` and `zstd` leave both, and they are one test.
-                note(format_args!(
-                    "warning: {} is left out: {} is read in its place",
-                    file.display(),
-                    twin.display()
-                ));
-            } else {
-                files.push(file);
+            match reason_to_leave_out(&file) {
+                Some(reason) => {
+                    note(format_args!("warning: {} is left out: {reason}", file.display()))
+                }
+                None => files.push(file),
             }
         }
         ensure!(
@@ -70,6 +62,18 @@ fn expand_to(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBuf>> {
         );
     }
     Ok(files)
+}
+
+/// Why `file`, which was found in a folder, is no input despite its name.
+fn reason_to_leave_out(file: &Path) -> Option<String> {
+    // Opening a named pipe would wait for a writer, and a device may never end.
+    if file.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return Some("not a regular file".into());
+    }
+    // `gzip -k` and `zstd` leave both the plain file and the compressed one, which are one test.
+    Compression::of_name(file)?;
+    let twin = plain_or_compressed(plain_name(file));
+    (twin != file && twin.is_file()).then(|| format!("{} is read in its place", twin.display()))
 }
 
 fn tests_below(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {

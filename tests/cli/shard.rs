@@ -79,6 +79,7 @@ fn one_board_with_many_pairs_merges_exactly() {
 fn other_formats_and_solvers_merge_exactly() {
     let dir = generated("--size 9x9 --boards 3 --pairs 50");
     assert_merge_equals_solve(&dir, &[7], "--format csv --paths");
+    assert_merge_equals_solve(&dir, &[4], "--format csv --shortest");
     assert_merge_equals_solve(&dir, &[7], "--format jsonl --solver reference");
 }
 
@@ -221,7 +222,7 @@ fn bad_plans_indexes_and_outputs_are_refused() {
     }
     edit(&dir, "work/plan", |text| text.replace("\"judge\"", "\"jsonl\""));
     refuse(&dir, "minlink shard run work 0", "damaged");
-    edit(&dir, "work/plan", |text| text.replace("\"version\": 2", "\"version\": 3"));
+    edit(&dir, "work/plan", |text| text.replace("\"version\": 2", "\"version\": 4"));
     refuse(&dir, "minlink shard merge work", "needs a later minlink");
 }
 

@@ -19,8 +19,12 @@ use crate::engine::Summary;
 use crate::engine::pipeline::ordered_map;
 use crate::input::{CHUNK_BYTES, Compression, Input, plain_name};
 use crate::toolkit::output::Format;
-use crate::toolkit::system::file::refuse_clashes;
+use crate::toolkit::system::file::{StderrIsInput, refuse_clashes};
 use crate::toolkit::system::result_folder::{DigestWriter, ResultFolder};
+
+/// The most small files that a thread takes at a time. One at a time would keep threads waiting
+/// for each other.
+const MOST_FILES_PER_JOB: usize = 32;
 
 /// An input, and the file that is to hold its answers.
 struct Task {
@@ -52,7 +56,7 @@ pub(super) fn run(
     let mut to_compare = Vec::new();
     let mut to_write = Vec::new();
     for task in &tasks {
-        if folder.is_foreign(&task.output)? {
+        if folder.holds(&task.output) && folder.is_foreign(&task.output)? {
             to_compare.push(task);
         } else {
             to_write.push(task);
@@ -97,13 +101,16 @@ impl Tally<'_> {
             let files_at_once = if group.len() >= 2 * threads { threads } else { 1 };
             let mut request = self.request.clone();
             request.engine.threads /= files_at_once;
+            let files_per_job = (group.len() / (8 * threads)).clamp(1, MOST_FILES_PER_JOB);
             ordered_map(
                 files_at_once,
-                group.iter(),
+                group.chunks(files_per_job),
                 || (),
-                |(), task| answer(task, &request),
-                |answered| {
-                    results.extend(self.count(answered));
+                |(), job| Vec::from_iter(job.iter().map(|task| answer(task, &request))),
+                |outcomes| {
+                    for outcome in outcomes {
+                        results.extend(self.count(outcome)?);
+                    }
                     anyhow::Ok(())
                 },
             )?;
@@ -111,8 +118,9 @@ impl Tally<'_> {
         Ok(results)
     }
 
-    fn count<T>(&mut self, answered: Result<(Summary, T)>) -> Option<T> {
-        match answered {
+    /// Counts and reports how one task went, and returns its result if it went well.
+    fn count<T>(&mut self, outcome: Result<(Summary, T)>) -> Result<Option<T>> {
+        match outcome {
             Ok((summary, result)) => {
                 for warning in summary.warnings.iter() {
                     self.bar.suspend(|| note(warning));
@@ -120,12 +128,14 @@ impl Tally<'_> {
                 self.total.boards += summary.boards;
                 self.total.pairs += summary.pairs;
                 self.total.bytes += summary.bytes;
-                Some(result)
+                Ok(Some(result))
             }
+            // Reporting this, or anything else, would write into a map.
+            Err(error) if error.is::<StderrIsInput>() => Err(error),
             Err(error) => {
                 self.bar.suspend(|| note(format_args!("error: {error:#}")));
                 self.failures += 1;
-                None
+                Ok(None)
             }
         }
     }
@@ -160,8 +170,8 @@ fn refuse_clashing_outputs(tasks: &[Task], folder: &ResultFolder) -> Result<()> 
     if let Some(twin) = tasks.iter().find(|task| !names.insert(&task.output)) {
         bail!("two outputs would be written to {}", folder.path(&twin.output).display());
     }
-    let outputs = tasks.iter().map(|task| folder.path(&task.output));
-    let existing = Vec::from_iter(outputs.filter(|path| path.exists()));
+    let existing = tasks.iter().filter(|task| folder.holds(&task.output));
+    let existing = Vec::from_iter(existing.map(|task| folder.path(&task.output)));
     if existing.is_empty() {
         return Ok(());
     }

@@ -7,7 +7,9 @@ use anyhow::{Context, Result};
 
 use super::checksummed::{ChecksumWriter, copy_and_verify_file, ends_in_checksum, open_regular};
 use super::plan::{MAX_PARTS, Plan};
-use crate::toolkit::system::file::{OutputFile, cannot_read, prepare_derived_path, refuse_clashes};
+use crate::toolkit::system::file::{
+    OutputFile, cannot_read, refuse_clashes, refuse_pipe_or_folder,
+};
 use crate::toolkit::system::result_folder::ResultFolder;
 
 const PLAN_NAME: &str = "plan";
@@ -104,7 +106,7 @@ impl Folder {
         content: Content,
     ) -> Result<ChecksumWriter<OutputFile>> {
         let path = self.path(index, content);
-        prepare_derived_path(&path)?;
+        refuse_pipe_or_folder(&path)?;
         refuse_clashes(&[&self.plan.input], &[&path])?;
         Ok(ChecksumWriter::new(OutputFile::create(&path)?, &self.key(index, content)))
     }

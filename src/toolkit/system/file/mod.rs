@@ -9,7 +9,7 @@ mod close;
 mod compressor;
 mod destination;
 mod identity;
-mod lock;
+mod staging;
 mod whole;
 
 pub(crate) use clash::{StderrIsInput, refuse_clashes, refuse_streams_onto};
@@ -19,5 +19,4 @@ pub(crate) use destination::{
     refuse_read_only,
 };
 pub(crate) use identity::FileId;
-pub(crate) use lock::FolderLock;
 pub(crate) use whole::{ClosedFile, OutputFile, commit, put_in_place, write_whole};

@@ -1,6 +1,6 @@
 //! Files that appear whole or not at all.
 //!
-//! Bytes go to a hidden file beside the destination, which takes its place on
+//! Bytes go to a [staged](Staging) file beside the destination, which takes its place on
 //! [`commit`]. Dropping an [`OutputFile`] leaves the earlier file as it was.
 //! A file whose name ends in `.gz` or `.zst` is compressed.
 
@@ -14,8 +14,9 @@ use anyhow::{Context, Result, bail};
 use super::close::close;
 use super::compressor::Compressor;
 use super::destination::{Destination, cannot_write, prepare_derived_path, refuse_read_only};
+use super::staging::Staging;
 use crate::input::Compression;
-use crate::toolkit::system::process::clean_up::{self, CleanUp};
+use crate::toolkit::system::process::clean_up;
 
 /// A file that is being written, and takes its place when it is committed.
 pub(crate) struct OutputFile {
@@ -33,14 +34,6 @@ pub(crate) struct ClosedFile {
     staging: Option<Staging>,
 }
 
-/// The hidden file that takes the bytes, and the path that it is to have.
-struct Staging {
-    hidden: PathBuf,
-    destination: PathBuf,
-    /// Removes the hidden file.
-    removal: CleanUp,
-}
-
 impl OutputFile {
     pub fn create(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
@@ -52,6 +45,19 @@ impl OutputFile {
 
     /// [`Self::create`] for a name that we chose, whose folders may be missing.
     pub fn create_with_folders(path: &Path) -> Result<Self> {
+        Self::create_chosen(path, Staging::hidden)
+    }
+
+    /// [`Self::create_with_folders`] for a file that is put in place by itself, soon after it is
+    /// closed. That is quicker, but holds a descriptor until then.
+    pub fn create_single(path: &Path) -> Result<Self> {
+        Self::create_chosen(path, Staging::nameless)
+    }
+
+    fn create_chosen(
+        path: &Path,
+        stage: fn(PathBuf) -> io::Result<(File, Staging)>,
+    ) -> Result<Self> {
         // Where nothing has the name yet, there is no link to follow and no owner to keep. That
         // saves most of the system calls, which counts for a folder of thousands of small files.
         if fs::symlink_metadata(path).is_err()
@@ -125,14 +131,13 @@ pub(crate) fn commit(files: impl IntoIterator<Item = OutputFile>) -> Result<()> 
     put_in_place(files.into_iter().map(OutputFile::close).collect::<Result<_>>()?)
 }
 
-/// Renames each of `files` to its destination.
+/// Gives each of `files` its name.
 pub(crate) fn put_in_place(files: Vec<ClosedFile>) -> Result<()> {
     // Held throughout, so that an interrupt comes before all the renames or after them.
     let mut registry = clean_up::registry();
     for ClosedFile { name, staging } in &files {
-        if let Some(Staging { hidden, destination, removal }) = staging {
-            fs::rename(hidden, destination).with_context(|| cannot_write(name))?;
-            registry.cancel(removal);
+        if let Some(staging) = staging {
+            staging.put_in_place(&mut registry).with_context(|| cannot_write(name))?;
         }
     }
     Ok(())
@@ -153,7 +158,7 @@ fn open(path: &Path) -> io::Result<(File, Option<Staging>)> {
     };
     refuse_read_only(&destination)?;
     let earlier = fs::metadata(&destination);
-    let (file, staging) = stage(destination)?;
+    let (file, staging) = Staging::hidden(destination)?;
     if let Ok(earlier) = earlier {
         // A member of the group may keep that, and only root may keep another's ownership.
         _ = fchown(&file, None, Some(earlier.gid()));
@@ -161,20 +166,4 @@ fn open(path: &Path) -> io::Result<(File, Option<Staging>)> {
         file.set_permissions(earlier.permissions())?;
     }
     Ok((file, Some(staging)))
-}
-
-/// Creates a hidden file beside `destination`, which an interrupt removes.
-fn stage(destination: PathBuf) -> io::Result<(File, Staging)> {
-    let folder = destination.parent().expect("a file has a folder");
-    let mut registry = clean_up::registry();
-    // Created as any file is, since a temporary file's usual mode would hide it from other users.
-    let (file, hidden) = tempfile::Builder::new()
-        .prefix(".minlink-")
-        .suffix(".tmp")
-        .make_in(folder, |path| File::create_new(path))?
-        .into_parts();
-    let hidden = hidden.keep()?;
-    let unfinished = hidden.clone();
-    let removal = registry.add(move || _ = fs::remove_file(unfinished));
-    Ok((file, Staging { hidden, destination, removal }))
 }

@@ -9,11 +9,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result, bail};
 
 use super::digest::{Digest, DigestWriter};
+use super::lock::FolderLock;
 use super::record::{Record, Row, names_in};
 use super::unrecorded::LAYOUTS;
-use crate::toolkit::system::file::{
-    self, ClosedFile, FolderLock, OutputFile, cannot_read, cannot_write,
-};
+use crate::toolkit::system::file::{self, ClosedFile, OutputFile, cannot_read, cannot_write};
 
 /// A refusal names this many files, and counts the rest.
 const MOST_FILES_NAMED: usize = 10;
@@ -122,6 +121,12 @@ impl ResultFolder {
         Ok(())
     }
 
+    /// Whether anything has `name`. It is for a check before the first write, and so takes a folder
+    /// that we have just made to be empty.
+    pub fn holds(&self, name: impl AsRef<Path>) -> bool {
+        !self.is_new && fs::symlink_metadata(self.path(name)).is_ok()
+    }
+
     /// Whether writing to `name` is refused unless the bytes are the same.
     pub fn is_foreign(&self, name: impl AsRef<Path>) -> Result<bool> {
         Ok(matches!(self.occupant(name.as_ref())?, Occupant::Foreign(_)))
@@ -163,7 +168,8 @@ impl ResultFolder {
         let left = self.names_to_leave(writes.chain(outdated.iter().map(|&name| (name, None))))?;
         let mut staged = Vec::new();
         for (name, bytes) in files.into_iter().filter(|(name, _)| !left.contains(name)) {
-            let mut file = self.create(name)?;
+            let mut file =
+                ResultFile::new(name, OutputFile::create_with_folders(&self.path(name))?);
             file.write_all(bytes)?;
             staged.push(self.stage(file)?);
         }
@@ -172,10 +178,10 @@ impl ResultFolder {
 
     /// Starts a file that is written piece by piece, and then given to [`Self::commit`].
     pub fn create(&self, name: impl AsRef<Path>) -> Result<ResultFile> {
-        let file = OutputFile::create_with_folders(&self.path(&name))?;
-        Ok(ResultFile { name: name.as_ref().into(), file, digest: DigestWriter::default() })
+        Ok(ResultFile::new(name.as_ref(), OutputFile::create_single(&self.path(&name))?))
     }
 
+    /// Puts `file` in place, unless a foreign file has its name.
     pub fn commit(&self, file: ResultFile) -> Result<()> {
         let staged = self.stage(file)?;
         let left = self.names_to_leave([(&staged.name, Some(staged.digest))])?;
@@ -194,21 +200,17 @@ impl ResultFolder {
 
     fn put_in_place(&self, staged: Vec<StagedFile>, outdated: &[&Path]) -> Result<()> {
         let rows = Vec::from_iter(staged.iter().map(|file| self.row(&file.name, file.digest)));
-        let mut record = self.record();
-        for row in &rows {
-            record.add(row.clone());
-        }
-        record.save(self.is_synced)?;
+        self.record().append(&rows, self.is_synced)?;
         file::put_in_place(staged.into_iter().map(|staged| staged.file).collect())?;
         if self.is_synced {
             self.sync_folders_of(&rows);
         }
         for row in rows {
-            record.settle(&row.name.clone(), Some(row));
+            self.record().settle(row.name.clone(), Some(row));
         }
-        for name in outdated {
+        for &name in outdated {
             remove_if_present(&self.path(name))?;
-            record.settle(name, None);
+            self.record().settle(name.into(), None);
         }
         Ok(())
     }
@@ -297,6 +299,12 @@ impl Drop for ResultFolder {
     }
 }
 
+impl ResultFile {
+    fn new(name: &Path, file: OutputFile) -> Self {
+        Self { name: name.into(), file, digest: DigestWriter::default() }
+    }
+}
+
 impl Write for ResultFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let count = self.file.write(bytes)?;
@@ -310,7 +318,6 @@ impl Write for ResultFile {
 
 /// The names of the files that any command wrote in `dir`. There are none unless it is a result
 /// folder. It may hold other files too, such as a user's program beside the results of `--dir .`.
-#[allow(dead_code, reason = "grade is about to use it")]
 pub(crate) fn files_written_in(dir: &Path) -> Vec<PathBuf> {
     let mut names = Record::read(dir).map_or(Vec::new(), |record| names_in(record.rows()));
     names.extend(LAYOUTS.iter().flat_map(|layout| layout.names(dir)));

@@ -10,6 +10,7 @@
 
 mod digest;
 mod folder;
+mod lock;
 mod record;
 mod unrecorded;
 
@@ -17,6 +18,4 @@ mod unrecorded;
 mod tests;
 
 pub(crate) use digest::{Digest, DigestWriter};
-pub(crate) use folder::ResultFolder;
-#[allow(unused_imports, reason = "grade is about to use it")]
-pub(crate) use folder::files_written_in;
+pub(crate) use folder::{ResultFolder, files_written_in};

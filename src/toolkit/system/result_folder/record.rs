@@ -45,11 +45,11 @@ pub(super) struct Record {
     path: PathBuf,
     /// The rows for each name. There are several if a command was interrupted.
     rows: HashMap<PathBuf, Vec<Row>>,
-    /// The rows that go to the disk with the next [`Self::save`].
+    /// The rows that go to the disk with the next [`Self::append`].
     unsaved: Vec<Row>,
     /// The names whose earlier rows this process has outdated.
     settled: HashSet<PathBuf>,
-    /// Opened by the first save, so that a command that writes nothing leaves no record.
+    /// Opened for the first row, so that a command that writes nothing leaves no record.
     appender: Option<File>,
 }
 
@@ -86,18 +86,21 @@ impl Record {
         self.unsaved.push(row);
     }
 
-    /// Appends the added rows to the file, in one write.
-    pub fn save(&mut self, is_synced: bool) -> Result<()> {
+    /// Adds `rows`, and appends them to the file with any that were added before, in one write.
+    pub fn append(&mut self, rows: &[Row], is_synced: bool) -> Result<()> {
+        for row in rows {
+            self.add(row.clone());
+        }
         let text = csv_text(&self.unsaved)?;
-        self.append(&text, is_synced).with_context(|| cannot_write(&self.path))?;
+        self.append_text(&text, is_synced).with_context(|| cannot_write(&self.path))?;
         self.unsaved.clear();
         Ok(())
     }
 
     /// Notes that the file `name` is now as `row` says, or else is gone.
-    pub fn settle(&mut self, name: &Path, row: Option<Row>) {
-        self.rows.insert(name.into(), Vec::from_iter(row));
-        self.settled.insert(name.into());
+    pub fn settle(&mut self, name: PathBuf, row: Option<Row>) {
+        self.rows.insert(name.clone(), Vec::from_iter(row));
+        self.settled.insert(name);
     }
 
     /// Rewrites the record in order, and without outdated rows, unless another command is using it.
@@ -129,7 +132,7 @@ impl Record {
         Ok(())
     }
 
-    fn append(&mut self, text: &[u8], is_synced: bool) -> io::Result<()> {
+    fn append_text(&mut self, text: &[u8], is_synced: bool) -> io::Result<()> {
         let appender = match &mut self.appender {
             Some(appender) => appender,
             None => self.appender.insert(open_for_appending(&self.path)?),

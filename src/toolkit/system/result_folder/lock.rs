@@ -5,8 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::destination::{cannot_write, create_folder};
-use super::identity::FileId;
+use crate::toolkit::system::file::{FileId, cannot_write, create_folder};
 use crate::toolkit::system::process::clean_up::{self, CleanUp};
 
 /// The lock is on a file, since a lock on the folder itself would not reach other NFS clients.
@@ -14,7 +13,7 @@ const LOCK_NAME: &str = ".minlink-lock.tmp";
 
 /// Held until it is dropped, or the process ends in any way. So a leftover file locks nothing.
 #[must_use]
-pub(crate) struct FolderLock {
+pub(super) struct FolderLock {
     _release: CleanUp,
 }
 
