@@ -20,7 +20,7 @@ pub(super) fn note(message: impl Display) {
 
 /// Prints a command's result on standard output.
 pub(super) fn print(text: impl Display) -> Result<()> {
-    print_coloured(text)
+    print_coloured(printable_lines(&text.to_string()))
 }
 
 /// Prints `text` unescaped, for the sake of a drawing's colours. Any part of it that came from

@@ -48,10 +48,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME", default_value = "mixed")]
     family: Family,
     /// Columns and rows [default: all that the judge allows, which for game is 1..75x1..75]
-    #[arg(long, value_name = "WxH", value_parser = units::sizes)]
+    #[arg(long, value_name = "WxH", value_parser = generate::parse_sizes)]
     size: Option<Sizes>,
     /// The share of a random board's cells that hold a piece, as 0.3 or 30% [default: 10..50%]
-    #[arg(long, value_name = "D", value_parser = units::densities)]
+    #[arg(long, value_name = "D", value_parser = generate::parse_densities)]
     density: Option<RangeInclusive<Density>>,
     /// The number of boards [default: 10, or 1 for a file that holds one case]
     #[arg(long, value_name = "N")]

@@ -55,8 +55,13 @@ fn a_files_name_cannot_steer_the_terminal() {
     let dir = tempfile::tempdir().unwrap();
     std::fs::create_dir(dir.path().join("d")).unwrap();
     std::fs::write(dir.path().join("d/x\x1b[2J\r\u{9b}.in"), "3 1\nXXX\n1 1 3 1\n").unwrap();
-    for command in ["solve d --dir out", "solve d/* -o d/*", "bench d --runs 1 --dir b", "man d/*"]
-    {
+    for command in [
+        "validate d",
+        "solve d --dir out",
+        "solve d/* -o d/*",
+        "bench d --runs 1 --dir b",
+        "man d/*",
+    ] {
         let ran = crate::run::shell(&dir, &format!("minlink {command} 2>&1"));
         assert!(ran.stdout.contains(r"x\u{1b}[2J\r\u{9b}.in"), "{command}: {ran:?}");
         assert!(!ran.stdout.contains(['\x1b', '\r', '\u{9b}']), "{command}: {ran:?}");

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use crate::toolkit::bench::standing::Standing;
 use crate::toolkit::bench::store::manifest::{InputRecord, Manifest, Skip};
+use crate::toolkit::judge::grid::{self, Cell};
 use crate::toolkit::output::report::figures::count;
-use crate::toolkit::output::report::grid::{self, Cell};
 
 pub(super) fn grid(manifest: &Manifest, standings: &[Standing]) -> Markup {
     grid::grid(standings.iter().map(|standing| {
