@@ -21,7 +21,8 @@ impl ProblemFlag {
 
     /// The size of the largest boards to generate, given `--max-size`.
     pub fn max_size(&self, given: Option<(u16, u16)>) -> Result<(u16, u16)> {
-        let size = given.unwrap_or((self.problem.longest_side(), self.problem.longest_side()));
+        let side = self.problem.longest_side();
+        let size = given.unwrap_or((side, side));
         match self.problem.lacks_room_in(size) {
             Some(reason) => bail!("{reason}: ask for a larger --max-size"),
             None => Ok(self.problem.largest_within(size)),
@@ -29,6 +30,7 @@ impl ProblemFlag {
     }
 }
 
+/// Turns a problem's name into the problem, and lets clap list the names.
 pub(super) fn parser() -> impl TypedValueParser<Value = &'static Problem> {
     PossibleValuesParser::new(PROBLEMS.iter().map(|problem| problem.name))
         .map(|name| Problem::named(&name).expect("one of the possible values"))
@@ -42,7 +44,8 @@ pub(super) fn run(Args {}: Args) -> Result<ExitCode> {
     let width = PROBLEMS.iter().map(|problem| problem.name.len()).max().unwrap_or(0);
     let line = |problem: &&Problem| {
         let Problem { title, source, promises, .. } = problem;
-        let (least, most) = (promises.sides.start(), promises.sides.end());
+        let least = promises.sides.start();
+        let most = promises.sides.end();
         format!("{problem:width$}  {title} ({source}); sides of {least} to {most}\n")
     };
     super::console::print(String::from_iter(PROBLEMS.iter().map(line)))?;

@@ -44,6 +44,7 @@ pub(super) fn protect_maps(input: &Input, outputs: &[&Path]) -> Result<()> {
     refuse_replacing_maps(outputs)
 }
 
+/// Refuses any of `outputs` that holds a map now.
 pub(super) fn refuse_replacing_maps(outputs: &[&Path]) -> Result<()> {
     match outputs.iter().find(|output| is_map(output)) {
         Some(map) => bail!("{} is a map, and would be overwritten", map.display()),

@@ -1,7 +1,5 @@
-//! The kinds of [`BoardSource`] that an input can be.
+//! The kinds of [`BoardSource`](super::BoardSource) that an input can be.
 
-use super::board_source::BoardSource;
-use super::bytes::Integrity;
 use super::in_order::InOrder;
 use super::judge_input::JudgeInput;
 use super::moving_ai::Scenario;
@@ -11,14 +9,4 @@ pub(crate) enum AnySource<'a> {
     Judge(JudgeInput),
     Scenario(Scenario),
     InOrder(InOrder<'a>),
-}
-
-impl AnySource<'_> {
-    pub(super) fn integrity(&self) -> Integrity {
-        match self {
-            Self::Judge(source) => source.archive(),
-            Self::Scenario(source) => source.archive(),
-            Self::InOrder(source) => source.archive(),
-        }
-    }
 }

@@ -17,11 +17,26 @@ pub(crate) struct Boards {
     pub(super) pairs: Vec<Pair>,
     /// One for each part.
     pub(super) entries: Vec<Entry>,
-    /// The sum of [`Part::effort`] over the boards that begin here.
+    totals: Totals,
+    numbering: Numbering,
+}
+
+/// What the engine must know of a batch without a look at each board. The methods of [`Boards`]
+/// that have the same names say what each is.
+#[derive(Clone, Copy, Default)]
+struct Totals {
     effort: u64,
     most_cells: usize,
     most_pairs: usize,
-    numbering: Numbering,
+}
+
+impl Totals {
+    #[inline(always)]
+    fn add(&mut self, cells: usize, pairs: usize) {
+        self.effort += effort(cells, pairs);
+        self.most_cells = self.most_cells.max(cells);
+        self.most_pairs = self.most_pairs.max(pairs);
+    }
 }
 
 /// One board, or as many of its pairs as the batch holds.
@@ -101,6 +116,7 @@ pub(crate) struct Part<'a> {
     pub opens: bool,
     /// Whether this is the board's last part.
     pub closes: bool,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub parse_ns: u64,
     /// Where `pairs` start among those of the batch.
     pub offset: usize,
@@ -157,14 +173,22 @@ impl Boards {
 
     /// Adds an entry, which takes the [last pairs](Self::last_pairs).
     #[inline(always)]
-    pub(super) fn add(&mut self, mut entry: Entry) {
-        entry.pairs_end = self.pairs.len() as u32;
-        let cells = usize::from(entry.width) * usize::from(entry.height);
-        let pairs = self.pairs.len() - self.pairs_before(self.entries.len());
-        self.effort += effort(cells, pairs);
-        self.most_pairs = self.most_pairs.max(pairs);
-        self.most_cells = self.most_cells.max(cells);
-        self.entries.push(entry);
+    pub(super) fn add(&mut self, entry: Entry) {
+        self.add_all([Entry { pairs_end: self.pairs.len() as u32, ..entry }].into_iter());
+    }
+
+    /// Adds entries that say where their own pairs end.
+    #[inline(always)]
+    pub(super) fn add_all(&mut self, entries: impl Iterator<Item = Entry>) {
+        let mut totals = self.totals;
+        let mut pairs_start = self.pairs_before(self.entries.len());
+        for entry in entries {
+            let cells = usize::from(entry.width) * usize::from(entry.height);
+            totals.add(cells, entry.pairs_end as usize - pairs_start);
+            pairs_start = entry.pairs_end as usize;
+            self.entries.push(entry);
+        }
+        self.totals = totals;
     }
 
     /// Takes out the words of the last board, which then start at zero.
@@ -290,17 +314,17 @@ impl Boards {
 
     /// The sum of [`Part::effort`] over the parts that open a board.
     pub fn effort(&self) -> u64 {
-        self.effort
+        self.totals.effort
     }
 
     /// The cells of the largest board that opens here.
     pub fn most_cells(&self) -> usize {
-        self.most_cells
+        self.totals.most_cells
     }
 
     /// The pairs of the part that has the most.
     pub fn most_pairs(&self) -> usize {
-        self.most_pairs
+        self.totals.most_pairs
     }
 
     /// The memory that they take, apart from their maps.

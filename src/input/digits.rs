@@ -64,9 +64,9 @@ const fn places(mut pattern: u32, width: usize) -> [u8; 8] {
 pub(super) fn short_numbers<const COUNT: usize>(
     simd: impl Simd,
     bytes: &[u8; 32],
-    pattern: u32,
+    pattern: u64,
 ) -> Option<u64> {
-    let places = *SHORT_PLACES.get(pattern as usize)?;
+    let places = *SHORT_PLACES.get(usize::try_from(pattern).ok()?)?;
     let last_place = (places >> 56) as u8;
     let has_count = if COUNT == 2 { last_place == HALF_FULL } else { last_place < NO_DIGIT };
     if !has_count {
@@ -77,7 +77,7 @@ pub(super) fn short_numbers<const COUNT: usize>(
 
 /// The numbers at `pattern`, if there are four of them, and each is below 10,000.
 #[inline(always)]
-pub(super) fn long_numbers(simd: impl Simd, bytes: &[u8; 32], pattern: u32) -> Option<u64> {
+pub(super) fn long_numbers(simd: impl Simd, bytes: &[u8; 32], pattern: u64) -> Option<u64> {
     // A number starts at a digit with none before it. Each AND clears the lowest start, which leaves the third.
     let starts = pattern & !(pattern << 1);
     let later = starts & starts.wrapping_sub(1);
@@ -89,8 +89,8 @@ pub(super) fn long_numbers(simd: impl Simd, bytes: &[u8; 32], pattern: u32) -> O
 }
 
 #[inline(always)]
-fn two_long_numbers(simd: impl Simd, bytes: &[u8; 16], pattern: u32) -> Option<u32> {
-    let places = LONG_PLACES.get(pattern as usize)?.to_le_bytes();
+fn two_long_numbers(simd: impl Simd, bytes: &[u8; 16], pattern: u64) -> Option<u32> {
+    let places = LONG_PLACES.get(usize::try_from(pattern).ok()?)?.to_le_bytes();
     if places[7] >= NO_DIGIT {
         return None;
     }

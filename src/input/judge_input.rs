@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::board_source::BoardSource;
-use super::bytes::{Integrity, SeenMark, Source};
+use super::bytes::{Integrity, Source};
 use super::error::{Diagnosis, InputError};
 use super::judge::{CHUNK_BYTES, Chunk, Chunks, Excerpt, Place, Scan, Stitcher};
 use super::{moving_ai, one_case};
@@ -27,17 +27,19 @@ impl JudgeInput {
     }
 
     /// Takes the text as only some of an input.
+    #[cfg(feature = "cli")]
     pub fn within(self, excerpt: Excerpt) -> Self {
         Self { excerpt, ..self }
     }
 
     /// The mark that the text had, once it has been read.
-    pub fn byte_order_mark(&self) -> SeenMark {
+    #[cfg(feature = "cli")]
+    pub fn byte_order_mark(&self) -> super::bytes::SeenMark {
         self.source.byte_order_mark()
     }
 
     /// Nothing that is read depends on the size of a chunk, which tests show by changing it.
-    #[cfg(any(test, feature = "fuzzing"))]
+    #[cfg(any(all(test, feature = "cli"), feature = "fuzzing"))]
     pub fn in_chunks_of(self, chunk_bytes: usize) -> Self {
         Self { chunk_bytes, ..self }
     }

@@ -19,6 +19,7 @@ mod any_source;
 mod board_source;
 mod boards;
 mod bytes;
+#[cfg(feature = "cli")]
 mod copy;
 mod digits;
 mod error;
@@ -41,20 +42,28 @@ mod warning;
 pub(crate) use any_source::AnySource;
 pub(crate) use board_source::{Batch, BoardSource};
 pub(crate) use boards::{Boards, Part, Span};
-pub(crate) use bytes::{Archive, ByteOrderMark, Compression, Source};
-pub(crate) use bytes::{plain_name, plain_or_compressed};
-pub(crate) use copy::checked_copy;
 pub use error::{Fault, InputError};
-pub(crate) use judge::CHUNK_BYTES;
-pub(crate) use judge_input::JudgeInput;
 pub(crate) use map::{Map, Terrain};
-#[cfg(any(test, feature = "fuzzing"))]
-pub(crate) use moving_ai::Scenario;
-pub(crate) use moving_ai::{extensions, is_map};
 pub use open::Input;
 pub use options::ReadOptions;
 pub use read_boards::ReadBoards;
-pub(crate) use reader::Reader;
 pub(crate) use stitch::{Stitch, Unchanged};
 pub(crate) use warning::Warnings;
 pub use warning::{Warning, WarningKind};
+
+// The toolkit also reads text and archives for itself, and runs the stages of judge text.
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    bytes::{Archive, ByteOrderMark, Compression, Source, plain_name, plain_or_compressed},
+    copy::checked_copy,
+    judge::CHUNK_BYTES,
+    judge_input::JudgeInput,
+    moving_ai::{extensions, is_map},
+    reader::Reader,
+};
+
+#[cfg(feature = "python")]
+pub(crate) use bytes::never_map_files;
+
+#[cfg(feature = "fuzzing")]
+pub(crate) use moving_ai::Scenario;

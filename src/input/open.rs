@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::any_source::AnySource;
 use super::board_source::BoardSource;
-use super::bytes::{Integrity, Source};
+use super::bytes::Source;
 use super::error::{Diagnosis, InputError};
 use super::in_order::InOrder;
 use super::judge_input::JudgeInput;
@@ -150,9 +150,14 @@ impl<'a> Input<'a> {
         ReadBoards::new(self.boards)
     }
 
-    /// What one who stops reading early must ask, whether the text so far was the input's own.
-    pub(crate) fn archive(&self) -> Integrity {
-        self.boards.integrity()
+    /// A reader that stops early asks this whether the archive was damaged or the file has changed.
+    #[cfg(feature = "cli")]
+    pub(crate) fn archive(&self) -> super::bytes::Integrity {
+        match &self.boards {
+            AnySource::Judge(source) => source.archive(),
+            AnySource::Scenario(source) => source.archive(),
+            AnySource::InOrder(source) => source.archive(),
+        }
     }
 
     /// Whether its boards are on maps, which it reads from other files.
@@ -161,6 +166,7 @@ impl<'a> Input<'a> {
     }
 
     /// [`ReadOptions::open`], which refuses a map, since that holds no pairs to answer.
+    #[cfg(feature = "cli")]
     pub(crate) fn open_pairs(path: &Path, options: &ReadOptions) -> Result<Self, InputError> {
         let input = options.open(path)?;
         let Some(map @ FileKind::Map) = input.kind else { return Ok(input) };

@@ -2,7 +2,7 @@
 
 use super::board_source::{Batch, BoardSource};
 use super::boards::{Part, Span};
-use super::bytes::{Integrity, Source};
+use super::bytes::Integrity;
 use super::error::InputError;
 use super::judge_input::JudgeInput;
 use super::stitch::Stitch;
@@ -28,9 +28,10 @@ struct Current<B: Batch> {
     audit: B::Audit,
 }
 
+#[cfg(feature = "cli")]
 impl Reader {
     /// Reads judge text. With `strict`, what would be a warning is refused.
-    pub fn new(source: Source, strict: bool) -> Self {
+    pub fn new(source: super::Source, strict: bool) -> Self {
         Self::of(JudgeInput::new(source).strict(strict))
     }
 }

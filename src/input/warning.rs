@@ -9,7 +9,7 @@ use super::error::Diagnosis;
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum WarningKind {
-    /// Text stands above the first header, and is skipped.
+    /// Text stands above the first header, or above a scenario's first pair, and is skipped.
     Title,
     /// The input ends without its closing `0 0`.
     CutShort,
@@ -73,6 +73,7 @@ impl WarningKind {
         }
     }
 
+    /// What was found, as a sentence.
     pub(crate) fn found(self) -> &'static str {
         self.words().0
     }
@@ -140,6 +141,7 @@ impl Warnings {
         count: u64,
         first_line: impl FnOnce() -> u64,
     ) {
+        // Both forms of `EmptyEnd` count as one kind, and the form that names a cause is kept.
         let variant = std::mem::discriminant(&kind);
         match self.0.iter_mut().find(|known| std::mem::discriminant(&known.kind) == variant) {
             Some(known) => {
@@ -155,6 +157,7 @@ impl Warnings {
         }
     }
 
+    /// Adds the warnings of a `later` stretch of the input.
     pub fn extend(&mut self, later: &Self) {
         for Warning { file, kind, first_line, count } in &later.0 {
             self.add(file, *kind, *count, || *first_line);

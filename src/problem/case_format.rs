@@ -2,7 +2,9 @@
 
 /// The size comes before any coordinate. Without coordinates, the rows mark the ends with letters.
 pub(crate) struct CaseFormat {
+    /// Each line of numbers above the rows, as what its numbers say.
     pub above_rows: &'static [&'static [Field]],
+    /// The same for the lines below the rows.
     pub below_rows: &'static [&'static [Field]],
 }
 
@@ -20,15 +22,12 @@ pub(crate) enum Field {
 }
 
 impl CaseFormat {
-    pub fn is_square(&self) -> bool {
-        self.has(Field::Side)
-    }
-
+    /// Whether letters in the rows give the ends, and not coordinates.
     pub fn marks_ends(&self) -> bool {
         !self.has(Field::StartRow)
     }
 
-    fn has(&self, field: Field) -> bool {
+    pub(super) fn has(&self, field: Field) -> bool {
         self.above_rows.iter().chain(self.below_rows).any(|line| line.contains(&field))
     }
 }

@@ -3,6 +3,7 @@
 use super::wording::Wording;
 use crate::board::Rules;
 
+/// How an input's paths may go, and how its cells and answers are named.
 #[derive(Clone, Copy)]
 pub(crate) struct Conventions {
     pub rules: Rules,
@@ -26,6 +27,7 @@ pub(crate) struct Symbols {
 }
 
 impl Conventions {
+    /// Those of judge text.
     pub const JUDGE: Self = Self {
         rules: Rules::JUDGE,
         from_zero: false,

@@ -8,6 +8,7 @@ use super::conventions::Conventions;
 use crate::board::{Answer, Board, Pair};
 use crate::solve::Solver;
 
+/// A problem as its judge sets it. Each is a constant, in a file of its own.
 pub(crate) struct Problem {
     /// What `--problem` takes.
     pub name: &'static str,
@@ -29,42 +30,20 @@ pub(crate) struct Problem {
 
 /// What a statement says of every test, and so what a right program may rely on.
 pub(crate) struct Promises {
+    /// The range of a board's width and height.
     pub sides: RangeInclusive<u16>,
+    /// Whether the two ends of a pair always differ.
     pub distinct_ends: bool,
     pub path_exists: bool,
 }
 
 impl Problem {
+    /// Whether each file holds one board and one pair, as is so for all but judge text.
     pub fn holds_one_case(&self) -> bool {
         self.case_format.is_some()
     }
 
-    pub fn has_square_boards(&self) -> bool {
-        self.case_format.as_ref().is_some_and(CaseFormat::is_square)
-    }
-
-    pub fn longest_side(&self) -> u16 {
-        *self.promises.sides.end()
-    }
-
-    /// Why no case fits within a size, if none does.
-    pub fn lacks_room_in(&self, (width, height): (u16, u16)) -> Option<String> {
-        let least =
-            (*self.promises.sides.start()).max(if self.has_square_boards() { 2 } else { 1 });
-        if (width, height) == (1, 1) {
-            return Some("a 1x1 board cannot hold a pair".into());
-        }
-        (width.min(height) < least)
-            .then(|| format!("a case of {self} needs sides of at least {least}"))
-    }
-
-    /// The largest size of a case within a size. Judge text may go past the judge's limits.
-    pub fn largest_within(&self, (width, height): (u16, u16)) -> (u16, u16) {
-        let most = if self.has_square_boards() { width.min(height) } else { u16::MAX };
-        let most = if self.holds_one_case() { most.min(self.longest_side()) } else { most };
-        (width.min(most), height.min(most))
-    }
-
+    /// A solver that follows the problem's rules.
     pub fn solver(&self) -> Solver {
         Solver::new().with_rules(self.conventions.rules)
     }
@@ -72,30 +51,6 @@ impl Problem {
     /// Whether the statement promises a path, and `pair`, which must be on `board`, has none.
     pub fn lacks_promised_path(&self, board: &Board, pair: Pair) -> bool {
         self.promises.path_exists && self.solver().solve(board, pair) == Ok(Answer::Impossible)
-    }
-
-    /// Whether a board and one of its pairs keep all the promises.
-    pub fn admits(&self, board: &Board, pair: Pair) -> bool {
-        let Promises { sides, distinct_ends, .. } = &self.promises;
-        let is_end = |end| board.is_piece(end) != self.conventions.has_empty_ends;
-        [board.width(), board.height()].iter().all(|&side| sides.contains(&(side as u16)))
-            && (board.width() == board.height() || !self.has_square_boards())
-            && is_end(pair.from)
-            && is_end(pair.to)
-            && (pair.from != pair.to || !distinct_ends)
-            && !self.lacks_promised_path(board, pair)
-    }
-
-    /// Whether a file marks both ends with one letter, so that a program may start from either.
-    pub fn has_alike_ends(&self) -> bool {
-        let [first, second] = self.conventions.symbols.ends;
-        first == second
-    }
-
-    /// `pair` as it is read back from a file, in which the first of two alike ends is the start.
-    pub fn as_read(&self, pair @ Pair { from, to }: Pair) -> Pair {
-        let is_backwards = self.has_alike_ends() && (to.y, to.x) < (from.y, from.x);
-        if is_backwards { Pair::new(to, from) } else { pair }
     }
 }
 

@@ -2,10 +2,19 @@
 //!
 //! One problem is one file, which holds a [`Problem`] and no code. The readers, writers,
 //! generators and checkers work from that description. A new one is entered in [`PROBLEMS`].
+//!
+//! Read `castle.rs` for an example, and then `definition.rs` for what each field means.
+
+// A problem is described in one place, though only the toolkit reads such fields as its statement.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod case_format;
+#[cfg(feature = "cli")]
+mod cases;
 mod conventions;
 mod definition;
+#[cfg(feature = "cli")]
+mod reply;
 mod wording;
 
 mod castle;
@@ -19,7 +28,9 @@ pub(crate) use case_format::{CaseFormat, Field};
 pub(crate) use conventions::{Conventions, Symbols};
 pub(crate) use definition::{Problem, Promises};
 pub(crate) use game::GAME;
-pub(crate) use wording::{Reply, Wording};
+#[cfg(feature = "cli")]
+pub(crate) use reply::Reply;
+pub(crate) use wording::Wording;
 
 pub(crate) static PROBLEMS: &[&Problem] = &[
     &GAME,
@@ -30,6 +41,7 @@ pub(crate) static PROBLEMS: &[&Problem] = &[
 ];
 
 impl Problem {
+    /// The problem that `--problem` calls `name`.
     pub fn named(name: &str) -> Result<&'static Self, Error> {
         let found = PROBLEMS.iter().copied().find(|problem| problem.name == name);
         found.ok_or_else(|| Error::UnknownProblem { name: name.into() })

@@ -70,6 +70,7 @@ fn a_scenario_is_read_as_a_spreadsheet_saves_it() {
         format!("version|1|||||||\r\n{rows}").replace('|', ";").replace("5.8", "5,8"),
         format!("\"version 1\"\n{rows}").replace('|', ",").replace("yard.map", "\"a,b/yard.map\""),
         format!("version 1\n{rows}").replace('|', ", ").replace("5.8", "5.8, 17, a note"),
+        format!("version 1\n{rows}").replace("|3|", "|3.0|").replace('|', "\t"),
     ];
     for form in &forms {
         prints(&folder_with(form, YARD), "minlink solve --strict d/a.scen", ANSWERS);

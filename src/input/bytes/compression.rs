@@ -1,10 +1,7 @@
 //! The kinds of compressed file. One that is read is known by its first bytes, so that pipes
 //! work too, and one that is written by its name.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
-
-use super::pipe::peek_start;
+use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum Compression {
@@ -39,22 +36,26 @@ impl Compression {
             _ => None,
         }
     }
+}
 
+#[cfg(feature = "cli")]
+impl Compression {
     /// The compression of a regular file, if it has one and can be read.
-    pub fn of_file(path: &Path) -> Option<Self> {
-        let (start, _) = File::open(path).and_then(peek_start).ok()?;
+    pub fn of_file(path: &std::path::Path) -> Option<Self> {
+        let (start, _) = std::fs::File::open(path).and_then(super::pipe::peek_start).ok()?;
         Self::of_start(&start)
     }
 
     /// The compression that the extension of `path` asks for.
-    pub fn of_name(path: &Path) -> Option<Self> {
+    pub fn of_name(path: &std::path::Path) -> Option<Self> {
         let extension = path.extension()?;
         Self::ALL.into_iter().find(|kind| extension.eq_ignore_ascii_case(kind.extension()))
     }
 }
 
 /// `path` without a final `.gz` or `.zst`.
-pub(crate) fn plain_name(path: &Path) -> PathBuf {
+#[cfg(feature = "cli")]
+pub(crate) fn plain_name(path: &std::path::Path) -> PathBuf {
     match Compression::of_name(path) {
         Some(_) => path.with_extension(""),
         None => path.into(),

@@ -14,6 +14,15 @@ use std::{iter, mem, ptr};
 
 use memmap2::{Mmap, MmapOptions};
 
+static IS_FORBIDDEN: AtomicBool = AtomicBool::new(false);
+
+/// Has this process read its files from now on, and never map them. That is for a host, such as
+/// Python, that may replace our handler while a file is mapped.
+#[cfg(feature = "python")]
+pub(crate) fn never_map_files() {
+    IS_FORBIDDEN.store(true, SeqCst);
+}
+
 /// Some bytes of a file, which read as zeros once the file has lost them.
 pub(super) struct Mapping {
     bytes: Mmap,
@@ -24,9 +33,9 @@ impl Mapping {
     /// Maps `range` of `file`. `has_lost_pages` is set if any of it is ever replaced by zeros.
     ///
     /// Gives `None` if the file cannot be mapped, or if the program has since set a SIGBUS handler
-    /// of its own, as Python's `faulthandler` does.
+    /// of its own.
     pub fn new(file: &File, range: Range<u64>, has_lost_pages: &Arc<AtomicBool>) -> Option<Self> {
-        if !is_handler_in_place() {
+        if IS_FORBIDDEN.load(SeqCst) || !is_handler_in_place() {
             return None;
         }
         let length = usize::try_from(range.end - range.start).ok()?;

@@ -16,9 +16,16 @@ mod source;
 mod text;
 mod watched_file;
 
-pub(crate) use archive::{Archive, Decompressed};
-pub(crate) use compression::{Compression, plain_name, plain_or_compressed};
-pub(crate) use encoding::{ByteOrderMark, SeenMark};
+pub(crate) use compression::plain_or_compressed;
 pub(crate) use integrity::Integrity;
+#[cfg(feature = "python")]
+pub(crate) use mapping::never_map_files;
 pub(crate) use source::Source;
 pub(super) use text::Text;
+
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    archive::{Archive, Decompressed},
+    compression::{Compression, plain_name},
+    encoding::{ByteOrderMark, SeenMark},
+};

@@ -65,6 +65,7 @@ impl Source {
     }
 
     /// Some bytes of a file, as they are.
+    #[cfg(feature = "cli")]
     pub fn open_range(path: &Path, range: Range<u64>) -> Result<Self, InputError> {
         let name = path.display().to_string();
         let unreadable = |error| InputError::unreadable(&name, error);
@@ -180,6 +181,7 @@ impl Source {
     }
 
     /// Where in its file the text starts, if the file's bytes are the text as they stand.
+    #[cfg(feature = "cli")]
     pub fn offset(&self) -> Option<u64> {
         self.offset
     }
@@ -189,6 +191,7 @@ impl Source {
         self.is_terminal
     }
 
+    #[cfg(feature = "cli")]
     pub fn byte_order_mark(&self) -> SeenMark {
         self.mark.clone()
     }

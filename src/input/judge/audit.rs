@@ -48,7 +48,7 @@ impl Audit {
     fn examine(&mut self, part: Part, strict: bool) -> Result<(), (usize, Refusal)> {
         let Part { grid, pairs, offset, short_row, .. } = part;
         let empty_end = WarningKind::EmptyEnd { short_row };
-        let has_empty_end = |&pair: &Pair| count_empty_ends(grid, &[pair]) == Some(1);
+        let has_empty_end = |pair: &Pair| !grid.is_piece(pair.from) || !grid.is_piece(pair.to);
         // Nearly always no pair is refused, and one pass over them all is enough.
         match vectorized!(InstructionSet::detect(), |_simd| count_empty_ends(grid, pairs)) {
             Some(0) => return Ok(()),
@@ -60,11 +60,14 @@ impl Audit {
             _ => {}
         }
         for (pair, offset) in pairs.iter().zip(offset..) {
-            let kind = match count_empty_ends(grid, &[*pair]) {
-                Some(0) => continue,
-                Some(_) => empty_end,
-                None if grid.require_pair(*pair).is_ok() => WarningKind::SameCell,
-                None => return Err((offset, Refusal::OffBoard(grid.to_board()))),
+            let kind = if grid.require_pair(*pair).is_err() {
+                return Err((offset, Refusal::OffBoard(grid.to_board())));
+            } else if pair.from == pair.to {
+                WarningKind::SameCell
+            } else if has_empty_end(pair) {
+                empty_end
+            } else {
+                continue;
             };
             if strict {
                 return Err((offset, Refusal::Strict(kind)));

@@ -6,7 +6,7 @@ use super::audit::{Audit, Refusal, Tally};
 use super::excerpt::Place;
 use super::tolerant::{four_numbers, strip_return};
 use crate::input::board_source::Batch;
-use crate::input::boards::{Boards, Part, Span};
+use crate::input::boards::{Boards, Span};
 use crate::input::bytes::Text;
 use crate::input::error::{Diagnosis, InputError};
 use crate::input::warning::Warnings;
@@ -18,8 +18,10 @@ pub(crate) struct JudgeBatch {
     pub(super) boards: Boards,
     pub lines_before: u64,
     /// What its first line had to be.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub due: Due,
     /// Where it starts, if an excerpt can start there.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub start: Option<Place>,
     pub(super) warnings: Warnings,
     /// Why nothing follows this batch, if the input is refused or cannot be read.
@@ -83,13 +85,17 @@ impl JudgeBatch {
         // Only a file that changes while it is mapped can lose a line that was parsed.
         pairs.nth(offset).unwrap_or((self.lines_before + 1, b""))
     }
+}
 
+/// For those who validate the text, or cut it into shards.
+#[cfg(feature = "cli")]
+impl JudgeBatch {
     pub fn text(&self) -> &[u8] {
         &self.text
     }
 
     /// The place after each pair and each `0 0 0 0`, with its offset in the text and its part.
-    pub fn places(&self) -> impl Iterator<Item = (usize, Place, Part<'_>)> {
+    pub fn places(&self) -> impl Iterator<Item = (usize, Place, crate::input::Part<'_>)> {
         // Each line of four numbers, with the offset of its end and its own number.
         let mut offset = 0;
         let lines = self.text.split_inclusive(|&byte| byte == b'\n').zip(self.lines_before + 1..);

@@ -1,178 +1,139 @@
 //! The fast path: clean lines, read with vector comparisons. CRLF and stripped lines count as clean.
 //!
-//! It refuses nothing. It stops before any other line, and leaves that to [`super::tolerant`].
+//! It refuses nothing. It stops before any other line, and leaves that to [`super::tolerant`]. It
+//! also stops before the last few lines of a text, since it reads past the line that it is on.
 
-use super::lines::{Cursor, Line, ShortLine};
+use std::hint::select_unpredictable;
+
+use super::lines::Lines;
+use super::window::{Window, two_vectors};
 use crate::board::Pair;
-use crate::input::boards::{Boards, Entry};
-use crate::input::digits::{self, ONES, as_pair};
+use crate::input::digits::{as_pair, long_numbers, short_numbers};
 use crate::simd::Simd;
 
-/// With its line end, a row this wide fits one vector.
-pub(super) const MAX_SMALL_WIDTH: u16 = 30;
-/// A power of two, and no less than the width, so that one mask tests all four numbers of a pair.
-const MAX_SMALL_HEIGHT: u16 = 32;
+/// With their line ends, two rows this wide fit a [`Window`].
+pub(super) const MAX_NARROW_WIDTH: u16 = 30;
+/// How many pairs are taken from each [`Window`]. As many nearly always fit, unless the numbers are
+/// long, so the loop over them is predictable.
+const LINES_AT_ONCE: usize = 5;
 
-/// Reads whole small boards of `X` and spaces, for as long as they are clean and their pairs
-/// are distinct pieces.
+/// Reads clean rows into `rows`, which are zero. Returns how many, and whether one was short.
 #[inline(always)]
-pub(super) fn small_boards(simd: impl Simd, lines: &mut Cursor, boards: &mut Boards) {
-    let mut ahead = *lines;
-    loop {
-        let (read, words, pairs) = (ahead, boards.words.len(), boards.pairs.len());
-        if small_board(simd, &mut ahead, boards).is_none() {
-            boards.words.truncate(words);
-            boards.pairs.truncate(pairs);
-            *lines = read;
-            return;
-        }
-    }
-}
-
-#[inline(always)]
-fn small_board(simd: impl Simd, lines: &mut Cursor, boards: &mut Boards) -> Option<()> {
-    let size = numbers::<2>(simd, lines.next()?)?;
-    let (width @ 1..=MAX_SMALL_WIDTH, height @ 1..=MAX_SMALL_HEIGHT) =
-        (size as u16, (size >> 16) as u16)
-    else {
-        return None;
-    };
-    let entry = boards.begin(width, height);
-    // With empty rows below, an end that is off the board is simply no piece.
-    boards.words.extend_from_slice(&[0; MAX_SMALL_HEIGHT as usize]);
-    let rows = boards.words.last_chunk_mut::<{ MAX_SMALL_HEIGHT as usize }>()?;
-    let mut in_any_row = 0;
-    for (line, row) in lines.take(height.into())?.zip(&mut *rows) {
-        *row = narrow_row(simd, line)?;
-        in_any_row |= *row;
-    }
-    if in_any_row >> width != 0 {
-        return None;
-    }
-    while let Some(values) = pair_or_end(simd, lines.next()?)? {
-        // All four numbers drop by one at once. A zero borrows, and so sets high bits, as does
-        // a number past the limit; one mask finds either.
-        let from_zero = values.wrapping_sub(ONES);
-        let piece_at = |end: u64| rows[(end >> 16) as usize % rows.len()] >> (end % 64);
-        if from_zero & !(u64::from(MAX_SMALL_HEIGHT - 1) * ONES) != 0
-            || piece_at(from_zero) & piece_at(from_zero >> 32) & 1 == 0
-            || values as u32 == (values >> 32) as u32
-        {
-            return None;
-        }
-        boards.pairs.push(as_pair(values));
-    }
-    boards.words.truncate(entry.cells_at as usize + usize::from(height));
-    // Whether a row was short matters only to an audit.
-    boards.add(Entry { closes: true, needs_audit: false, ..entry });
-    Some(())
-}
-
-/// Reads clean rows of up to [`MAX_SMALL_WIDTH`] into `rows`. Returns how many, and whether one was short.
-#[inline(always)]
-pub(super) fn narrow_rows(
+pub(super) fn rows(
     simd: impl Simd,
-    lines: &mut Cursor,
+    lines: &mut Lines,
     width: usize,
     rows: &mut [u64],
 ) -> (usize, bool) {
-    let (mut read, mut ahead, mut count, mut in_every_row) = (*lines, *lines, 0, u32::MAX);
-    while count < rows.len()
-        && let Some(line @ (bytes, _)) = ahead.next()
-        && let Some(row) = narrow_row(simd, line)
-        && row >> width == 0
-    {
-        in_every_row &= simd.find(bytes, *b"X ");
-        rows[count] = row;
-        (read, count) = (ahead, count + 1);
+    let (mut count, mut has_short) = match width <= MAX_NARROW_WIDTH.into() {
+        true => narrow_rows(simd, lines, width, rows),
+        false => (0, false),
+    };
+    for words in rows[count..].chunks_exact_mut(width.div_ceil(64)) {
+        let Some(length) = row(simd, lines, width, words) else { break };
+        count += 1;
+        has_short |= length < width;
     }
-    *lines = read;
-    (count, (in_every_row.trailing_ones() as usize) < width)
+    (count, has_short)
 }
 
+/// [`rows`], for a width of up to [`MAX_NARROW_WIDTH`] and no other cells than `X` and spaces.
 #[inline(always)]
-fn narrow_row(simd: impl Simd, (bytes, length): ShortLine) -> Option<u64> {
-    let in_line = leading(simd.find(bytes, *b"X \r"), length)?;
-    Some((simd.find(bytes, *b"X") & in_line).into())
+pub(super) fn narrow_rows(
+    simd: impl Simd,
+    lines: &mut Lines,
+    width: usize,
+    rows: &mut [u64],
+) -> (usize, bool) {
+    let mut count = 0;
+    let mut has_short = false;
+    let mut goes_on = !rows.is_empty();
+    while goes_on && let Some(mut window) = Window::of_rows(simd, lines.rest) {
+        while let Some(line) = window.peek() {
+            if line.marks >> width != 0 {
+                goes_on = false;
+                break;
+            }
+            window.pass_line();
+            rows[count] = line.marks;
+            has_short |= line.length < width;
+            count += 1;
+            if count == rows.len() {
+                goes_on = false;
+                break;
+            }
+        }
+        lines.rest = &lines.rest[window.passed_bytes()..];
+    }
+    lines.count += count as u64;
+    (count, has_short)
+}
+
+/// Reads a clean row of any length into `words`, which are zero and cover `width`. Returns how many
+/// cells it has.
+#[inline(always)]
+fn row(simd: impl Simd, lines: &mut Lines, width: usize, words: &mut [u64]) -> Option<usize> {
+    let mut length = 0;
+    for (word, start) in words.iter_mut().zip((0..).step_by(64)) {
+        let (first, second) = two_vectors(simd, lines.rest.get(start..)?)?;
+        let pieces = simd.find_in_two(first, second, *b"Xx");
+        let cells = pieces | simd.find_in_two(first, second, *b" .");
+        // Once a row has ended, what follows it belongs to other lines.
+        let room = select_unpredictable(length == start, width - start, 0);
+        let count = room.min(cells.trailing_ones() as usize);
+        *word = pieces & !u64::MAX.unbounded_shl(count as u32);
+        length += count;
+        // A short row of a narrow board goes through every word too, so that the loop is predictable.
+        if width > 128 && count < 64 {
+            break;
+        }
+    }
+    if lines.pass_line(length).is_none() {
+        let spaces = lines.rest[length..].iter().take(64).take_while(|&&byte| byte == b' ').count();
+        lines.pass_line(length + spaces)?;
+    }
+    Some(length)
 }
 
 /// Reads clean pairs, up to but not including the line that ends them.
 #[inline(always)]
-pub(super) fn pairs(simd: impl Simd, lines: &mut Cursor, pairs: &mut Vec<Pair>) {
-    let (mut read, mut ahead) = (*lines, *lines);
-    while let Some(line) = ahead.next()
-        && let Some(values @ 1..) = numbers::<4>(simd, line)
-    {
-        pairs.push(as_pair(values));
-        read = ahead;
-    }
-    // Where one line has a long number most will, so the rest stay in this loop.
-    ahead = read;
-    while let Some(line) = ahead.next()
-        && let Some(values @ 1..) = long_numbers(simd, line)
-    {
-        pairs.push(as_pair(values));
-        read = ahead;
-    }
-    *lines = read;
+pub(super) fn pairs(simd: impl Simd, lines: &mut Lines, pairs: &mut Vec<Pair>) {
+    // Where one line has a long number most will, so the rest stay in the second loop.
+    pairs_of::<false>(simd, lines, pairs);
+    pairs_of::<true>(simd, lines, pairs);
 }
 
-/// The numbers of a clean pair, or `Some(None)` for `0 0 0 0`.
+/// [`pairs`], for numbers below 100, or with `LONG` below 10,000.
 #[inline(always)]
-fn pair_or_end(simd: impl Simd, line @ (bytes, _): ShortLine) -> Option<Option<u64>> {
-    // Tested on the text, because this branch is often mispredicted and must be settled early.
-    if bytes[0] == b'0' {
-        let is_end = bytes.starts_with(b"0 0 0 0\n") || bytes.starts_with(b"0 0 0 0\r");
-        return is_end.then_some(None);
-    }
-    numbers::<4>(simd, line).map(Some)
-}
-
-/// A line of `COUNT` numbers, two or four, each below 100.
-#[inline(always)]
-fn numbers<const COUNT: usize>(simd: impl Simd, line @ (bytes, _): ShortLine) -> Option<u64> {
-    digits::short_numbers::<COUNT>(simd, bytes, digit_pattern(simd, line)?)
-}
-
-/// A line of four numbers, each below 10,000.
-#[inline(always)]
-fn long_numbers(simd: impl Simd, line @ (bytes, _): ShortLine) -> Option<u64> {
-    digits::long_numbers(simd, bytes, digit_pattern(simd, line)?)
-}
-
-/// A bit for each digit of a line that holds only digits and spaces.
-#[inline(always)]
-fn digit_pattern(simd: impl Simd, (bytes, length): ShortLine) -> Option<u32> {
-    let digits = simd.find_digits(bytes);
-    Some(digits & leading(digits | simd.find(bytes, *b" \r"), length)?)
-}
-
-/// A bit for each of the `length` bytes of a line, if all of them are `allowed`. A line feed never is.
-#[inline(always)]
-fn leading(allowed: u32, length: u32) -> Option<u32> {
-    (allowed.trailing_ones() == length).then_some(((1u64 << (length % 64)) - 1) as u32)
-}
-
-/// Reads a row of any length into `words`, which are zero and cover `width`.
-#[inline(always)]
-pub(super) fn row(simd: impl Simd, line: Line, width: usize, words: &mut [u64]) -> Option<()> {
-    if line.length > width && !matches!(&line.bytes()[width..], b" " | b"  ") {
-        return None;
-    }
-    let (mut text, mut left) = (line.onward, line.length.min(width));
-    for word in words {
-        let (first, rest) = text.split_first_chunk()?;
-        let (second, rest) = rest.split_first_chunk()?;
-        let wanted = if left < 64 { (1 << left) - 1 } else { u64::MAX };
-        *word = simd.find_in_two(first, second, *b"Xx") & wanted;
-        if wanted & !(*word | simd.find_in_two(first, second, *b" .")) != 0 {
-            return None;
+fn pairs_of<const LONG: bool>(simd: impl Simd, lines: &mut Lines, pairs: &mut Vec<Pair>) {
+    let mut is_clean = true;
+    while is_clean {
+        // Storing here is quicker than pushing each pair.
+        let mut found = [0; 16 * LINES_AT_ONCE];
+        let mut count = 0;
+        while is_clean && count + LINES_AT_ONCE <= found.len() {
+            let Some(mut window) = Window::of_numbers(simd, lines.rest) else {
+                is_clean = false;
+                break;
+            };
+            for _ in 0..LINES_AT_ONCE {
+                let Some(line) = window.peek() else { break };
+                let numbers = match LONG {
+                    true => long_numbers(simd, line.bytes, line.marks),
+                    false => short_numbers::<4>(simd, line.bytes, line.marks),
+                };
+                // Four zeros end the pairs.
+                let Some(numbers @ 1..) = numbers else {
+                    is_clean = false;
+                    break;
+                };
+                found[count] = numbers;
+                count += 1;
+                window.pass_line();
+            }
+            lines.rest = &lines.rest[window.passed_bytes()..];
         }
-        // Short rows go through every word too, so that the loop's length is predictable.
-        (text, left) = (rest, left.saturating_sub(64));
-        if left == 0 && width > 128 {
-            break;
-        }
+        lines.count += count as u64;
+        pairs.extend(found[..count].iter().map(|&numbers| as_pair(numbers)));
     }
-    Some(())
 }

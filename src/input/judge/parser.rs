@@ -8,8 +8,10 @@ use std::time::Instant;
 
 use super::audit::count_empty_ends;
 use super::clean;
-use super::lines::{Cursor, Line, LineEnds, Lines};
+use super::lines::Lines;
+use super::small_boards::Tray;
 use super::tolerant::{self, Numbers};
+use super::window::Window;
 use crate::board::{Grid, Pair, checked_size};
 use crate::input::boards::{Boards, Entry};
 use crate::input::error::{Diagnosis, MAX_LINE};
@@ -61,6 +63,7 @@ pub(super) struct Outcome {
     pub state: State,
 }
 
+/// The lines that were skipped above the first header.
 pub(super) struct Titles {
     pub count: u64,
     pub first_line: u64,
@@ -69,12 +72,11 @@ pub(super) struct Titles {
 
 /// Parses `text` from `state`. With `must_advance`, its first board is taken whatever its size.
 pub(super) fn parse(text: &[u8], state: State, must_advance: bool, timed: bool) -> Outcome {
-    let instructions = InstructionSet::detect();
-    let mut ends = LineEnds::new(instructions);
-    vectorized!(instructions, |simd| {
+    vectorized!(InstructionSet::detect(), |simd| {
         let mut parser = Parser {
             simd,
-            lines: Lines::new(text, &mut ends),
+            lines: Lines::new(text),
+            tray: None,
             boards: Boards::for_text(text.len().min(RESERVED_TEXT)),
             titles: None,
             word_limit: text.len() + SPARE_WORDS,
@@ -85,8 +87,7 @@ pub(super) fn parse(text: &[u8], state: State, must_advance: bool, timed: bool) 
             Ok(state) => (state, None),
             Err(stop) => (State::Header, Some(stop)),
         };
-        let unread_header = matches!(stop, Some(Stop::Full { .. }));
-        let lines = parser.lines.returned() - u64::from(unread_header);
+        let lines = parser.lines.count;
         Outcome { boards: parser.boards, lines, titles: parser.titles, stop, state }
     })
 }
@@ -100,20 +101,26 @@ pub(in crate::input) fn starts_with_a_pair(text: &[u8]) -> bool {
     })
 }
 
-struct Parser<'a, 'b, S> {
+struct Parser<'a, S> {
     simd: S,
-    lines: Lines<'a, 'b>,
+    lines: Lines<'a>,
+    /// Made when it is first needed, since a short text does not pay for it.
+    tray: Option<Box<Tray>>,
     boards: Boards,
     titles: Option<Titles>,
+    /// The most words that the boards may take; see [`SPARE_WORDS`].
     word_limit: usize,
     must_advance: bool,
+    /// When the last board ended, if boards are timed.
     clock: Option<Instant>,
 }
 
-impl<S: Simd> Parser<'_, '_, S> {
+impl<S: Simd> Parser<'_, S> {
+    /// Parses from `state` to the end of the text, and returns the state there.
     #[inline(always)]
     fn run(&mut self, state: State) -> Result<State, Stop> {
         let mut is_first = state == State::Preamble;
+        // The entry of a board that the text starts in, and how many of its rows have been read.
         let mut resumed = match state {
             State::Preamble | State::Header => None,
             State::Rows(unfinished) => {
@@ -156,33 +163,37 @@ impl<S: Simd> Parser<'_, '_, S> {
     #[inline(always)]
     fn header(&mut self, is_first: bool) -> Result<Option<(u16, u16)>, Stop> {
         loop {
-            if !is_first {
+            if !is_first && self.lines.rest.len() >= Window::REACH {
                 let before = self.boards.entries.len();
-                self.lines.with_cursor(|lines| small_boards(self.simd, lines, &mut self.boards));
+                let tray = self.tray.get_or_insert_with(|| Tray::new().into());
+                small_boards(self.simd, tray, &mut self.lines, &mut self.boards);
                 self.share_lap(before);
             }
+            let before_header = self.lines;
             let Some(line) = self.lines.next() else { return Ok(None) };
             let [width, height] = match tolerant::numbers(within_limit(line)?) {
                 Some(Numbers::Two(size)) => size,
                 Some(Numbers::Blank) => continue,
-                None if is_first && tolerant::is_title(line.bytes()) => {
-                    let (first_line, first) = (self.lines.returned(), line.bytes().to_vec());
-                    self.titles.get_or_insert(Titles { count: 0, first_line, first }).count += 1;
+                None if is_first && tolerant::is_title(line) => {
+                    let first =
+                        Titles { count: 0, first_line: self.lines.count, first: line.into() };
+                    self.titles.get_or_insert(first).count += 1;
                     continue;
                 }
-                _ => return Err(Stop::Fault(Diagnosis::bad_header(line.bytes(), is_first))),
+                _ => return Err(Stop::Fault(Diagnosis::bad_header(line, is_first))),
             };
             if (width, height) == (0, 0) {
                 return Ok(Some((0, 0)));
             }
             let Ok((width, height)) = checked_size(width, height) else {
-                return Err(Stop::Fault(Diagnosis::bad_size(line.bytes())));
+                return Err(Stop::Fault(Diagnosis::bad_size(line)));
             };
             let held = self.boards.words.len();
             if held + Grid::words_for(width, height) > self.word_limit
                 && (held > 0 || !self.must_advance)
             {
-                return Err(Stop::Full { unread: line.onward.len() });
+                self.lines = before_header;
+                return Err(Stop::Full { unread: self.lines.rest.len() });
             }
             return Ok(Some((width, height)));
         }
@@ -191,37 +202,35 @@ impl<S: Simd> Parser<'_, '_, S> {
     /// Reads on from `rows_read` rows, and returns how many there are then.
     #[inline(always)]
     fn rows(&mut self, entry: &mut Entry, rows_read: u16) -> Result<u16, Stop> {
-        let (width, words) = (usize::from(entry.width), &mut self.boards.words);
-        let (stride, first) = (width.div_ceil(64), entry.cells_at as usize);
-        words.resize(first + stride * usize::from(entry.height), 0);
-        let (rows, mut row) = (&mut words[first..], rows_read);
-        loop {
-            if entry.width <= clean::MAX_SMALL_WIDTH {
-                self.lines.with_cursor(|lines| {
-                    let unread = &mut rows[row.into()..];
-                    let (count, has_short) = narrow_rows(self.simd, lines, width, unread);
-                    row += count as u16;
-                    entry.short_row |= has_short;
-                });
+        let width = usize::from(entry.width);
+        let row_words = width.div_ceil(64);
+        let first_word = entry.cells_at as usize;
+        self.boards.words.resize(first_word + row_words * usize::from(entry.height), 0);
+        let rows = &mut self.boards.words[first_word..];
+        let mut row = rows_read;
+        while row < entry.height {
+            let unread = &mut rows[row_words * usize::from(row)..];
+            let (count, has_short) = clean_rows(self.simd, &mut self.lines, width, unread);
+            row += count as u16;
+            entry.short_row |= has_short;
+            if row == entry.height {
+                break;
             }
-            let Some(words) = rows[stride * usize::from(row)..].get_mut(..stride) else {
-                return Ok(row);
-            };
-            let Some(line) = self.lines.next() else { return Ok(row) };
-            let length = match clean::row(self.simd, line, width, words) {
-                Some(()) => line.length,
-                None => tolerant_row(line, (entry.width, entry.height), row, words)?,
-            };
+            let Some(line) = self.lines.next() else { break };
+            let words = &mut rows[row_words * usize::from(row)..][..row_words];
+            let length = tolerant_row(line, (entry.width, entry.height), row, words)?;
             entry.short_row |= length < width;
             row += 1;
         }
+        Ok(row)
     }
 
+    /// Reads pairs up to the end of the text, or past `0 0 0 0`, which closes `entry`.
     #[inline(always)]
     fn pairs(&mut self, entry: &mut Entry) -> Result<(), Stop> {
         let pairs = &mut self.boards.pairs;
         loop {
-            self.lines.with_cursor(|lines| clean_pairs(self.simd, lines, pairs));
+            clean_pairs(self.simd, &mut self.lines, pairs);
             let Some(line) = self.lines.next() else { return Ok(()) };
             match tolerant::numbers(within_limit(line)?) {
                 Some(Numbers::Four([0, 0, 0, 0])) => {
@@ -234,16 +243,17 @@ impl<S: Simd> Parser<'_, '_, S> {
                     pairs.push(Pair::new((x1, y1), (x2, y2)));
                 }
                 Some(Numbers::Blank) => {}
-                _ => return Err(Stop::Fault(Diagnosis::bad_pair(line.bytes()))),
+                _ => return Err(Stop::Fault(Diagnosis::bad_pair(line))),
             }
         }
     }
 
+    /// Reads what follows the closing `0 0`, which may only be blank.
     #[inline(always)]
     fn nothing(&mut self) -> Result<State, Stop> {
         while let Some(line) = self.lines.next() {
-            if tolerant::numbers(line.bytes()) != Some(Numbers::Blank) {
-                return Err(Stop::TextAfterEnd(line.bytes().to_vec()));
+            if tolerant::numbers(line) != Some(Numbers::Blank) {
+                return Err(Stop::TextAfterEnd(line.to_vec()));
             }
         }
         Ok(State::Ended)
@@ -271,48 +281,53 @@ impl<S: Simd> Parser<'_, '_, S> {
 // The hottest loops are functions of their own, so that each has all the registers.
 
 #[inline(never)]
-fn small_boards(simd: impl Simd, lines: &mut Cursor, boards: &mut Boards) {
+fn small_boards(simd: impl Simd, tray: &mut Tray, lines: &mut Lines, boards: &mut Boards) {
     simd.enter(
         #[inline(always)]
-        || clean::small_boards(simd, lines, boards),
+        || tray.read_boards(simd, lines, boards),
     );
 }
 
 #[inline(never)]
-fn narrow_rows(
-    simd: impl Simd,
-    lines: &mut Cursor,
-    width: usize,
-    rows: &mut [u64],
-) -> (usize, bool) {
+fn clean_rows(simd: impl Simd, lines: &mut Lines, width: usize, rows: &mut [u64]) -> (usize, bool) {
     simd.enter(
         #[inline(always)]
-        || clean::narrow_rows(simd, lines, width, rows),
+        || {
+            lines.with_copy(
+                #[inline(always)]
+                |lines| clean::rows(simd, lines, width, rows),
+            )
+        },
     )
 }
 
 #[inline(never)]
-fn clean_pairs(simd: impl Simd, lines: &mut Cursor, pairs: &mut Vec<Pair>) {
+fn clean_pairs(simd: impl Simd, lines: &mut Lines, pairs: &mut Vec<Pair>) {
     simd.enter(
         #[inline(always)]
-        || clean::pairs(simd, lines, pairs),
+        || {
+            lines.with_copy(
+                #[inline(always)]
+                |lines| clean::pairs(simd, lines, pairs),
+            )
+        },
     );
 }
 
-fn within_limit(line: Line<'_>) -> Result<&[u8], Stop> {
-    if line.length > MAX_LINE {
-        return Err(Stop::Fault(Diagnosis::line_too_long(line.bytes())));
+fn within_limit(line: &[u8]) -> Result<&[u8], Stop> {
+    if line.len() > MAX_LINE {
+        return Err(Stop::Fault(Diagnosis::line_too_long(line)));
     }
-    Ok(line.bytes())
+    Ok(line)
 }
 
 #[inline(never)]
 fn tolerant_row(
-    line: Line,
+    line: &[u8],
     (width, height): (u16, u16),
     row: u16,
     words: &mut [u64],
 ) -> Result<usize, Stop> {
     tolerant::row(within_limit(line)?, width.into(), words)
-        .map_err(|bad| Stop::Fault(Diagnosis::bad_row(line.bytes(), bad, row + 1, width, height)))
+        .map_err(|bad| Stop::Fault(Diagnosis::bad_row(line, bad, row + 1, width, height)))
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::line::{self, Line};
+use crate::board::Grid;
 use crate::input::board_source::Batch;
 use crate::input::boards::{Boards, Span};
 use crate::input::bytes::Text;
@@ -63,8 +64,9 @@ impl Batch for ScenarioBatch {
         for index in span.parts.clone() {
             let part = self.boards.part_within(index, &span.pairs);
             for (&pair, offset) in part.pairs.iter().zip(part.offset..) {
-                let grid = part.grid_for(pair);
-                if !grid.is_piece(pair.from) && !grid.is_piece(pair.to) {
+                // The land is tried first, since finding a pair's terrain costs as much again.
+                let is_free = |grid: Grid| !grid.is_piece(pair.from) && !grid.is_piece(pair.to);
+                if is_free(part.grid) || is_free(part.grid_for(pair)) {
                     continue;
                 }
                 found.get_or_insert(EndsOnPieces { first: offset, count: 0 }).count += 1;

@@ -1,7 +1,5 @@
 //! Telling a scenario or a map from any other file, by its first lines.
 
-use std::path::Path;
-
 use super::line::{self, Line};
 use super::map_file::HeaderLine;
 use crate::input::bytes::Source;
@@ -38,7 +36,8 @@ impl FileKind {
 }
 
 /// Whether `path` is a regular file that holds a map, or the start of one.
-pub(crate) fn is_map(path: &Path) -> bool {
+#[cfg(feature = "cli")]
+pub(crate) fn is_map(path: &std::path::Path) -> bool {
     let kind = || recognize(&mut Source::open_file(path)?);
     path.is_file() && matches!(kind(), Ok(Some(FileKind::Map)))
 }

@@ -127,7 +127,9 @@ fn read_pair(text: &[u8], separator: u8) -> Result<PairLine<'_>, Complaint> {
     for (number, index) in numbers.iter_mut().zip(2..) {
         let complaint =
             || (format!("expected the {} as a whole number from 0", FIELDS[index]), None);
-        *number = whole_number(values[index]).ok_or_else(complaint)?;
+        // A data tool writes `49.0` if the column has an empty cell somewhere.
+        let digits = values[index].strip_suffix(b".0").unwrap_or(values[index]);
+        *number = whole_number(digits).ok_or_else(complaint)?;
     }
     if hides_a_pair(&text[starts[8]..], fields) {
         let cause = "a line end may be missing, as where two files were joined";

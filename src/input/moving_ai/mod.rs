@@ -18,6 +18,7 @@ mod tests;
 
 use crate::board::Rules;
 use crate::problem::Conventions;
+#[cfg(feature = "cli")]
 pub(crate) use kind::is_map;
 pub(super) use kind::{FileKind, recognize};
 pub(super) use map_file::read_map;
@@ -31,6 +32,7 @@ pub(super) const CONVENTIONS: Conventions = Conventions {
 };
 
 /// The extensions by which a folder's scenarios are known.
+#[cfg(feature = "cli")]
 pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
     ["scen"].into_iter()
 }

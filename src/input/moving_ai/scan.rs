@@ -7,13 +7,14 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use memchr::memchr_iter;
+use memchr::memchr;
 
 use super::line::{self, Line, NamedMap};
 use crate::board::Pair;
 use crate::input::bytes::Text;
 use crate::input::digits::{ONES, as_pair, long_numbers};
 use crate::input::error::Diagnosis;
+use crate::input::judge::two_vectors;
 use crate::simd::{InstructionSet, Simd, vectorized};
 
 /// A line is compared with at most so many earlier ones, besides the one above it.
@@ -89,17 +90,14 @@ struct Pattern<'a> {
 impl<'a> Scanner<'a> {
     #[inline(always)]
     fn read_lines(&mut self, simd: impl Simd, text: &'a [u8]) -> Result<(), Diagnosis> {
-        let mut start = 0;
-        for end in memchr_iter(b'\n', text) {
+        let mut rest = text;
+        while !rest.is_empty() {
+            let length = line_length(simd, rest);
             self.scan.lines += 1;
-            if self.read_by_pattern(simd, &text[start..], end - start).is_none() {
-                self.read_any_line(&text[start..end])?;
+            if self.read_by_pattern(simd, rest, length).is_none() {
+                self.read_any_line(&rest[..length])?;
             }
-            start = end + 1;
-        }
-        if start < text.len() {
-            self.scan.lines += 1;
-            self.read_any_line(&text[start..])?;
+            rest = rest.get(length + 1..).unwrap_or_default();
         }
         Ok(())
     }
@@ -172,6 +170,20 @@ impl<'a> Scanner<'a> {
     }
 }
 
+/// The length of the first line of `text`, without its line feed.
+#[inline(always)]
+fn line_length(simd: impl Simd, text: &[u8]) -> usize {
+    let mut start = 0;
+    while let Some((first, second)) = two_vectors(simd, &text[start..]) {
+        let feeds = simd.find_in_two(first, second, *b"\n");
+        if feeds != 0 {
+            return start + feeds.trailing_zeros() as usize;
+        }
+        start += 64;
+    }
+    memchr(b'\n', text).unwrap_or(text.len())
+}
+
 /// The four numbers that `text` starts with, if exactly one `separator` follows each, and the
 /// length of all that.
 #[inline(always)]
@@ -185,6 +197,6 @@ fn coordinates(simd: impl Simd, text: &[u8], separator: u8) -> Option<(u64, usiz
     }
     let up_to_fourth = others ^ others.wrapping_sub(1);
     let are_separators = up_to_fourth & !(digits | simd.find(bytes, [separator])) == 0;
-    let numbers = long_numbers(simd, bytes, digits & up_to_fourth)?;
+    let numbers = long_numbers(simd, bytes, (digits & up_to_fourth).into())?;
     are_separators.then_some((numbers, up_to_fourth.count_ones() as usize))
 }

@@ -8,7 +8,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use tempfile::TempDir;
 
 use super::Scenario;
-use crate::input::Source;
+use crate::input::bytes::Source;
 use crate::{Answer, Board, Engine, Input, InputError, Pair, Point, ReadOptions, Rules, Solver};
 
 const LAKE: [&str; 4] = ["WWW.@.", "W@W...", "WWW.@W", "....@W"];

@@ -13,6 +13,7 @@ pub(crate) struct OneCase {
     pub board: Board,
     pub pair: Pair,
     /// The lines on which the case starts and ends.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub lines: RangeInclusive<u64>,
     pub warnings: Warnings,
 }

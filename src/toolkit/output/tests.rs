@@ -1,8 +1,12 @@
 //! From text to text: every input form, with chunk boundaries at every offset, mapped and streamed.
 
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
 use super::*;
+use crate::board::{Board, Pair};
 use crate::engine::Engine;
-use crate::input::{CHUNK_BYTES, InputError, JudgeInput, Reader, Source, Warnings};
+use crate::input::{CHUNK_BYTES, Input, InputError, JudgeInput, Reader, Source, Warnings};
 use crate::solve::Kernel;
 
 const CLEAN: &str = "4 3\nX  X\n  X \nX  X\n1 1 4 3\n1 1 4 1\n0 0 0 0\n\
@@ -217,14 +221,16 @@ fn a_refusal_names_the_first_fault_and_keeps_the_answers_above_it() {
     }
 }
 
-/// Chunks of one line take a board off the path for small boards.
+/// The fast paths read past their line, so each needs some text after it, and a chunk of one line
+/// takes none of them.
 #[test]
 fn any_one_changed_byte_is_read_alike_by_the_small_and_the_general_path() {
-    for text in [CLEAN.to_owned(), CLEAN.replace('\n', "\r\n")] {
+    let crlf = CLEAN.replace('\n', "\r\n");
+    for (text, padding) in [(CLEAN, 100), (CLEAN, 1100), (&crlf, 1100)] {
         for (place, byte) in
             (0..text.len()).flat_map(|place| (0..=u8::MAX).map(move |byte| (place, byte)))
         {
-            let mut input = text.clone().into_bytes();
+            let mut input = format!("{text}{:padding$}", "").into_bytes();
             input[place] = byte;
             let [small, general] = [CHUNK_BYTES, 0].map(|chunk_bytes| {
                 run(
@@ -240,12 +246,62 @@ fn any_one_changed_byte_is_read_alike_by_the_small_and_the_general_path() {
 }
 
 #[test]
+fn boards_of_every_shape_and_spelling_are_read_as_they_were_written() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+    let mut below = |bound: usize| rng.next_u32() as usize % bound;
+    // One board in so many has lines that are stripped, padded or ended in the other way.
+    for (line_end, odd_one_in) in [("\n", 50), ("\r\n", 50), ("\n", 1)] {
+        let mut text = String::new();
+        let mut written = Vec::new();
+        for _ in 0..1500 {
+            let [width, height] =
+                [(); 2].map(|()| [below(13), below(34), below(140)][below(12) / 5] + 2);
+            let mut random_row = |_| String::from_iter((0..width).map(|_| ['X', ' '][below(2)]));
+            let mut rows = Vec::from_iter((0..height).map(&mut random_row));
+            rows[0].replace_range(..2, "XX");
+            let board = Board::from_rows(&rows).unwrap();
+            let pieces = Vec::from_iter(board.grid().pieces());
+            let pair_count = if below(100) == 0 { below(600) } else { below(9) };
+            let pairs = Vec::from_iter((0..pair_count).map(|_| {
+                let from = below(pieces.len());
+                Pair::new(pieces[from], pieces[(from + 1 + below(pieces.len() - 1)) % pieces.len()])
+            }));
+
+            let mut lines = vec![format!("{width} {height}")];
+            lines.extend(rows);
+            lines.extend(
+                pairs
+                    .iter()
+                    .map(|Pair { from, to }| format!("{} {} {} {}", from.x, from.y, to.x, to.y)),
+            );
+            lines.push("0 0 0 0".into());
+            let is_odd = below(odd_one_in) == 0;
+            for line in lines {
+                text += &match below(4) {
+                    0 if is_odd => format!("{}{line_end}", line.trim_end()),
+                    1 if is_odd => format!("{line} {line_end}"),
+                    2 if is_odd => format!("{line}{}", ["\n", "\r\n"][below(2)]),
+                    _ => line + line_end,
+                };
+            }
+            written.push((board, pairs));
+        }
+        // The fault at the end shows that every line was counted.
+        let fault_line = text.lines().count() as u64 + 1;
+        let input = JudgeInput::new(Source::from_bytes("in", (text + "?").as_bytes())).strict(true);
+        let mut read = Vec::from_iter(Input::from(input).read_boards());
+        let last = read.pop().unwrap();
+        assert!(matches!(last, Err(InputError::Refused(fault)) if fault.line() == fault_line));
+        assert!(read.into_iter().map(Result::unwrap).eq(written));
+    }
+}
+
+#[test]
 fn numbers_of_every_length_are_read_in_every_place() {
     let values = [1, 9, 10, 99, 100, 708, 1000, 1024];
     let wide = [&values[..], &[9999, 10_000, 65_535]].concat();
     let ends = Vec::from_iter(wide.iter().flat_map(|&x| values.map(|y| (x, y))));
-    let pairs =
-        ends.iter().flat_map(|&from| ends.iter().map(move |&to| crate::Pair::new(from, to)));
+    let pairs = ends.iter().flat_map(|&from| ends.iter().map(move |&to| Pair::new(from, to)));
     let pairs = Vec::from_iter(pairs);
     for (gap, end) in [(" ", "\n"), ("  ", " \r\n"), (" 0", "\n")] {
         let lines = pairs.iter().map(|pair| {
@@ -309,7 +365,7 @@ fn rows_of_every_width_are_read_alike_clean_and_stripped() {
         for x in 2..=width {
             let row = format!("X{:>gap$}", "X", gap = x - 1);
             let input =
-                |row: &str| format!("{width} 2\n{row}\n{row}\n1 1 {x} 2\n0 0 0 0\n0 0\n{:40}", "");
+                |row: &str| format!("{width} 2\n{row}\n{row}\n1 1 {x} 2\n0 0 0 0\n0 0\n{:300}", "");
             for row in [format!("{row:width$}"), format!("{row}\r"), row] {
                 let mut reader =
                     Reader::new(Source::from_bytes("in", input(&row).as_bytes()), true);
