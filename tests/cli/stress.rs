@@ -206,6 +206,7 @@ fn a_huge_board_is_handled_or_refused_under_a_limit_on_memory() {
         ("flaw audit -j2 huge.in", 2, "not available"),
         ("flaw run memo-dfs huge.in", 2, "not available"),
         ("stress -j2 --input huge.in -- false", 1, "too little memory"),
+        ("stress -j2 --max-size 8192x8192 -- false", 2, "smaller --max-size"),
     ] {
         let ran = shell(&dir, &format!("ulimit -v 700000; minlink {command} 2>&1"));
         assert!(ran.code == Some(code) && ran.stdout.contains(words), "{ran:#?}");

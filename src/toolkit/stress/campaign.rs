@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::coverage::Coverage;
 use super::schedule::{self, Batch};
@@ -19,10 +19,13 @@ use crate::toolkit::judge::submission::Submission;
 use crate::toolkit::judge::test_file::TestFile;
 use crate::toolkit::judge::verdict::Verdict;
 use crate::toolkit::testing::category::{Categories, Category};
-use crate::toolkit::testing::file_limits::FileLimits;
+use crate::toolkit::testing::file_limits::{FileLimits, JUDGE};
+use crate::toolkit::testing::memory::threads_that_fit;
 
 /// A file that may have failed for its size is run again in this many parts, and so on down.
 const PARTS: usize = 8;
+/// A batch takes up to this many bytes for each of its cells: a few copies of its text and its boards.
+const MEMORY_PER_CELL: usize = 6;
 /// The least overtime, as a number of time limits.
 const OVERTIME_IN_TIME_LIMITS: u32 = 5;
 
@@ -79,8 +82,16 @@ pub(crate) fn run(
     options: &CampaignOptions,
     progress: impl Fn(&Coverage) + Sync,
 ) -> Result<CampaignResult> {
+    let (width, height) = options.max_size;
+    let largest_batch = JUDGE.boards * usize::from(width) * usize::from(height);
+    let Some(threads) = threads_that_fit(options.threads, largest_batch * MEMORY_PER_CELL) else {
+        bail!(
+            "there is too little memory for a file of {} boards of {width}x{height}: ask for a smaller --max-size",
+            JUDGE.boards
+        );
+    };
     // Batches grow with the work done, and so must the time to settle the last one.
-    let work = options.duration.unwrap_or_default().saturating_mul(options.threads as u32);
+    let work = options.duration.unwrap_or_default().saturating_mul(threads as u32);
     let time_limit = submission.limits.cpu.unwrap_or_default();
     let campaign = Campaign {
         submission,
@@ -89,7 +100,7 @@ pub(crate) fn run(
         overtime: work.max(time_limit.saturating_mul(OVERTIME_IN_TIME_LIMITS)),
         earliest_stop: AtomicUsize::new(usize::MAX),
     };
-    campaign.run(options.boards.unwrap_or(u64::MAX), options.threads, progress)
+    campaign.run(options.boards.unwrap_or(u64::MAX), threads, progress)
 }
 
 /// Batches are known by their number, which is their place in the schedule.

@@ -160,7 +160,8 @@ mod tests {
         let mut generator = Generator::default();
         for size in [(1, 2), (2, 1), (2, 2), (1, 75), (75, 1), (3, 3), (4, 40), (75, 75)] {
             let categories = Categories::new(&crate::problem::GAME, 7, size);
-            let (mut count, mut seen) = (0, std::collections::BTreeSet::new());
+            let mut count = 0;
+            let mut seen = std::collections::BTreeSet::new();
             for Batch { category, boards, .. } in batches(&categories, 4000) {
                 count += boards.end - boards.start;
                 seen.insert(category);

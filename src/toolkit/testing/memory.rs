@@ -7,7 +7,7 @@
 const ALWAYS_FITS: usize = 16 << 20;
 
 /// How many of `threads` can each take `bytes_each` at once. `None` if not even one can.
-pub(super) fn threads_that_fit(threads: usize, bytes_each: usize) -> Option<usize> {
+pub(crate) fn threads_that_fit(threads: usize, bytes_each: usize) -> Option<usize> {
     let mut threads = threads;
     while threads > 0 {
         if can_allocate(threads.saturating_mul(bytes_each)) {

@@ -17,7 +17,7 @@ pub(crate) mod exhaustive;
 pub(crate) mod file_limits;
 pub(crate) mod flaw;
 pub(crate) mod kattis;
-mod memory;
+pub(crate) mod memory;
 pub(crate) mod orientation;
 mod pockets;
 pub(crate) mod shrink;

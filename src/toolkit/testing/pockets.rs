@@ -65,14 +65,16 @@ const SINGLE_BOARDS: &[&[Pocket]] =
 /// search goes along the start's row or its column first.
 pub(super) fn case(problem: &Problem, size: (u16, u16), index: u64) -> Case {
     let kinds = if problem.holds_one_case() { SINGLE_BOARDS } else { SHARED_BOARDS };
+    let pockets = kinds[index as usize % kinds.len()];
     let round = index as usize / kinds.len();
     let orientation = Orientation {
         swaps_sides: round & 1 != 0,
         mirrors_columns: round & 2 != 0,
         mirrors_rows: round & 4 != 0,
-        swaps_ends: false,
+        // A lone far pocket is met late in either order. So its second turn goes to the programs
+        // that search from the goal.
+        swaps_ends: round & 1 != 0 && matches!(pockets, [Pocket::Far(_)]),
     };
-    let pockets = kinds[index as usize % kinds.len()];
     orientation.apply(&upright_case(problem, orientation.apply_to_size(size), pockets))
 }
 

@@ -206,7 +206,8 @@ static CATALOGUE: &[Flaw] = &[
         "never leaves the board",
         "Your paths never leave the board, though the task allows it. Surround the board with one ring of empty cells, and search columns 0 to w + 1 and rows 0 to h + 1.",
         Method::Misread(|field| {
-            let (columns, rows) = (1..=field.width, 1..=field.height);
+            let columns = 1..=field.width;
+            let rows = 1..=field.height;
             field.block(|x, y| !columns.contains(&x) || !rows.contains(&y));
         }),
     ).only_if(has_ring),
@@ -245,8 +246,9 @@ static CATALOGUE: &[Flaw] = &[
         "clears the ring's four sides, but not its corners",
         "Your paths can run along each side of the board but cannot turn round its corners. Clear the four corner cells of the outer ring too.",
         Method::Misread(|field| {
-            let (right, bottom) = (field.width + 1, field.height + 1);
-            field.block(|x, y| x % right == 0 && y % bottom == 0);
+            let columns = [0, field.width + 1];
+            let rows = [0, field.height + 1];
+            field.block(|x, y| columns.contains(&x) && rows.contains(&y));
         }),
     ).only_if(has_ring),
     flaw(
