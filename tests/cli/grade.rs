@@ -13,8 +13,7 @@ const GRADE: &str = "minlink grade --no-sandbox --tests tests --dir marks";
 /// One case of this problem is answered by `0`, so a right program for it takes one line.
 const ONE_CASE: &str = "--problem typical90-043";
 const ZERO: &str = "#include <stdio.h>\nint main(void) { puts(\"0\"); }";
-pub const BUBBLEWRAP: &str =
-    "bwrap --unshare-all --unshare-user --disable-userns --ro-bind / / --proc /proc true";
+pub const BUBBLEWRAP: &str = "bwrap --unshare-all --unshare-user --ro-bind / / --proc /proc true";
 
 /// Whether `command` succeeds here. If not, the test is skipped aloud, or fails if `MINLINK_SKIP_NOTHING` is set.
 pub fn has(command: &str) -> bool {

@@ -25,8 +25,9 @@ const FEWEST_EXPLAINED: u64 = 4;
 /// A flaw that is wrong nearly everywhere shares many a program's wrong answers by chance. So a
 /// likeness may have at most this many wrong answers for each one that the program shares.
 const MOST_WRONG_PER_EXPLAINED: u64 = 4;
-/// Every flaw must answer the tests that a likeness is sought on, in every orientation. So those
-/// are the lightest tests that went wrong, up to this many cells to search.
+/// Every flaw must answer the tests that a likeness is sought on, in every orientation. So only
+/// the lightest of the failed tests are used, up to this many cells to search, and the same of
+/// the passed ones.
 const MOST_CELLS_FOR_A_LIKENESS: usize = 1_000_000;
 
 /// The answers that a program printed on a test on which it ended well.
@@ -193,21 +194,36 @@ impl<'a> Diagnoser<'a> {
 
     /// The flaw whose wrong answers differ least from those in `evidence`, if any is close.
     fn closest_flaw(&self, evidence: &[Evidence]) -> Option<Likeness> {
-        let mut sample = Vec::from_iter(self.complete(evidence));
-        sample.retain(|it| it.replies != self.tests[&it.test].right);
-        sample.sort_by_key(|it| self.tests[&it.test].cells_to_search);
+        let is_right = |it: &&Evidence| it.replies == self.tests[&it.test].right;
+        let (passed, failed) = self.complete(evidence).partition(is_right);
+        let passed = self.lightest(passed);
+        let failed = self.lightest(failed);
+
+        let mut close = Vec::new();
+        for orientation in 0..self.orientations.len() {
+            for flaw in 0..self.flaws.len() {
+                let mut likeness = self.likeness(&failed, flaw, orientation);
+                if likeness.is_close() {
+                    // The flaw may also be wrong on many tests that the program passed.
+                    likeness.wrong_of_flaw +=
+                        self.likeness(&passed, flaw, orientation).wrong_of_flaw;
+                    close.push(likeness);
+                }
+            }
+        }
+        // Of equals the first is taken, so a flaw as it is goes before one that is turned.
+        close.into_iter().filter(Likeness::is_close).min_by_key(Likeness::differences)
+    }
+
+    /// As much of `evidence` as is cheap to compare with every flaw.
+    fn lightest<'e>(&self, mut evidence: Vec<&'e Evidence>) -> Vec<&'e Evidence> {
+        evidence.sort_by_key(|it| self.tests[&it.test].cells_to_search);
         let mut cells = 0;
-        sample.retain(|it| {
+        evidence.retain(|it| {
             cells += self.tests[&it.test].cells_to_search;
             cells <= MOST_CELLS_FOR_A_LIKENESS
         });
-
-        // Of equals the first is taken, so a flaw as it is goes before one that is turned.
-        let likenesses = (0..self.orientations.len()).flat_map(|orientation| {
-            let sample = &sample;
-            (0..self.flaws.len()).map(move |flaw| self.likeness(sample, flaw, orientation))
-        });
-        likenesses.filter(Likeness::is_close).min_by_key(Likeness::differences)
+        evidence
     }
 
     fn likeness(&self, sample: &[&Evidence], flaw: usize, orientation: usize) -> Likeness {
@@ -311,6 +327,19 @@ mod tests {
                 assert_eq!(named[0], flaw.name, "orientation {orientation}");
             }
         }
+    }
+
+    #[test]
+    fn where_a_file_holds_one_case_the_passed_tests_count_against_a_likeness() {
+        let castle = Problem::named("castle").unwrap();
+        let tests = suite::further_tests(castle, 1);
+        let diagnoser = diagnoser(castle, &tests);
+        let mut seldom = evidence(&diagnoser, "counts-turns", 0);
+        for Evidence { test, replies } in &mut seldom[8..] {
+            replies.clone_from(&diagnoser.tests[test].right);
+        }
+        let diagnosis = diagnoser.diagnose(&seldom);
+        assert!(diagnosis.wrong_answers() >= FEWEST_EXPLAINED && diagnosis.likeness.is_none());
     }
 
     #[test]

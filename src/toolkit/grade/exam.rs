@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::digest::Digest;
+use super::content_hash::ContentHash;
 use crate::input::{Archive, plain_name, plain_or_compressed};
 use crate::problem::Problem;
 use crate::toolkit::generate::Case;
@@ -108,7 +108,7 @@ impl Exam {
 
     /// A text that changes whenever the graded tests or their names do.
     pub(super) fn digest(&self) -> Result<String> {
-        let mut digest = Digest::default();
+        let mut digest = ContentHash::default();
         for test in self.graded() {
             digest.add(test.name.as_bytes());
             digest.add_content(test.test().input)?;

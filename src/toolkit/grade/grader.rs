@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::class::HandIn;
+use super::content_hash::ContentHash;
 use super::diagnosis::{Diagnoser, Diagnosis, Evidence};
-use super::digest::Digest;
 use super::exam::{Exam, TestData, heaviness};
 use super::file_names;
 use super::outcome::{Fault, Origin, Outcome, TestedProgram};
@@ -66,8 +66,8 @@ impl<'a> Grader<'a> {
             )));
         }
         let fault = match (worst, hang) {
-            (Some(worst), Some(hang)) if hang.test == worst.test => {
-                Some(self.shrink_hang(&built, hang)?)
+            (Some(worst), Some(hang)) if worst.judgement.verdict == Verdict::TimeLimit => {
+                Some(Fault { test: worst.test, ..self.shrink_hang(&built, hang)? })
             }
             (Some(worst), _) => Some(self.shrink(&built, worst)?),
             (None, _) => None,
@@ -96,7 +96,8 @@ impl<'a> Grader<'a> {
                 self.threads,
             )?,
         };
-        let origin = if shrunk.is_smaller() { Origin::CutDown } else { Origin::WholeTest };
+        let origin =
+            if shrunk.is_smaller() { Origin::CutDown(test) } else { Origin::WholeTest(test) };
         let is_flaky = shrunk.recurrence.is_flaky();
         Ok(Fault { is_flaky, ..fault(test, shrunk.smallest, origin, &submission)? })
     }
@@ -111,8 +112,11 @@ impl<'a> Grader<'a> {
         let shrunk = shrink_within(SHRINKING_TIME, &submission, failure, self.threads)?;
         let is_whole =
             self.exam.tests[test].in_memory().is_some_and(|it| it.size() == shrunk.original);
-        let origin =
-            if is_whole && !shrunk.is_smaller() { Origin::WholeTest } else { Origin::CutDown };
+        let origin = if is_whole && !shrunk.is_smaller() {
+            Origin::WholeTest(test)
+        } else {
+            Origin::CutDown(test)
+        };
         let is_flaky = shrunk.recurrence.is_flaky();
         Ok(Fault { is_flaky, ..fault(test, shrunk.smallest, origin, &submission)? })
     }
@@ -134,7 +138,7 @@ fn fault(
     origin: Origin,
     submission: &Submission,
 ) -> Result<Fault> {
-    let mut digest = Digest::default();
+    let mut digest = ContentHash::default();
     digest.add_content(smallest.test().input)?;
     Ok(Fault {
         test,

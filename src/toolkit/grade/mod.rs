@@ -13,8 +13,8 @@
 
 mod class;
 mod class_run;
+mod content_hash;
 mod diagnosis;
-mod digest;
 mod exam;
 mod feedback;
 mod file_names;

@@ -30,7 +30,7 @@ pub(super) struct TestedProgram {
 
 /// The failure that decides a verdict, on as small an input as was found.
 pub(super) struct Fault {
-    /// The index of the test that failed.
+    /// The index of the test that decides the verdict.
     pub test: usize,
     pub smallest: Smallest,
     pub origin: Origin,
@@ -42,12 +42,12 @@ pub(super) struct Fault {
     pub hint: Option<Hint>,
 }
 
-/// How a failing input came from the test that failed.
+/// Where a failing input came from. A test is given by its index.
 #[derive(Clone, Copy)]
 pub(super) enum Origin {
-    WholeTest,
-    CutDown,
-    /// It is the smallest valid input, and no part of the test.
+    WholeTest(usize),
+    CutDown(usize),
+    /// It is the smallest valid input, and no part of a test.
     Trivial,
 }
 

@@ -24,6 +24,7 @@ const MOST_UNFOLDED: usize = 12;
 
 pub(super) fn page(gradebook: &Gradebook, exam: &Exam, terms: &Terms) -> String {
     let (students, accepted) = gradebook.totals();
+    let ungraded = gradebook.rows.iter().filter(|row| row.grade.verdict.is_none()).count();
     let sections = [
         ("Needs a person", needs_a_person(gradebook)),
         ("Verdicts", Some(verdicts(gradebook))),
@@ -37,6 +38,7 @@ pub(super) fn page(gradebook: &Gradebook, exam: &Exam, terms: &Terms) -> String 
         p {
             (accepted) " of " (counted(students as u64, "submission")) " accepted, on "
             (counted(gradebook.test_names.len() as u64, "test")) "."
+            @if ungraded > 0 { " Not graded: " (ungraded) "." }
         }
         (page::contents(&sections))
     };

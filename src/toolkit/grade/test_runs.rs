@@ -8,6 +8,7 @@ use super::diagnosis::Evidence;
 use super::exam::{Exam, ExamTest, heaviness};
 use super::numbers;
 use super::terms::Terms;
+use crate::board::Board;
 use crate::solve::Solver;
 use crate::toolkit::generate::Case;
 use crate::toolkit::judge::failure::Failure;
@@ -153,11 +154,13 @@ impl TestRuns {
     }
 }
 
-/// The largest board of `test` with a few of its pairs, if that is light.
+/// The board of `test` that has the most empty cells, with a few of its pairs, if that is light.
 fn light_part(test: &TestFile) -> Option<TestFile> {
-    let largest = test.cases.iter().max_by_key(|case| case.board.width() * case.board.height())?;
-    let pairs = largest.pairs.iter().copied().take(LIGHT_PAIRS).collect();
-    let case = Case { board: largest.board.clone(), pairs };
+    let empty_cells =
+        |board: &Board| board.width() * board.height() - board.grid().pieces().count();
+    let roomiest = test.cases.iter().max_by_key(|case| empty_cells(&case.board))?;
+    let pairs = roomiest.pairs.iter().copied().take(LIGHT_PAIRS).collect();
+    let case = Case { board: roomiest.board.clone(), pairs };
     let part = TestFile::new(test.problem, &mut Solver::new(), vec![case]);
     (heaviness(&part) <= LIGHT).then_some(part)
 }

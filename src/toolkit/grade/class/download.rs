@@ -77,10 +77,8 @@ fn blackboard(name: &str) -> Option<Label> {
             attempt_time: Some(time.into()),
             ..Student::named(title_and_user)
         };
-        let original_name = match rest {
-            ".txt" => "receipt.txt",
-            _ => rest.strip_prefix('_').unwrap_or(rest),
-        };
+        // A receipt's name ends `.txt` here, and so it is passed over as a hidden file.
+        let original_name = rest.strip_prefix('_').unwrap_or(rest);
         Some(Label { student, original_name: original_name.into(), upload: None })
     })
 }

@@ -84,7 +84,7 @@ pub(super) fn reason_to_leave_out(entry: &Entry) -> Option<&'static str> {
     let extension = Path::new(&entry.name).extension().unwrap_or_default();
     let is_work = entry.may_hold_source()
         || UNREADABLE_WORK.iter().any(|kind| extension.eq_ignore_ascii_case(kind))
-        || entry.items.iter().any(|item| matches!(item.kind, Kind::Link));
+        || entry.items.iter().any(|item| matches!(item.kind, Kind::Special));
     (!is_work).then_some("not a source file, a folder or a zip")
 }
 

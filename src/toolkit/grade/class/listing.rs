@@ -26,8 +26,9 @@ pub(super) struct Item {
 pub(super) enum Kind {
     Folder,
     File(Place),
-    /// It is never followed, since it could lead to another's work or to the user's own files.
-    Link,
+    /// A link, a pipe or a device, which is never read. A link could lead to another's work or
+    /// to the user's own files.
+    Special,
     /// A file that minlink wrote, or the folder of this run's results or tests.
     Ours,
     Unreadable(String),
@@ -94,13 +95,7 @@ pub(super) fn list_file(path: &Path) -> io::Result<Vec<Item>> {
 }
 
 fn kind_of_file(path: &Path, file_type: std::fs::FileType) -> Kind {
-    if file_type.is_symlink() {
-        Kind::Link
-    } else if file_type.is_file() {
-        Kind::File(Place::OnDisk(path.into()))
-    } else {
-        Kind::Unreadable("it is not a regular file".into())
-    }
+    if file_type.is_file() { Kind::File(Place::OnDisk(path.into())) } else { Kind::Special }
 }
 
 pub(super) fn list_zip(file: File) -> io::Result<Vec<Item>> {
@@ -119,7 +114,7 @@ pub(super) fn list_zip(file: File) -> io::Result<Vec<Item>> {
         let kind = if name.ends_with(['/', '\\']) {
             Kind::Folder
         } else if member.is_symlink() {
-            Kind::Link
+            Kind::Special
         } else {
             Kind::File(Place::Zipped(archive.clone(), index))
         };

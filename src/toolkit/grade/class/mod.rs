@@ -14,6 +14,7 @@ mod unpack;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -23,7 +24,7 @@ use self::download::Label;
 pub(super) use self::download::correct_blackboard_ids;
 use self::listing::{Entry, Item};
 pub(super) use self::student::Student;
-use super::digest::Digest;
+use super::content_hash::ContentHash;
 use crate::toolkit::system::compile::{Language, SourceCode};
 
 pub(crate) struct Class {
@@ -49,9 +50,8 @@ impl Class {
         sorter.add(layout::top_entries(path, ours).with_context(cannot_read)?, 0);
 
         // A folder of something else altogether must not become a class without one program.
-        let mut attempts = sorter.attempts.values();
         ensure!(
-            attempts.any(|attempt| attempt.is_surely_a_submission),
+            sorter.attempts.values().any(Attempt::is_surely_a_submission),
             "{} holds no submission in {}",
             path.display(),
             Language::list()
@@ -65,7 +65,7 @@ impl Class {
 impl HandIn {
     /// A text that changes whenever judging this again could give another result.
     pub(super) fn digest(&self) -> String {
-        let mut digest = Digest::default();
+        let mut digest = ContentHash::default();
         match &self.source {
             Ok(source) => {
                 for (path, text) in source.files() {
@@ -87,48 +87,62 @@ struct Sorter {
     left_out: Vec<(String, &'static str)>,
 }
 
+/// The entries of one student's attempt.
 struct Attempt {
     student: Student,
     entries: Vec<(Label, Entry)>,
-    is_surely_a_submission: bool,
+    /// Whether a course's system named it. Otherwise it is a single entry, under its own name.
+    is_from_download: bool,
 }
 
 impl Sorter {
     /// `depth` counts the downloads that `entries` lie within.
     fn add(&mut self, entries: Vec<Entry>, depth: usize) {
         let labels = download::labels(entries.iter().map(|entry| entry.name.as_str()));
+        let mut downloads = Vec::new();
         for (label, entry) in labels.into_iter().zip(entries) {
             if let Some(label) = label {
                 self.keep(label, entry, true);
             } else if let Some(reason) = layout::reason_to_leave_out(&entry) {
                 self.left_out.push((entry.name, reason));
             } else if let Some(download) = layout::download_in(&entry, depth) {
-                self.add(download, depth + 1);
+                downloads.push(download);
             } else {
-                let may_hold_source = entry.may_hold_source();
-                self.keep(Label::of_plain_entry(&entry), entry, may_hold_source);
+                self.keep(Label::of_plain_entry(&entry), entry, false);
             }
+        }
+        // These go last, so that nothing in one student's zip can take another student's name.
+        for download in downloads {
+            self.add(download, depth + 1);
         }
     }
 
     /// Adds `entry` to its student's last attempt, unless it belongs to an earlier one.
-    fn keep(&mut self, label: Label, entry: Entry, is_surely_a_submission: bool) {
-        let new_attempt = || Attempt {
-            student: label.student.clone(),
-            entries: Vec::new(),
-            is_surely_a_submission,
+    fn keep(&mut self, label: Label, entry: Entry, is_from_download: bool) {
+        let student = label.student.clone();
+        let new = Attempt { student, entries: vec![(label, entry)], is_from_download };
+        let Some(known) = self.attempts.get_mut(&new.student.name) else {
+            self.attempts.insert(new.student.name.clone(), new);
+            return;
         };
-        let attempt = self.attempts.entry(label.student.name.clone()).or_insert_with(new_attempt);
-        if label.student.attempt_order() > attempt.student.attempt_order() {
-            *attempt = new_attempt();
+        if !(known.is_from_download && new.is_from_download) {
+            let names = new.entries.into_iter().map(|(_, entry)| entry.name);
+            self.left_out.extend(names.map(|name| (name, "another submission has its name")));
+            return;
         }
-        if label.student.attempt_order() == attempt.student.attempt_order() {
-            attempt.entries.push((label, entry));
+        match new.student.attempt_order().cmp(&known.student.attempt_order()) {
+            Ordering::Less => {}
+            Ordering::Equal => known.entries.extend(new.entries),
+            Ordering::Greater => *known = new,
         }
     }
 }
 
 impl Attempt {
+    fn is_surely_a_submission(&self) -> bool {
+        self.is_from_download || self.entries.iter().any(|(_, entry)| entry.may_hold_source())
+    }
+
     fn unpack(self) -> HandIn {
         let is_from_canvas = self.entries.iter().any(|(label, _)| label.upload.is_some());
         let labels = Vec::from_iter(self.entries.iter().map(|(label, _)| label));

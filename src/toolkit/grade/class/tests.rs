@@ -146,6 +146,12 @@ fn plain_names_that_look_like_a_downloads_stay_apart() {
 }
 
 #[test]
+fn one_students_zip_cannot_replace_anothers_work() {
+    let download = zipped(&[("b_attempt_2099-01-01-00-00-00_other.c", C)]);
+    assert_eq!(read_folder(&[("a.zip", &download), ("b/game.c", C)]), ["b (): game.c"]);
+}
+
+#[test]
 fn a_wrapper_is_told_from_one_students_project() {
     let folders: Files = &[("a/main.c", C), ("b.zip", &zipped(&[("game.py", PYTHON)]))];
     assert_reads_in_every_form(folders, &["a (): main.c", "b.zip (): game.py"]);

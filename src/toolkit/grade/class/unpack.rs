@@ -68,9 +68,11 @@ impl Unpacker {
                 }
                 Kind::File(place) if SourceCode::wants(path) => self.add_source(path, place)?,
                 Kind::File(_) => self.other_files.push(shown(path)),
-                Kind::Link => {
-                    self.other_files
-                        .push(format!("{} (a link, which is not followed)", shown(path)));
+                Kind::Special => {
+                    self.other_files.push(format!(
+                        "{} (a link or special file, which is not read)",
+                        shown(path)
+                    ));
                 }
                 Kind::Unreadable(cause) => return Err(cannot_read(path, cause)),
                 Kind::Folder | Kind::Ours => {}

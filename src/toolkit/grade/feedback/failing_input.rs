@@ -22,13 +22,13 @@ const MOST_DRAWN_CELLS: usize = 128 * 128;
 pub(super) fn section(fault: &Fault, exam: &Exam) -> Result<Markup> {
     let smallest = &fault.smallest;
     let test = smallest.test();
-    let test_name = &exam.tests[fault.test].name;
+    let test_name = |index: usize| &exam.tests[index].name;
     let stderr = &smallest.judgement().run.stderr.lines;
     Ok(html! {
         p {
             @match fault.origin {
-                Origin::WholeTest => { "This is the whole of test " (test_name) ". " }
-                Origin::CutDown => { "This was cut down from test " (test_name) ". " }
+                Origin::WholeTest(index) => { "This is the whole of test " (test_name(index)) ". " }
+                Origin::CutDown(index) => { "This was cut down from test " (test_name(index)) ". " }
                 Origin::Trivial => { "This is the smallest input that there is. " }
             }
             b { (symptom(fault)) }
@@ -40,11 +40,11 @@ pub(super) fn section(fault: &Fault, exam: &Exam) -> Result<Markup> {
         @if let Some(svg) = drawing(smallest) { div.drawing { (PreEscaped(svg)) } }
         p {
             a href=(download_address(fault)?) download="failing.in" { "Download the input" }
-            " (" (figures::bytes(test.input.size()?)) ") to run your program on it. "
-            "Below, each space is shown as a dot."
+            " to run your program on it. Below, each space is shown as a dot."
         }
+        h3 { "Input" }
+        (text::with_visible_spaces(test.input.reader()?)?)
         div.panels {
-            div { h3 { "Input" } (text::with_visible_spaces(test.input.reader()?)?) }
             div { h3 { "Right output" } (text::with_visible_spaces(test.answers.reader()?)?) }
             div { h3 { "Your output" } (text::with_visible_spaces(smallest.output()?)?) }
         }

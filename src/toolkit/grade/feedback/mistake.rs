@@ -33,9 +33,9 @@ fn known_flaws(diagnosis: &Diagnosis) -> Markup {
         },
         ([], Some(Likeness { flaw, explained, wrong, .. })) => html! {
             p {
-                "Your answers match no known mistake exactly, but there is a likeness. Of "
-                (counted(wrong, "wrong answer")) " that were compared, a program with this mistake gives "
-                (figures::count(explained)) " too. Yours may have a form of it, or another mistake as well."
+                "Your answers match no known mistake exactly, but there is a likeness. On a sample of the tests your program gives "
+                (counted(wrong, "wrong answer")) ", and one with this mistake gives " (figures::count(explained))
+                " of them too. Yours may have a form of it, or another mistake as well."
             }
             p.warning { b { "Like " (flaw.name) } ". " (flaw.advice) }
         },
@@ -71,7 +71,7 @@ fn kinds_of_wrong_answers(diagnosis: &Diagnosis, wording: Wording) -> Markup {
         (diagnosis.false_paths, invented.into()),
     ];
     html! {
-        p { "Of " (counted(diagnosis.pairs, "pair")) ", it got " (figures::count(diagnosis.wrong_answers())) " wrong:" }
+        p { "In all, of " (counted(diagnosis.pairs, "pair")) ", it got " (figures::count(diagnosis.wrong_answers())) " wrong:" }
         ul { @for (count, kind) in kinds { @if count > 0 { li { (counted(count, "answer")) " " (kind) } } } }
     }
 }

@@ -14,9 +14,9 @@ use maud::{Markup, html};
 use super::exam::Exam;
 use super::outcome::{Outcome, TestedProgram};
 use super::test_runs::TestRun;
+use crate::toolkit::judge::grid::{self, Cell};
 use crate::toolkit::judge::verdict::Verdict;
 use crate::toolkit::output::report::figures::printable;
-use crate::toolkit::output::report::grid::{self, Cell};
 use crate::toolkit::output::report::page::{self, Section};
 use crate::toolkit::output::wording::counted;
 

@@ -1,21 +1,21 @@
-//! A short text that stands for some bytes, to tell later whether they have changed.
+//! Making a *digest*: a short text that stands for some bytes, and changes whenever they do.
 
 use std::io;
 
 use anyhow::Result;
 use digest_io::IoWrapper;
-use sha2::{Digest as _, Sha256};
+use sha2::{Digest, Sha256};
 
 use crate::toolkit::system::process::Content;
 
 /// Of the hash, 128 bits are kept, which is still too many for a student to match.
 const KEPT_BYTES: usize = 16;
 
-/// The digest of a sequence of byte strings. Where one ends and the next begins matters.
+/// The hash of a sequence of byte strings. Where one ends and the next begins matters.
 #[derive(Default)]
-pub(super) struct Digest(Sha256);
+pub(super) struct ContentHash(Sha256);
 
-impl Digest {
+impl ContentHash {
     pub fn add(&mut self, bytes: &[u8]) {
         self.0.update((bytes.len() as u64).to_le_bytes());
         self.0.update(bytes);
