@@ -62,7 +62,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let scope = Scope::new(args.problem.get(), args.problem.max_size(args.max_size)?)?;
     let source = args.subject.source()?.map(|path| Program::new([path]).to_string());
     let folder = Folder::open(&args.dir, args.force.is_given)?;
-    let Some((submission, _builder)) = args.subject.build_for(args.problem.get())? else {
+    let Some((submission, _builder)) = args.subject.build(args.problem.get())? else {
         return Ok(ExitCode::FAILURE);
     };
     let options = ProfileOptions {

@@ -52,13 +52,9 @@ impl Subject {
         })
     }
 
-    pub fn build(&self) -> Result<Option<(Submission, Option<Builder>)>> {
-        self.build_for(&crate::problem::GAME)
-    }
-
     /// The program under its limits. One that was built lasts as long as its builder.
     /// If it does not compile, this prints the verdict and returns `None`.
-    pub fn build_for(
+    pub fn build(
         &self,
         problem: &'static Problem,
     ) -> Result<Option<(Submission, Option<Builder>)>> {

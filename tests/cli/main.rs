@@ -1,6 +1,7 @@
 //! The commands, tested from outside.
 
 mod bench;
+mod building;
 mod check;
 mod compressed;
 mod faults;
@@ -17,6 +18,7 @@ mod problems;
 mod profile;
 mod report;
 mod run;
+mod sandbox;
 mod shard;
 mod show;
 #[cfg(target_os = "linux")]

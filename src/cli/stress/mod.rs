@@ -84,7 +84,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let dir = args.dir.clone().unwrap_or_default();
     std::fs::create_dir_all(&dir).with_context(|| format!("cannot create {}", dir.display()))?;
     let source = args.subject.source()?;
-    let Some((submission, _builder)) = args.subject.build_for(args.problem.get())? else {
+    let Some((submission, _builder)) = args.subject.build(args.problem.get())? else {
         return Ok(ExitCode::FAILURE);
     };
     let threads = args.threads.count();

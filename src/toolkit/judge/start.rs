@@ -54,7 +54,7 @@ pub(crate) fn find_program(
     if let [only] = starts
         && (only.is_main || source.files().count() == 1)
     {
-        let built = builder.build_from(source, only)?;
+        let built = builder.build(source, only)?;
         return Ok(built.map_or_else(Finding::CompileError, Finding::Program));
     }
 
@@ -68,7 +68,7 @@ pub(crate) fn find_program(
             fates.push(format!("{start} cannot be tried ({fault})"));
             continue;
         }
-        match builder.build_from(source, start)? {
+        match builder.build(source, start)? {
             Ok(built) => {
                 let candidate = Candidate::try_on(&sample, start, built)?;
                 fates.push(format!("{start} {}", candidate.fate()));

@@ -31,38 +31,24 @@ pub(crate) struct Built {
     /// The file in which it starts, from the submission's top.
     pub start: PathBuf,
     /// What the compiler said, which may explain a failure. It is empty if that was nothing.
-    #[allow(dead_code)]
     pub warnings: String,
     /// The starts of other programs in the submission that may be the one that is meant, since
     /// they answer the sample alike. If this program fails, the author's may not have.
     pub rivals: Vec<PathBuf>,
     invocation: Invocation,
     /// A command with no words yet, which has the program's sandbox, folder and environment.
-    surroundings: Program,
+    surroundings: Box<Program>,
     folder: PathBuf,
 }
 
 /// Why source code is no program.
 #[derive(Clone)]
 pub(crate) struct BuildFailure {
-    #[allow(dead_code)]
     pub language: Language,
     /// The file in which the program would start, from the submission's top.
-    #[allow(dead_code)]
     pub start: PathBuf,
     /// For the author.
     pub message: String,
-}
-
-/// Why source code is no program, in words for its author.
-#[derive(Clone)]
-pub(crate) struct CompileError(pub String);
-
-impl CompileError {
-    pub fn cause(&self) -> &str {
-        let lines = || self.0.lines();
-        lines().find(|line| line.contains("error")).or(lines().next_back()).unwrap_or_default()
-    }
 }
 
 impl Builder {
@@ -98,23 +84,9 @@ impl Builder {
         self.tools.get(&language)?.as_ref().err().map(String::as_str)
     }
 
-    /// Builds from the likeliest start.
-    pub fn build(&self, source: &SourceCode) -> Result<Result<Built, CompileError>> {
-        Ok(match source.starts() {
-            Ok(starts) => {
-                self.build_from(source, &starts[0])?.map_err(|it| CompileError(it.message))
-            }
-            Err(reason) => Err(CompileError(reason.into())),
-        })
-    }
-
     /// Builds the program that begins at `start`. `source` must be one of those that the builder was
     /// made for. The outer error is our trouble or the machine's, and the inner one is the author's.
-    pub fn build_from(
-        &self,
-        source: &SourceCode,
-        start: &Start,
-    ) -> Result<Result<Built, BuildFailure>> {
+    pub fn build(&self, source: &SourceCode, start: &Start) -> Result<Result<Built, BuildFailure>> {
         match &self.tools[&start.language] {
             Ok(tools) => self.build_with(tools, source, start),
             Err(fault) => Err(anyhow!("{fault}")),
@@ -153,11 +125,12 @@ impl Builder {
             warnings,
             rivals: Vec::new(),
             invocation,
-            surroundings,
+            surroundings: Box::new(surroundings),
             folder,
         }))
     }
 
+    /// Finds the toolchain of `language`, and tries it.
     fn working_tools(&self, language: Language, sandbox: Option<Sandbox>) -> Result<Tools> {
         let definition = language.definition();
         let command = definition.command;
@@ -211,12 +184,13 @@ impl Built {
         if let Some(limit_flags) = self.language.definition().limit_flags {
             words.splice(1..1, limit_flags(memory, stack));
         }
-        self.surroundings.clone().with_variables(self.invocation.variables.clone()).run_by(words)
+        let surroundings = Program::clone(&self.surroundings);
+        surroundings.with_variables(self.invocation.variables.clone()).run_by(words)
     }
 
     /// The same program, to run with the user's own rights.
     pub fn unconfined(self) -> Self {
-        Self { surroundings: Program::default().in_folder(&self.folder), ..self }
+        Self { surroundings: Box::new(Program::default().in_folder(&self.folder)), ..self }
     }
 }
 

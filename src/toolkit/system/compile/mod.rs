@@ -14,6 +14,6 @@ mod tokens;
 mod toolchain;
 mod workshop;
 
-pub(crate) use builder::{BuildFailure, Builder, Built, CompileError};
+pub(crate) use builder::{BuildFailure, Builder, Built};
 pub(crate) use languages::Language;
 pub(crate) use source_code::{SourceCode, Start};

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
@@ -15,7 +15,8 @@ use super::languages::{EntryPoint, Language};
 const MOST_FILES: usize = 1000;
 /// Each possible start is built and run, so their number is bounded.
 const MOST_STARTS: usize = 32;
-/// Longer paths and names than these might not fit in the folder that we build in.
+/// Paths beyond these bounds might fit neither in the folder that we build in, nor in a command.
+const DEEPEST_PATH: usize = 32;
 const LONGEST_PATH: usize = 1024;
 const LONGEST_NAME: usize = 255;
 /// Folders that tools leave in a project, with sources that the author did not write.
@@ -95,18 +96,6 @@ impl SourceCode {
         Ok(Self::from_files(contents))
     }
 
-    /// As [`Self::read`], for a file or folder that someone else has put there. If it is a link,
-    /// it holds no program.
-    #[allow(dead_code)]
-    pub fn read_handed_in(path: &Path) -> Result<Self> {
-        match fs::symlink_metadata(path) {
-            Ok(file) if !file.is_file() && !file.is_dir() => {
-                Ok(Self::refused("It is a link or a special file, which is not read.".into()))
-            }
-            _ => Self::read(path),
-        }
-    }
-
     /// From paths that start at the submission's top, and their contents. Only the files that
     /// [`Self::wants`] are kept.
     pub fn from_files(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
@@ -146,21 +135,9 @@ impl SourceCode {
         self.starts.as_deref().map_err(String::as_str)
     }
 
-    /// The files of its [`Self::starts`].
-    #[allow(dead_code)]
-    pub fn possible_starts(&self) -> Vec<PathBuf> {
-        let mut paths = Vec::from_iter(self.starts.iter().flatten().map(|it| it.path.clone()));
-        paths.dedup();
-        paths
-    }
-
     /// The languages that its program could be in.
     pub fn languages(&self) -> BTreeSet<Language> {
         self.starts.iter().flatten().map(|start| start.language).collect()
-    }
-
-    pub fn language(&self) -> Option<Language> {
-        Some(self.starts().ok()?[0].language)
     }
 
     /// The files to build from: that of `start`, and then the others, the nearest to it first.
@@ -250,7 +227,9 @@ fn is_authors_own(path: &Path) -> bool {
         }
         _ => false,
     };
-    path.as_os_str().len() <= LONGEST_PATH && path.components().all(is_plain)
+    path.as_os_str().len() <= LONGEST_PATH
+        && depth(path) <= DEEPEST_PATH
+        && path.components().all(is_plain)
 }
 
 /// A lone file is built under this name, since its own may be a standard module's, or one that its

@@ -111,12 +111,20 @@ impl<'a> Workshop<'a> {
         self.folder
     }
 
-    /// `path` is within the folder.
-    pub fn write(&self, path: impl AsRef<Path>, text: &str) -> Result<()> {
-        let path = self.folder.join(path);
-        fs::create_dir_all(path.parent().expect("it is in the folder"))
-            .and_then(|()| fs::write(&path, text))
-            .with_context(|| cannot_write(&path))
+    /// `path` is within the folder. It may come from the source's own text, as a Java class's does,
+    /// so one that no file can have is the author's fault.
+    pub fn write(&self, path: impl AsRef<Path>, text: &str) -> Result<(), BuildError> {
+        use std::io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory};
+        let whole_path = self.folder.join(&path);
+        let written = fs::create_dir_all(whole_path.parent().expect("it is in the folder"))
+            .and_then(|()| fs::write(&whole_path, text));
+        match written.as_ref().map_err(|error| error.kind()) {
+            Err(AlreadyExists | InvalidFilename | IsADirectory | NotADirectory) => {
+                let name = path.as_ref().display();
+                Err(BuildError::Refused(format!("No file can be called {name}.")))
+            }
+            _ => Ok(written.with_context(|| cannot_write(&whole_path))?),
+        }
     }
 
     /// Has compilers run in `subfolder` from now on.
@@ -169,7 +177,7 @@ impl<'a> Workshop<'a> {
     /// Runs a `tool`, and returns the start of what it printed.
     pub fn run(&mut self, tool: &OsStr, arguments: Vec<OsString>) -> Result<String, BuildError> {
         if self.time_left.is_zero() {
-            return Err(BuildError::Refused("Building the program takes too much.".into()));
+            return Err(BuildError::Refused("The compiler exceeded its limits.".into()));
         }
         // A run keeps only a few lines of standard error, so a shell sends that to the output.
         let mut words =

@@ -68,7 +68,8 @@ impl Program {
         Self { meters, ..self }
     }
 
-    /// Puts the words of a `tool` that starts it, such as valgrind, before its own.
+    /// Puts the words of a `tool` that starts it, such as valgrind, before its own. This is also how
+    /// a default program, which has no words and holds only surroundings, gets its command.
     pub fn run_by(mut self, tool: Vec<OsString>) -> Self {
         self.words.splice(..0, tool);
         self

@@ -1,7 +1,7 @@
 //! C and C++, with GCC or with a Clang that goes by its name.
 //!
-//! The start is compiled by itself, in the first dialect that takes it. If it does not link alone,
-//! the other files are made into a library. The linker takes from that only what the program needs,
+//! The start is compiled by itself, in the first dialect that takes it, and the other
+//! sources are made into a library. The linker takes from that only what the program needs,
 //! so unit tests, starter code and a helper's own `main` do no harm.
 
 use std::ffi::OsString;
@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Definition, Language, main_function};
+use crate::toolkit::system::compile::source_code::SourceFile;
 use crate::toolkit::system::compile::tokens::tokens;
 use crate::toolkit::system::compile::toolchain::{Toolchain, ask};
 use crate::toolkit::system::compile::workshop::{
@@ -44,7 +45,8 @@ pub(super) const CPP: Definition = Definition {
 
 /// The dialects, in the order in which they are tried. A compiler refuses at once one that it does
 /// not know. Newer ones refuse some old code, such as a global called `data` under `using namespace
-/// std`. Strict ones leave names such as `getline` and `unix` to the program.
+/// std`. Strict ones leave names such as `getline` and `unix` to the program. The two macros switch
+/// on parts of `c_prelude.h`.
 const C_DIALECTS: &[&str] = &[
     "-std=gnu17",
     "-std=gnu2x",
@@ -60,13 +62,13 @@ const CPP_DIALECTS: &[&str] = &[
     "-std=gnu++2a",
     "-std=gnu++2b",
     "-std=gnu++2c",
-    "-std=c++17 -DOLD_CODE",
-    "-std=gnu++14 -DOLD_CODE",
-    "-std=gnu++98 -DOLD_CODE",
+    "-std=c++17 -fpermissive -DOLD_CODE",
+    "-std=gnu++14 -fpermissive -DOLD_CODE",
+    "-std=gnu++98 -fpermissive -DOLD_CODE",
     "-std=gnu++2b -DIMPLIED_HEADERS",
-    "-std=gnu++17 -DOLD_CODE -DIMPLIED_HEADERS",
-    "-std=gnu++14 -DOLD_CODE -DIMPLIED_HEADERS",
-    "-std=gnu++98 -DOLD_CODE -DIMPLIED_HEADERS",
+    "-std=gnu++17 -fpermissive -DOLD_CODE -DIMPLIED_HEADERS",
+    "-std=gnu++14 -fpermissive -DOLD_CODE -DIMPLIED_HEADERS",
+    "-std=gnu++98 -fpermissive -DOLD_CODE -DIMPLIED_HEADERS",
 ];
 const FLAGS: &str = "-O2 -pipe -pthread -fcommon -DONLINE_JUDGE -include .prelude.h";
 /// The warnings that tend to explain a failure.
@@ -106,55 +108,61 @@ fn build(workshop: &mut Workshop) -> Result<Invocation, BuildError> {
     workshop.write(".prelude.h", include_str!("c_prelude.h"))?;
     let start = &workshop.start.path;
     compile(workshop, start, workshop.language, "-o .start.o")?;
-    let complaint = match link(workshop, ".start.o") {
-        Err(BuildError::Refused(complaint)) => complaint,
-        linked => return linked,
-    };
 
-    let mut objects = Vec::new();
-    let mut messages = Vec::new();
-    for (path, language) in other_units(workshop) {
-        let object = format!(".{}.o", objects.len());
-        // A helper's own `main` must not clash with the program's, whichever its type.
-        let flags = format!("-Dmain=main_{0} -Dvoid_main=void_main_{0} -o {object}", objects.len());
-        match compile(workshop, path, language, &flags) {
-            Ok(()) => objects.push(object),
-            Err(BuildError::Refused(message)) => messages.push(message),
-            Err(trouble) => return Err(trouble),
-        }
-    }
-    let linked = if objects.is_empty() {
-        Err(BuildError::Refused(complaint))
-    } else {
-        archive(workshop, &objects).and_then(|()| link(workshop, ".start.o .others.a"))
+    // Most programs need only the helpers beside their start, so the rest are compiled on demand.
+    let is_helper_nearby = |file: &&SourceFile| {
+        file.folder() == workshop.start.folder() && main_function(&file.text).is_empty()
     };
-    match linked {
-        // What the linker misses is most likely in the nearest file that did not compile.
-        Err(BuildError::Refused(complaint)) => {
-            messages.truncate(2);
-            messages.push(complaint);
-            Err(BuildError::Refused(messages.join("\n")))
+    let (nearby, rest): (Vec<_>, _) = workshop.files[1..].iter().partition(is_helper_nearby);
+    let mut library = Library::default();
+    library.add(workshop, &nearby)?;
+    match link(workshop, &library) {
+        Err(BuildError::Refused(_)) if !rest.is_empty() => {
+            library.add(workshop, &rest)?;
+            link(workshop, &library)
         }
         linked => linked,
     }
 }
 
-/// The other sources, nearest first, each with a language to compile it as. A C++ program may
-/// declare the functions of a C file with or without `extern "C"`, so it gets that file both ways.
-fn other_units<'a>(workshop: &Workshop<'a>) -> Vec<(&'a Path, Language)> {
-    let mut units = Vec::new();
-    for file in workshop.files.iter().filter(|file| file.path != workshop.start.path) {
-        let language = Language::of(&file.path);
-        if language == Some(Language::C) {
-            units.push((&*file.path, Language::C));
+/// The sources other than the start, compiled. Of several that define a name, the linker takes the first.
+#[derive(Default)]
+struct Library {
+    objects: Vec<String>,
+    /// The sources that did not compile, each with the compiler's message.
+    refusals: Vec<(PathBuf, String)>,
+}
+
+impl Library {
+    fn add(&mut self, workshop: &mut Workshop, files: &[&SourceFile]) -> Result<(), BuildError> {
+        for file in files {
+            // Starter code of the same name must not stand in for a file that does not compile.
+            if self.refusals.iter().any(|(path, _)| path.file_name() == file.path.file_name()) {
+                continue;
+            }
+            let languages: &[_] = match (workshop.language, Language::of(&file.path)) {
+                (Language::C, Some(Language::C)) => &[Language::C],
+                (Language::Cpp, Some(Language::Cpp)) => &[Language::Cpp],
+                // The program may declare this file's functions with or without `extern "C"`.
+                (Language::Cpp, Some(Language::C)) => &[Language::C, Language::Cpp],
+                _ => &[],
+            };
+            for &language in languages {
+                let number = self.objects.len();
+                let object = format!(".{number}.o");
+                // A helper's own `main` must not clash with the program's, whichever its type.
+                let flags = format!("-Dmain=main_{number} -Dvoid_main=void_{number} -o {object}");
+                match compile(workshop, &file.path, language, &flags) {
+                    Ok(()) => self.objects.push(object),
+                    Err(BuildError::Refused(message)) => {
+                        self.refusals.push((file.path.clone(), message))
+                    }
+                    Err(trouble) => return Err(trouble),
+                }
+            }
         }
-        if workshop.language == Language::Cpp
-            && matches!(language, Some(Language::C | Language::Cpp))
-        {
-            units.push((&*file.path, Language::Cpp));
-        }
+        Ok(())
     }
-    units
 }
 
 /// Compiles one source into an object, in the first dialect that takes it.
@@ -172,9 +180,7 @@ fn compile(
     let attempts = dialects.iter().enumerate().map(|(index, dialect)| {
         // Only the first attempt's errors are shown, so the others may stop at their first.
         let errors = if index == 0 { "" } else { "-Wfatal-errors" };
-        let leniency = if dialect.contains("OLD_CODE") { "-fpermissive" } else { "" };
-        let flags =
-            format!("{dialect} {leniency} {errors} {FLAGS} {WARNINGS} {output_flags} -c -x {name}");
+        let flags = format!("{dialect} {errors} {FLAGS} {WARNINGS} {output_flags} -c -x {name}");
         [header_flags.clone(), arguments(&flags, [source])].concat()
     });
     workshop.compile_by_first_of(attempts)
@@ -193,18 +199,27 @@ fn header_flags(workshop: &Workshop) -> Vec<OsString> {
     folders.into_iter().flat_map(flags).flatten().collect()
 }
 
-/// Puts `objects` into a library in their order. The linker takes the first that defines a name.
-fn archive(workshop: &mut Workshop, objects: &[String]) -> Result<(), BuildError> {
-    let archiver = workshop.ask_compiler("-print-prog-name=ar")?;
-    let words = arguments(&format!("qcs .others.a {}", objects.join(" ")), []);
-    workshop.run(archiver.as_ref(), words).map(drop)
-}
-
-fn link(workshop: &mut Workshop, inputs: &str) -> Result<Invocation, BuildError> {
+fn link(workshop: &mut Workshop, library: &Library) -> Result<Invocation, BuildError> {
+    let mut flags = format!("-pthread -o {EXECUTABLE} .start.o");
+    if !library.objects.is_empty() {
+        let archiver = workshop.ask_compiler("-print-prog-name=ar")?;
+        let members = library.objects.join(" ");
+        workshop.run(archiver.as_ref(), arguments(&format!("rcs .others.a {members}"), []))?;
+        flags.push_str(" .others.a");
+    }
     // The real name of `g++` may not say that it links C++.
-    let libraries = if workshop.language == Language::C { "-lm" } else { "-lstdc++ -lm" };
-    workshop.compile(arguments(&format!("-pthread -o {EXECUTABLE} {inputs} {libraries}"), []))?;
-    workshop.executable()
+    flags.push_str(if workshop.language == Language::C { " -lm" } else { " -lstdc++ -lm" });
+    match workshop.compile(arguments(&flags, [])) {
+        Ok(()) => workshop.executable(),
+        Err(BuildError::Refused(complaint)) => {
+            // What the linker misses is most likely in one of the nearest files that did not compile.
+            let nearest = library.refusals.iter().take(2);
+            let mut messages = Vec::from_iter(nearest.map(|(_, message)| message.as_str()));
+            messages.push(&complaint);
+            Err(BuildError::Refused(messages.join("\n")))
+        }
+        Err(trouble) => Err(trouble),
+    }
 }
 
 /// `code` with its `void main`, if it has one, called from an `int main`. C++ compilers refuse the

@@ -7,16 +7,19 @@ extern "C"
 #endif
 char *gets(char *);
 
-/* Clang makes errors of these warnings. GCC has -fpermissive for the same purpose. */
-#if defined OLD_CODE && defined __clang__
-#pragma clang diagnostic ignored "-Wunknown-warning-option"
-#pragma clang diagnostic ignored "-Wimplicit-int"
-#pragma clang diagnostic ignored "-Wimplicit-function-declaration"
-#pragma clang diagnostic ignored "-Wint-conversion"
-#pragma clang diagnostic ignored "-Wincompatible-pointer-types"
-#pragma clang diagnostic ignored "-Wreturn-mismatch"
-#pragma clang diagnostic ignored "-Wc++11-narrowing"
-#pragma clang diagnostic ignored "-Wregister"
+/* Newer compilers make errors of these warnings. Not every compiler knows each of them. */
+#ifdef OLD_CODE
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wunknown-warning-option"
+#pragma GCC diagnostic warning "-Wimplicit-int"
+#pragma GCC diagnostic warning "-Wimplicit-function-declaration"
+#pragma GCC diagnostic warning "-Wdeclaration-missing-parameter-type"
+#pragma GCC diagnostic warning "-Wint-conversion"
+#pragma GCC diagnostic warning "-Wincompatible-pointer-types"
+#pragma GCC diagnostic warning "-Wreturn-mismatch"
+#pragma GCC diagnostic warning "-Wreturn-type"
+#pragma GCC diagnostic warning "-Wnarrowing"
+#pragma GCC diagnostic warning "-Wregister"
 #endif
 
 /* Old libraries brought these in along with any other header. */

@@ -76,13 +76,11 @@ fn build(workshop: &mut Workshop) -> Result<Invocation, BuildError> {
     for (file, outline) in needed_files(workshop) {
         // Java wants a public class in a file of its name.
         let named = outline.public_class.map(|class| file.path.with_file_name(class));
-        let path = named.as_ref().unwrap_or(&file.path).with_extension("java");
-        // That may be the name of another file, whose class is not public.
-        let path = if paths.contains(&path) {
-            Path::new(&format!(".{}", paths.len())).join(path)
-        } else {
-            path
-        };
+        let mut path = named.as_ref().unwrap_or(&file.path).with_extension("java");
+        // If another file has that name already, this one gets a folder of its own.
+        if paths.contains(&path) {
+            path = Path::new(&format!(".{}", paths.len())).join(path);
+        }
         workshop.write(&path, &file.text)?;
         paths.push(path);
     }
@@ -117,7 +115,7 @@ fn needed_files<'a>(workshop: &Workshop<'a>) -> Vec<(&'a SourceFile, Outline<'a>
     let sources = workshop.files.iter().filter(|it| Language::of(&it.path) == Some(Language::Java));
     // The start is the nearest file, and so the first.
     let mut others = Vec::from_iter(sources.map(|file| (file, Outline::of(&file.text))));
-    let mut needed = Vec::new();
+    let mut needed: Vec<(_, Outline)> = Vec::new();
     let mut mentioned = BTreeSet::new();
     let mut declared = BTreeSet::new();
     let mut next = Some(0);
@@ -128,7 +126,13 @@ fn needed_files<'a>(workshop: &Workshop<'a>) -> Vec<(&'a SourceFile, Outline<'a>
         needed.push((file, outline));
         next = others.iter().position(|(_, outline)| {
             let is_declared = |&class: &&str| declared.contains(&(outline.package.clone(), class));
-            outline.classes.iter().any(|class| mentioned.contains(class) && !is_declared(class))
+            // To use a class, a file must import its package or be in it.
+            let is_in_reach = match outline.package.rsplit('.').nth(1) {
+                Some(last_part) => mentioned.contains(last_part),
+                None => needed[0].1.package.is_empty(),
+            };
+            let is_missing = |class| mentioned.contains(class) && !is_declared(class);
+            is_in_reach && outline.classes.iter().any(is_missing)
         });
     }
     needed

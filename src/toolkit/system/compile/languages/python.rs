@@ -59,8 +59,8 @@ fn locate(command: &Path) -> Result<Toolchain> {
 /// Any file is a possible start, unless all that it does is to define names.
 fn entry_points(code: &str) -> Vec<EntryPoint> {
     let is_assignment = |line: &str| {
-        let target = line.split_once('=').map(|(target, _)| target);
-        target.is_some_and(|target| !target.contains('(') && !target.starts_with("if "))
+        let is_control = ["if ", "for ", "while "].iter().any(|keyword| line.starts_with(keyword));
+        !is_control && line.split_once('=').is_some_and(|(target, _)| !target.contains('('))
     };
     let is_inert = |line: &str| {
         line.is_empty() || INERT_STARTS.iter().any(|it| line.starts_with(it)) || is_assignment(line)
@@ -79,8 +79,10 @@ fn build(workshop: &mut Workshop) -> Result<Invocation, BuildError> {
     // The program may have been run from any folder above its start, or installed from `src`.
     let top = workshop.folder();
     let script = top.join(&start.path);
-    let mut roots = Vec::from_iter(start.folder().ancestors().map(|folder| top.join(folder)));
-    roots.extend(roots.clone().iter().map(|root| root.join("src")).filter(|it| it.is_dir()));
+    let mut roots = Vec::new();
+    for folder in start.folder().ancestors() {
+        roots.extend([top.join(folder), top.join(folder).join("src")]);
+    }
 
     let mut words = vec![workshop.toolchain.compiler.clone().into(), "-B".into()];
     if start.text.lines().any(|line| line.trim_start().starts_with("from .")) {
@@ -94,7 +96,9 @@ fn build(workshop: &mut Workshop) -> Result<Invocation, BuildError> {
     }
     let mut invocation = Invocation::new(words);
     // A lone script needs no path, and keeps the user's own. A folder with a colon fits in none.
-    if let (true, Ok(path)) = (workshop.files.len() > 1, std::env::join_paths(roots)) {
+    if workshop.files.len() > 1
+        && let Ok(path) = std::env::join_paths(roots)
+    {
         invocation.variables.push(("PYTHONPATH", path));
     }
     Ok(invocation)

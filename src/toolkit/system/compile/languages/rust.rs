@@ -30,6 +30,8 @@ pub(super) const RUST: Definition = Definition {
 const EDITIONS: [&str; 4] = ["2021", "2024", "2018", "2015"];
 const FLAGS: &str =
     "-O -C codegen-units=1 -C strip=debuginfo --cap-lints warn -A unused -A nonstandard_style";
+/// The name goes into a command, which has a limit on its length.
+const LONGEST_CRATE_NAME: usize = 200;
 const LIBRARY: &str = ".library/libproject.rlib";
 
 fn locate(command: &Path) -> Result<Toolchain> {
@@ -54,7 +56,7 @@ fn build(workshop: &mut Workshop) -> Result<Invocation, BuildError> {
         edition = setting("[package]", "edition");
         let name = setting("[lib]", "name").or(setting("[package]", "name"));
         let root = manifest.folder().join(setting("[lib]", "path").unwrap_or("src/lib.rs"));
-        if let Some(name) = name
+        if let Some(name) = name.filter(|name| name.len() <= LONGEST_CRATE_NAME)
             && workshop.files.iter().any(|file| file.path == root)
         {
             let name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");

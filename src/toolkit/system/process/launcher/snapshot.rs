@@ -78,7 +78,7 @@ pub(super) fn take(program: Pid) -> Snapshot {
     snapshot.combined_bytes = if plain_sum - snapshot.largest_bytes < NEGLIGIBLE_BYTES {
         snapshot.largest_bytes
     } else {
-        memories.iter().map(Memory::own_share).sum()
+        combined_bytes(&memories)
     };
     snapshot
 }
@@ -89,10 +89,18 @@ fn our_children() -> Option<Vec<i32>> {
     Some(children.into_iter().map(u32::cast_signed).collect())
 }
 
+fn combined_bytes(memories: &[Memory]) -> u64 {
+    let shares = Vec::from_iter(memories.iter().map(Memory::share));
+    // If a process ended meanwhile, those that were read after it were charged for its share too.
+    // So each is charged no more than it holds once all have been read.
+    let charges = memories.iter().zip(shares).map(|(memory, share)| share.min(memory.bytes_now()));
+    charges.sum()
+}
+
 impl Memory {
     /// The process's proportional set size, in which a page that n processes share counts 1/n.
     /// A process that keeps this from us is charged for all its pages.
-    fn own_share(&self) -> u64 {
+    fn share(&self) -> u64 {
         if self.is_its_parents() {
             return 0;
         }
@@ -102,6 +110,11 @@ impl Memory {
             totals.extension.map.get("Pss").copied()
         });
         share.unwrap_or(self.resident_bytes)
+    }
+
+    fn bytes_now(&self) -> u64 {
+        let pages = Process::new(self.thread).and_then(|process| process.statm());
+        pages.map_or(0, |pages| pages.resident * procfs::page_size())
     }
 
     /// Whether the process runs in its parent's memory, as one does between `vfork` and `exec`.

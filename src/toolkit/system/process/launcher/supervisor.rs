@@ -187,8 +187,8 @@ impl Supervisor {
         usage.system = now.system;
         usage.output_bytes = self.output_bytes();
 
-        // If a process ends while the others are read, the pages that it shared are counted more
-        // than once. So a sum is believed only as far as two samples in a row reach it.
+        // The processes cannot all be read at one instant, so their sum may be too high for a
+        // moment. It is believed only as far as two samples in a row reach it.
         let confirmed_bytes = now.combined_bytes.min(samples.combined_bytes);
         usage.peak_rss_bytes = usage.peak_rss_bytes.max(now.largest_bytes).max(confirmed_bytes);
         samples.combined_bytes = now.combined_bytes;

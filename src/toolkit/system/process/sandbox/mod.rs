@@ -56,6 +56,9 @@ const ENVIRONMENT: [(&str, &str); 5] = [
     ("LOGNAME", "student"),
 ];
 
+/// What is left of a Python package that is hidden.
+const ABSENT_PACKAGE: &str = "raise ModuleNotFoundError(f'No module named {__name__!r}')\n";
+
 /// Where a confined program runs. It sees the system's own folders, and what is granted.
 #[derive(Clone)]
 pub(crate) struct Sandbox {
@@ -69,8 +72,9 @@ struct Shared {
     /// Our own binary. The launcher is started through this descriptor, so it needs no path
     /// inside, where a program could run it too and have it answer.
     launcher: File,
-    /// The file that stands in for `/etc/passwd`, and the folder that holds it.
+    /// Files that hold [`PASSWD`] and [`ABSENT_PACKAGE`].
     passwd: PathBuf,
+    absent_package: PathBuf,
     _scratch: Scratch,
 }
 
@@ -118,7 +122,7 @@ impl Sandbox {
     /// A command that runs our binary inside, in `folder` or else in `/tmp`.
     /// It uses no option that bubblewrap 0.6 lacks.
     pub(super) fn command(&self, folder: Option<&Path>) -> Command {
-        let Shared { bubblewrap, launcher, passwd, .. } = &*self.shared;
+        let Shared { bubblewrap, launcher, passwd, absent_package, .. } = &*self.shared;
         let mut command = Command::new(bubblewrap);
         command.env_clear().envs(ENVIRONMENT);
         command.args(["--unshare-all", "--unshare-user", "--uid", USER_ID, "--gid", USER_ID]);
@@ -128,7 +132,7 @@ impl Sandbox {
             command.args(["--tmpfs", folder]);
         }
         command.arg("--ro-bind").arg(passwd).arg("/etc/passwd");
-        self.view.add_mounts_to(&mut command);
+        self.view.add_mounts_to(&mut command, absent_package);
         command.args(["--remount-ro", "/dev", "--remount-ro", "/"]);
         command.arg("--chdir").arg(folder.unwrap_or(Path::new("/tmp")));
         command.arg("--").arg(format!("/proc/self/fd/{}", launcher.as_raw_fd()));
@@ -142,8 +146,13 @@ impl Shared {
         // Our children inherit the descriptor from now on. A launcher keeps it from its program.
         fcntl_setfd(&launcher, FdFlags::empty())?;
         let scratch = Scratch::new("sandbox")?;
-        let passwd = scratch.file();
-        fs::write(&passwd, PASSWD).with_context(|| cannot_write(&passwd))?;
-        Ok(Self { bubblewrap, launcher, passwd, _scratch: scratch })
+        let file_with = |text| -> Result<PathBuf> {
+            let path = scratch.file();
+            fs::write(&path, text).with_context(|| cannot_write(&path))?;
+            Ok(path)
+        };
+        let passwd = file_with(PASSWD)?;
+        let absent_package = file_with(ABSENT_PACKAGE)?;
+        Ok(Self { bubblewrap, launcher, passwd, absent_package, _scratch: scratch })
     }
 }

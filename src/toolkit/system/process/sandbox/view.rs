@@ -47,7 +47,10 @@ impl View {
 
     /// Adds the arguments for bubblewrap. The map's order puts outer folders first, as it must be,
     /// since a later mount covers an earlier one.
-    pub fn add_mounts_to(&self, command: &mut Command) {
+    ///
+    /// Python takes even an empty folder for a package. So a hidden package keeps an `__init__.py`,
+    /// which is the file `absent_package`.
+    pub fn add_mounts_to(&self, command: &mut Command, absent_package: &Path) {
         let mut empty_folders = Vec::new();
         for (path, rule) in &self.rules {
             match (rule, self.is_within_a_shown_folder(path)) {
@@ -56,7 +59,12 @@ impl View {
                 (Rule::LinkTo(real), false) => command.arg("--symlink").args([real, path]),
                 (Rule::Mount(Access::Hidden), true) if path.is_dir() => {
                     empty_folders.push(path);
-                    command.arg("--tmpfs").arg(path)
+                    command.arg("--tmpfs").arg(path);
+                    let module = path.join("__init__.py");
+                    if !module.exists() {
+                        continue;
+                    }
+                    command.arg("--ro-bind").args([absent_package, &module])
                 }
                 (Rule::Mount(Access::Hidden), true) if path.exists() => {
                     command.args(["--ro-bind", "/dev/null"]).arg(path)
