@@ -7,6 +7,7 @@ would start slowly, and would be the wrong executable for the commands that star
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator, Mapping
@@ -24,7 +25,7 @@ __all__ = [
     "prepare_metadata_for_build_wheel",
 ]
 
-# Where maturin looks for it. The project's root is the working folder.
+# The data folder, where maturin looks for it. The project's root is the working folder.
 DATA = Path("minlink._native.data")
 
 Settings = Mapping[str, str] | None
@@ -47,7 +48,8 @@ def build_editable(
 
 @contextmanager
 def command_in_data_folder(settings: Settings) -> Iterator[None]:
-    command, scripts = build_command(settings), DATA / "scripts"
+    command = build_command(settings)
+    scripts = DATA / "scripts"
     scripts.mkdir(parents=True, exist_ok=True)
     try:
         shutil.copy(command, scripts)
@@ -57,14 +59,29 @@ def command_in_data_folder(settings: Settings) -> Iterator[None]:
 
 
 def build_command(settings: Settings) -> Path:
-    """Builds it with the profile and for the target that maturin is given."""
+    """Builds the command as maturin is told to build the module, and returns its path."""
     if not shutil.which("cargo"):
         raise SystemExit("Building minlink needs Rust: see https://rustup.rs. A wheel installs without it.")
+    cargo = [*cargo_build(settings), "--locked", "--bin", "minlink", "--message-format", "json-render-diagnostics"]
+    for line in subprocess.run(cargo, stdout=subprocess.PIPE, check=True).stdout.splitlines():
+        if executable := json.loads(line).get("executable"):
+            return Path(executable)
+    raise SystemExit("cargo built no command")
+
+
+def cargo_build(settings: Settings) -> list[str]:
+    """The start of a command that builds with maturin's profile, for its target, and with its linker."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--profile", default="release")
     parser.add_argument("--target")
+    parser.add_argument("--zig", action="store_true")
+    parser.add_argument("--compatibility", default="")
     given, _ = parser.parse_known_args(maturin.get_maturin_pep517_args(settings))
-    cargo = ["cargo", "build", "--locked", "--bin", "minlink", "--message-format", "json-render-diagnostics"]
-    cargo += ["--profile", given.profile, *(["--target", given.target] if given.target else [])]
-    messages = subprocess.run(cargo, stdout=subprocess.PIPE, check=True).stdout.splitlines()
-    return next(Path(built) for message in messages if (built := json.loads(message).get("executable")))
+    if not given.zig:
+        target = ["--target", given.target] if given.target else []
+        return ["cargo", "build", "--profile", given.profile, *target]
+    policy = re.fullmatch(r"manylinux_(\d+)_(\d+)", given.compatibility)
+    if not (policy and given.target):
+        raise SystemExit("--zig needs --target, and a --compatibility such as manylinux_2_28")
+    # The version of the C library follows the target's name.
+    return ["cargo", "zigbuild", "--profile", given.profile, "--target", f"{given.target}.{policy[1]}.{policy[2]}"]
