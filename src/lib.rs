@@ -14,8 +14,8 @@
 //! board ready for many questions, even while its cells change. An [`Engine`] answers a whole
 //! [`Input`] on all cores, whether that is a file, a reader or an iterator of boards.
 
-// Without the toolkit, some of the core has no user.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#[cfg(not(unix))]
+compile_error!("minlink needs a Unix system, such as Linux. On Windows, build it under WSL.");
 
 // The core.
 mod board;

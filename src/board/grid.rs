@@ -84,6 +84,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Every cell, row by row.
+    #[cfg(feature = "cli")]
     pub fn positions(self) -> impl Iterator<Item = Position> + Clone + use<> {
         let (width, height) = (self.width as u16, self.height as u16);
         (1..=height).flat_map(move |y| (1..=width).map(move |x| Position::new(x, y)))

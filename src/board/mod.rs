@@ -15,6 +15,7 @@ pub(crate) use limits::{MAX_CELLS, MAX_SIDE};
 pub use owned::Board;
 pub(crate) use owned::checked_size;
 pub use pair::{Answer, Pair, Position};
+#[cfg(feature = "cli")]
 pub(crate) use path::path_length;
 pub use path::{Path, Point};
 pub(crate) use ringed::{Cells, Ringed};

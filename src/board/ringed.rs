@@ -97,6 +97,7 @@ impl Cells {
     }
 
     /// The rows of the ringed board, without the fence.
+    #[cfg(feature = "cli")]
     pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
         let inside = &self.bytes[self.stride..self.bytes.len() - self.stride];
         inside.chunks(self.stride).map(|row| &row[..row.len() - 1])

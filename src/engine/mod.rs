@@ -28,6 +28,7 @@ use crate::engine::pipeline::all_cores;
 use crate::input::{AnySource, Input, InputError};
 use crate::solve::{Detail, Kernel};
 use run::run;
+#[cfg(feature = "cli")]
 pub(crate) use solved::Group;
 pub use solved::{Solved, SolvedPart};
 pub use summary::Summary;

@@ -15,6 +15,7 @@ pub(super) struct Results {
 }
 
 /// What was solved together: one part, or many whole boards that are small or on maps.
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the toolkit reports timings"))]
 pub(crate) struct Group {
     pub span: Span,
     /// Present if the work is timed.
@@ -45,11 +46,13 @@ impl<'a> Solved<'a> {
     }
 
     /// The groups that make it up, in order.
+    #[cfg(feature = "cli")]
     pub(crate) fn groups(self) -> &'a [Group] {
         &self.results.groups
     }
 
     /// If pairs are timed, how each was answered.
+    #[cfg(feature = "cli")]
     pub(crate) fn pair_times(self) -> &'a [PairTime] {
         &self.results.pair_times
     }
@@ -74,6 +77,7 @@ impl<'a> Solved<'a> {
 
     /// The answers to the span of a group.
     #[inline(always)]
+    #[cfg(feature = "cli")]
     pub(crate) fn answers_of(self, span: &Span) -> &'a [Answer] {
         &self.answers()[span.pairs.start - self.span.pairs.start..][..span.pairs.len()]
     }

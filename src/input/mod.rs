@@ -47,7 +47,9 @@ pub(crate) use map::{Map, Terrain};
 pub use open::Input;
 pub use options::ReadOptions;
 pub use read_boards::ReadBoards;
-pub(crate) use stitch::{Stitch, Unchanged};
+pub(crate) use stitch::Stitch;
+#[cfg(any(test, feature = "cli"))]
+pub(crate) use stitch::Unchanged;
 pub(crate) use warning::Warnings;
 pub use warning::{Warning, WarningKind};
 

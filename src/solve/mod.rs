@@ -33,9 +33,12 @@ mod transpose;
 mod workspace;
 
 pub use distances::Distances;
-pub(crate) use interface::{Detail, Lap, Meter, PairTime, operations_counted};
+#[cfg(feature = "cli")]
+pub(crate) use interface::operations_counted;
+pub(crate) use interface::{Detail, Lap, Meter, PairTime};
 pub use prepared_board::PreparedBoard;
 pub(crate) use registry::Kernel;
+#[cfg(any(test, feature = "cli"))]
 pub(crate) use search::Reach;
 pub(crate) use shared::Shared;
 pub use solver::Solver;

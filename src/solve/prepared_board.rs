@@ -165,6 +165,7 @@ impl PreparedBoard {
     }
 
     /// The indexes of the board as it is now, which solvers on other threads may use and add to.
+    #[cfg(any(test, feature = "python"))]
     pub(crate) fn shared(&self) -> &Arc<Shared> {
         &self.shared
     }

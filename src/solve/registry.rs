@@ -21,6 +21,7 @@ macro_rules! kernels {
                 ["auto", $($name,)*][self as usize]
             }
 
+            #[cfg(feature = "cli")]
             pub fn summary(self) -> &'static str {
                 ["the fastest of the others for each board (the default)", $($summary,)*][self as usize]
             }

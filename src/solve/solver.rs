@@ -78,6 +78,7 @@ impl Solver {
         Self { rules, ..self }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn set_rules(&mut self, rules: Rules) {
         self.rules = rules;
     }
@@ -180,6 +181,7 @@ impl Solver {
     }
 
     /// [`Self::shortest_path`] for a pair that is known to be on the board. Drawings show this one.
+    #[cfg(feature = "cli")]
     pub(crate) fn path_on(&mut self, grid: Grid, pair: Pair) -> Option<Path> {
         self.trace(grid, pair, true)
     }

@@ -132,7 +132,6 @@ fn outputs_are_compressed_by_their_names_alike_on_any_threads() {
     assert!(decompress("gz", &read("boards.csv.GZ")).unwrap().starts_with(b"board,width,"));
 }
 
-#[cfg(unix)]
 #[test]
 fn a_failed_run_leaves_a_pipe_without_the_end_of_its_archive() {
     let dir = folder(&[("in", b"2 1\nXX\n1 1 2 1\n1 1 9 9\n")]);
@@ -185,7 +184,6 @@ fn shard_plan_says_why_it_needs_a_plain_file() {
     assert!(ran.code == Some(2) && ran.stderr.contains("`zstd -dk` makes a plain copy"), "{ran:?}");
 }
 
-#[cfg(unix)]
 #[test]
 fn graded_and_timed_programs_get_plain_text() {
     let program = include_bytes!("../../data/class/right.py");

@@ -9,11 +9,9 @@ mod files;
 mod folders;
 mod gate;
 mod generate;
-#[cfg(unix)]
 mod grade;
 mod manual;
 mod maps;
-#[cfg(unix)]
 mod problems;
 mod profile;
 mod report;

@@ -238,7 +238,6 @@ fn a_half_finished_folder_of_version_1_can_be_finished() {
     succeed(&dir, "minlink shard merge . -o out --timings boards; minlink solve in | cmp - out");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_named_pipe_in_the_folder_is_refused_without_waiting() {
     let dir = tempfile::tempdir().unwrap();

@@ -23,12 +23,11 @@ pub(crate) use flow::SerialTime;
 pub(crate) use pool::{all_cores, in_pool};
 pub(crate) use steps::run;
 
-use crate::input::Unchanged;
-
 /// Applies `work` to `items` on up to `threads` threads, and hands the results to `sink`
 /// in order. Each thread makes its own state with `new_worker`.
 ///
 /// The first error from `sink` stops the rest. A panic stops it too, and is passed on.
+#[cfg(any(test, feature = "cli"))]
 pub(crate) fn ordered_map<T: Send, W: Send, R: Send, E: Send>(
     threads: usize,
     items: impl Iterator<Item = T> + Send,
@@ -39,6 +38,7 @@ pub(crate) fn ordered_map<T: Send, W: Send, R: Send, E: Send>(
     let most_items = items.size_hint().1.unwrap_or(usize::MAX);
     let threads = threads.min(most_items);
     let weightless = |item| (item, 0);
-    run(threads, items, weightless, &mut Unchanged::default(), new_worker, work, sink)?;
+    let mut stitch = crate::input::Unchanged::default();
+    run(threads, items, weightless, &mut stitch, new_worker, work, sink)?;
     Ok(())
 }

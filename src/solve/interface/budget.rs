@@ -9,6 +9,7 @@ type Counts = [f64; Operation::ALL.len()];
 static TOTALS: Mutex<Counts> = Mutex::new([0.0; _]);
 
 /// Each operation's name, and how many the timed runs of this process have counted.
+#[cfg(feature = "cli")]
 pub(crate) fn operations_counted() -> impl Iterator<Item = (String, f64)> {
     let totals = *TOTALS.lock().expect("never held in a panic");
     Operation::ALL.iter().map(|operation| format!("{operation:?}")).zip(totals)

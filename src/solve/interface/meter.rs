@@ -13,6 +13,7 @@ pub(crate) enum Detail {
 
 /// How one pair was answered.
 #[derive(Clone, Copy, Default)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the toolkit reports timings"))]
 pub(crate) struct PairTime {
     pub kernel: &'static str,
     /// How many pairs were answered together, and their time.
@@ -21,6 +22,7 @@ pub(crate) struct PairTime {
 }
 
 /// The time from a meter's start to its stop.
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the toolkit reports timings"))]
 pub(crate) struct Lap {
     /// The kernel that answered the most pairs, and how many.
     pub kernel: &'static str,

@@ -15,6 +15,7 @@ mod sample;
 mod work;
 
 pub(super) use budget::Budget;
+#[cfg(feature = "cli")]
 pub(crate) use budget::operations_counted;
 pub(super) use context::{BoardContext, PAST_MEMORY, Store};
 pub(crate) use meter::{Detail, Lap, Meter, PairTime};

@@ -24,6 +24,7 @@ pub(super) use meeting::{met, touching};
 pub(super) use memo::Memo;
 pub(super) use one_by_one::{OneByOne, Search, tile_count};
 pub(super) use ray::Ray;
+#[cfg(any(test, feature = "cli"))]
 pub(crate) use ray::Reach;
 pub(super) use reference::Reference;
 pub(super) use tiles::{Fragment, Tiles};

@@ -311,9 +311,11 @@ impl Trail for Ray {
 }
 
 /// The answers from one cell to all the others.
+#[cfg(any(test, feature = "cli"))]
 #[derive(Default)]
 pub(crate) struct Reach(Ray);
 
+#[cfg(any(test, feature = "cli"))]
 impl Reach {
     /// Makes `board` the one of the calls that follow.
     pub fn load(&mut self, board: Ringed) {

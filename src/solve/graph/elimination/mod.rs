@@ -12,7 +12,7 @@ mod log;
 mod rounds;
 mod tree;
 
-pub(in crate::solve) use forecast::{Forecast, forecast};
+pub(in crate::solve) use forecast::forecast;
 pub(in crate::solve) use log::Shortcut;
 pub(in crate::solve) use rounds::build_tree;
 pub(in crate::solve) use tree::{Elimination, TreeSize};
