@@ -1,4 +1,7 @@
 //! The problem's nouns: boards, the pairs on them, and their answers.
+//!
+//! Read `grid.rs` first, for how cells are stored, and then `pair.rs`. `ringed.rs` adds the ring
+//! around a board, and applies the rules on where a path may go.
 
 mod error;
 mod grid;

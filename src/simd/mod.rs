@@ -5,6 +5,8 @@
 //!
 //! A vector is sixteen *lanes* of sixteen bits on every instruction set. The tests
 //! hold each operation to its definition in `scalar.rs`, which works lane by lane.
+//!
+//! Read `interface.rs` first. `avx512.rs`, `avx2.rs` and `portable.rs` implement it.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

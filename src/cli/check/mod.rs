@@ -1,4 +1,6 @@
 //! `minlink check`: judges an output, as a command or as the checker of a judging system.
+//!
+//! Read this file first. `files.rs` opens what is to be compared, and `report.rs` words the result.
 
 mod files;
 mod report;

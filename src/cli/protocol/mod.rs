@@ -2,6 +2,8 @@
 //!
 //! Their arguments are not always ones that clap can parse, so [`translate`] rewrites the command
 //! line first. Each system has a file, with its exit codes and flags.
+//!
+//! Read this file first, and then `kattis.rs` or `testlib.rs`.
 
 pub(super) mod kattis;
 pub(super) mod testlib;

@@ -1,4 +1,6 @@
 //! `minlink stress`: runs a campaign or one file, and then shrinks, prints and saves a failure.
+//!
+//! Read this file first. `report.rs` words the result, and `save.rs` writes a failure's files.
 
 mod report;
 mod save;

@@ -6,6 +6,8 @@
 //!
 //! A run of one cell can only start or end a path. So it is no node, and a port into it names
 //! the run that crosses it, one turn away. That leaves a third of a maze's nodes.
+//!
+//! Read `run_graph.rs` first, and then `build.rs`, which makes the graph from a board.
 
 mod adjacency;
 mod build;

@@ -1,4 +1,7 @@
 //! The kernels that prepare a board once, for many pairs.
+//!
+//! Each file or folder is one kernel, except that `table` holds two, and `bfs_cost.rs` holds an
+//! estimate that two kernels share. Read `climb.rs` first, as an example.
 
 mod bfs_cost;
 mod chords;

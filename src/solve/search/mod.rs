@@ -2,6 +2,9 @@
 //!
 //! `reference` and `memo` go state by state, and `direct` only tests a few straight lines. The others search from both ends, a *level* at a time:
 //! after k levels, an end has reached every cell that is within k segments of it.
+//!
+//! Read `reference.rs` first: it is the plain search that the others are tested against. Then read
+//! `one_by_one.rs`, for the trait that most of them implement.
 
 pub(super) mod bitboard;
 mod direct;

@@ -23,6 +23,8 @@
 //!
 //! Read `walk.rs` first. `tracer.rs` runs the search for it, and `lines.rs` finds
 //! the pieces along and beside a segment.
+//!
+//! Read `tracer.rs` first, which joins the search to the walk back in `walk.rs`.
 
 mod lines;
 mod tracer;

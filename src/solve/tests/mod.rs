@@ -1,4 +1,6 @@
 //! Every kernel against `reference`, under both rules and on every instruction set.
+//!
+//! Read `panel.rs` first, which runs the solvers side by side. `boards.rs` makes the boards.
 
 mod answers;
 mod boards;

@@ -1,7 +1,7 @@
 //! Grading a class: judging each student's program, and saying what is wrong with it.
 //!
 //! ```text
-//! folder or zip ─► Class ─► Grader ─► Outcome ─► the student's page         feedback.rs
+//! folder or zip ─► Class ─► Grader ─► Outcome ─► the student's page         feedback/
 //!                             ▲          │
 //!                       Exam, Terms      └─► Gradebook ─► grades.csv, tests.csv    tables.rs
 //!                                                     ├─► report.html              report.rs

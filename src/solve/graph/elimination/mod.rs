@@ -4,6 +4,8 @@
 //! some shortest path between two runs climbs from both to a common ancestor. Runs of low
 //! degree go first, in independent rounds, which keeps the tree shallow. That is cheap only
 //! while degrees stay small, as in mazes and on crowded boards, so it gives up when they grow.
+//!
+//! Read `rounds.rs` first, which drives the work, and then `tree.rs` for its result.
 
 mod corridors;
 mod forecast;

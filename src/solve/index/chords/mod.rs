@@ -14,6 +14,8 @@
 //!
 //! Costs one breadth-first search of its region for each chord, and a few vectors for each pair.
 //! It wins where a line meets few chords for the size of the board.
+//!
+//! After this file read `query.rs`, which uses the labels, and then `build.rs`, which makes them.
 
 mod build;
 mod cut;

@@ -8,6 +8,8 @@
 //!
 //! Costs eight flood fills and about ten bytes a cell to prepare. It wins on large boards that are
 //! strewn with pieces and have hundreds of pairs or more, where no other index is affordable.
+//!
+//! After this file read `query.rs`.
 
 mod bounds;
 mod forecast;

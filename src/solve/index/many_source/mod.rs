@@ -4,6 +4,8 @@
 //! source. Components settle the impossible pairs first, and only those that hold other pairs
 //! are searched. Costs O(edges) per segment of every 256 searches, so it wins on boards of
 //! moderate size with hundreds or a few thousand pairs, unless they are mazes.
+//!
+//! Read this file first. `cover.rs` chooses the sources.
 
 mod cover;
 

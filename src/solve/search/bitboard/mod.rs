@@ -6,6 +6,8 @@
 //!
 //! Costs O(cells / 256) per segment and needs little preparation, so it wins on boards of
 //! the judge's size with few pairs, and loses where answers run to hundreds of segments.
+//!
+//! Read this file first. `line.rs` casts the rays.
 
 mod line;
 

@@ -3,6 +3,8 @@
 //! A vector holds the same row of sixteen searches, from however many boards, so a ray goes
 //! down or up a row in one AND and one OR. Costs O(rows) per segment of the longest of the sixteen
 //! and next to nothing to prepare, so it wins on tiny boards unless they have hundreds of pairs.
+//!
+//! Read this file first. `fill.rs` holds the search itself.
 
 mod fill;
 

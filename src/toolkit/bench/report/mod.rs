@@ -1,6 +1,7 @@
 //! A benchmark's `report.html`.
 //!
-//! [`page`] lists the sections, each of which is a function here or in a file beside this one.
+//! Read this file first. [`page`] lists the sections, each of which is a function here or in a file
+//! beside this one.
 
 mod breakdowns;
 mod charts;

@@ -1,6 +1,7 @@
 //! The result folder. Measuring writes it; summaries, comparisons and reports only read it.
 //!
-//! `manifest.rs`, `runs.rs` and `breakdown.rs` each define one of the stored files.
+//! `manifest.rs`, `runs.rs` and `breakdown.rs` each define one of the stored files. Read
+//! `manifest.rs` first.
 //!
 //! Every later release must open what this one writes: add optional fields
 //! freely, and raise [`FORMAT`] for anything else.

@@ -1,4 +1,4 @@
-//! The families of boards, a file for each.
+//! The families of boards, a file for each. Read `sparse.rs` first, as a short example.
 //!
 //! To add one, write its `draw` function in a new file, append it to [`Family`], and give it a row
 //! in `docs/generate.md` and in the test of frozen bytes. A released family never changes: a better

@@ -1,6 +1,7 @@
 //! The page for one student. It says nothing of the others, and does not show the seed.
 //!
-//! This file lays the page out. `mistake.rs` and `failing_input.rs` write its two main sections.
+//! Read this file first: it lays the page out. `mistake.rs` and `failing_input.rs` write its two
+//! main sections.
 
 mod failing_input;
 mod mistake;

@@ -9,6 +9,8 @@
 //! matched only from the first wrong word on, to count the wrong pairs.
 //!
 //! An output of one word is left to [`one_word`].
+//!
+//! This file holds all of the comparing, and `tests.rs` has examples.
 
 #[cfg(test)]
 mod tests;

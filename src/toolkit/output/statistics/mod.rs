@@ -1,7 +1,7 @@
 //! What repeated measurements show, and how surely.
 //!
 //! A [`Spread`] describes a few timings, an [`Interval`] bounds their true mean, and a [`Line`] is
-//! fitted through timings of growing inputs. Each has a file of its own.
+//! fitted through timings of growing inputs. Each has a file of its own. Read `spread.rs` first.
 
 mod interval;
 mod line;

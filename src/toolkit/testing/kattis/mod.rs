@@ -2,6 +2,8 @@
 //!
 //! The package's statement and programs are put together from the `.tex` and `.cpp` files in this
 //! folder. Judge text has fixed ones, and `one_case.rs` fills in templates for the other problems.
+//!
+//! Read this file first. It puts the package together.
 
 mod one_case;
 

@@ -1,4 +1,6 @@
 //! The parts of an SVG chart. A chart is a set of panels, and a panel fits a phone's screen.
+//!
+//! Read this file first, for the panels and their colours. `axis.rs` turns values into pixels.
 
 mod axis;
 
