@@ -2,7 +2,7 @@
 
 use super::units;
 
-/// Hardly any program starts on less, so a smaller number has lost its unit.
+/// Hardly any program starts on less, so a user who gives a smaller number has likely left out its unit.
 const LEAST_STACK: u64 = 128 << 10;
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use crate::toolkit::output::draw::text::{self, Style};
 use crate::toolkit::output::draw::{Scene, svg};
 use crate::toolkit::output::wording::counted;
 
-/// The corners of a longer path are left to the drawing.
+/// A path of up to this many points has them listed below its drawing.
 const LISTED_POINTS: usize = 8;
 
 pub(super) struct Picture<'a> {

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-/// A different one each time, short enough to type again.
+/// A random seed, cut to 32 bits so that it is short enough to type again.
 pub(super) fn new_seed() -> u64 {
     RandomState::new().hash_one(()) >> 32
 }

@@ -6,14 +6,16 @@
 use super::store::runs::RunRecord;
 use crate::toolkit::output::statistics::Spread;
 
-/// A wait shorter than this, or than this share of the rest of the run, is no load.
+/// A wait shorter than this does not count as load.
 const SHORTEST_WAIT_S: f64 = 0.002;
+/// A wait below this share of the rest of the run does not count as load.
 const SMALLEST_SHARE: f64 = 0.05;
 /// The step in which the system counts idle time.
 const TICK_S: f64 = 0.01;
-/// Without idle times, a run shorter than this is not judged, and one that spent less than this
-/// share of its time on a core is taken to have slept.
+/// Without idle times, no wait is inferred for a run shorter than this.
 const SHORTEST_JUDGED_S: f64 = 0.02;
+/// Without idle times, a run that spent less than this share of its time on a core is taken to
+/// have slept.
 const SLEEPERS_SHARE: f64 = 0.05;
 
 /// Where the wall-clock time of a typical run went.
@@ -30,7 +32,8 @@ impl Load {
     pub fn of(runs: &[&RunRecord], cores: usize) -> Self {
         let median = |amounts: Vec<f64>| Spread::of(amounts).expect("a run").median;
         let waits: Option<Vec<f64>> = runs.iter().map(|run| waited_s(run, cores)).collect();
-        // The mean evens out the ticks, and the median passes over one disturbed run.
+        // Take the lower of two averages. The mean evens out the coarse ticks of idle time, and the
+        // median ignores a single disturbed run.
         let typical = |waits: Vec<f64>| {
             let mean = waits.iter().sum::<f64>() / waits.len() as f64;
             mean.min(median(waits)).max(0.0)

@@ -33,12 +33,12 @@ pub(super) struct SummaryRow<'a> {
     pub metric: Metric,
     /// The worst failed run, or the timing if none failed.
     pub outcome: Result<Timing, &'a RunRecord>,
-    /// The metric's median over the least ranked median on this input. A contender
-    /// that failed on any input has none.
+    /// This row's median, divided by the lowest median of the ranked rows on this input. A
+    /// contender that failed on any input is not ranked, and has no ratio.
     pub ratio: Option<f64>,
 }
 
-/// What a row's runs cost, all of which were accepted.
+/// What a row's runs cost. It exists only if all of them were accepted.
 #[derive(Clone, Copy)]
 pub(super) struct Timing {
     pub wall: Spread,
@@ -148,7 +148,8 @@ impl SummaryRow<'_> {
     }
 
     pub fn timing_warnings(&self) -> Vec<TimingWarning> {
-        let (Ok(timing), Some(cost)) = (self.outcome, self.cost()) else { return Vec::new() };
+        let Ok(timing) = self.outcome else { return Vec::new() };
+        let Some(cost) = self.cost() else { return Vec::new() };
         let is_time = self.metric.is_time();
         let timing_warnings = [
             (is_time && cost.median < SHORTEST_TRUSTED_S).then_some(TimingWarning::Short),

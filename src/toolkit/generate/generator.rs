@@ -20,14 +20,17 @@ use crate::toolkit::output::input_text;
 /// numbers, so that threads can share a board that has millions of pairs.
 pub(super) const SLICE_PAIRS: u64 = 1 << 15;
 
-/// Searching costs many times what drawing does. So the boards that a person may look
-/// at all get their farthest and impossible pairs by search, and later ones now and then.
+/// Finding a board's farthest and impossible pairs takes a search, which costs many times what
+/// drawing the board does. This many boards at the start of a file always get one, since a person
+/// may look at them.
 const ALWAYS_SEARCHED: u64 = 100;
+/// Of the later boards, one in this many gets a search.
 const SEARCH_INTERVAL: u64 = 32;
 
 /// Makes boards, and keeps its buffers from one to the next.
 #[derive(Default)]
 pub(crate) struct Generator {
+    /// The search that finds the farthest and impossible pairs.
     reach: Reach,
 }
 
@@ -70,15 +73,22 @@ impl Generator {
         rng.shuffle(&mut special_pairs);
         special_pairs.truncate(room);
         // Edge cases take half of the room that is left, so that a board with few pairs has random ones too.
-        let wanted = (room - special_pairs.len() + usize::from(rng.coin())) / 2;
-        if wanted > 0 && recipe.ends == Ends::Pieces {
+        let edge_case_count = (room - special_pairs.len() + usize::from(rng.coin())) / 2;
+        if edge_case_count > 0 && recipe.ends == Ends::Pieces {
             let is_searched = index < ALWAYS_SEARCHED || index.is_multiple_of(SEARCH_INTERVAL);
             let reach = is_searched.then_some(&mut self.reach);
             // An edge case may end on any piece, even where random pairs may not.
             let of_all_pieces = end_cells.is_some().then(|| PieceSampler::new(board.grid()));
             let sampler = of_all_pieces.as_ref().unwrap_or(&sampler);
-            special_pairs.extend(edge_cases::pairs(board.grid(), sampler, reach, wanted, &mut rng));
+            special_pairs.extend(edge_cases::pairs(
+                board.grid(),
+                sampler,
+                reach,
+                edge_case_count,
+                &mut rng,
+            ));
         }
+        // Either end of a special pair may come first.
         for pair in &mut special_pairs {
             if rng.coin() {
                 *pair = Pair::new(pair.to, pair.from);
@@ -94,7 +104,8 @@ fn draw_board(recipe: &Recipe, pair_count: u64, rng: &mut Rng) -> BoardBuilder {
         let Sizes { widths, heights } = recipe.sizes.clone();
         (rng.side(widths), rng.side(heights))
     } else {
-        recipe.sizes.draw(false, rng)
+        let is_square = false;
+        recipe.sizes.draw(is_square, rng)
     };
     let mut builder = BoardBuilder::new(width, height, rng);
     recipe.family.draw(&mut builder, rng.density(&recipe.density), rng);
@@ -129,7 +140,7 @@ pub(super) struct GeneratedBoard {
     sampler: PieceSampler,
     special_pairs: Vec<Pair>,
     pub pair_count: u64,
-    /// For the random pairs.
+    /// The seed of the random pairs.
     seed: u64,
 }
 

@@ -1,4 +1,4 @@
-//! What to generate.
+//! What to generate: the family, sizes, density and pair counts of a series of boards, and its seed.
 
 use std::ops::RangeInclusive;
 

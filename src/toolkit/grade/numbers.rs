@@ -1,4 +1,4 @@
-//! Telling right numbers in the wrong words from wrong answers.
+//! Recognising an output whose numbers are right, although the words around them are wrong.
 
 use std::io::BufRead;
 
@@ -10,6 +10,7 @@ use crate::toolkit::system::process::Capture;
 /// Whether `output` has the numbers of the right output for `test`, in order, and no others.
 /// It may leave out the numbers of the boards and pairs, and give the answers alone.
 pub(super) fn are_right(output: &Capture, test: Test) -> Result<bool> {
+    // An output without numbers would otherwise match any right output that has none, such as `YES`.
     if numbers(output.reader()?).next().is_none() {
         return Ok(false);
     }
@@ -22,7 +23,7 @@ pub(super) fn are_right(output: &Capture, test: Test) -> Result<bool> {
     Ok(numbers(output.reader()?).eq(answers))
 }
 
-/// The whole numbers in `text`, each with its sign. Those too large to hold are all alike.
+/// The whole numbers in `text`, each with its sign. One that is too large counts as `i64::MAX`.
 fn numbers(text: impl BufRead) -> impl Iterator<Item = i64> {
     let mut bytes = text.bytes().map_while(Result::ok).peekable();
     std::iter::from_fn(move || {

@@ -21,7 +21,10 @@ impl<const N: usize> Padded<N> {
     #[inline]
     pub const fn text(mut self, text: &[u8]) -> Self {
         let start = self.length();
-        self.bytes.split_at_mut(start).1.split_at_mut(text.len()).0.copy_from_slice(text);
+        // A `const fn` cannot index by a range, so the bytes are split instead.
+        let (_, padding) = self.bytes.split_at_mut(start);
+        let (room, _) = padding.split_at_mut(text.len());
+        room.copy_from_slice(text);
         self.bytes[N - 1] += text.len() as u8;
         self
     }
@@ -47,8 +50,8 @@ static NUMBERS: [Padded<8>; 10_000] = {
     texts
 };
 
-/// Text in memory that is used again. It is kept longer than the text, so that a line can be
-/// written with no check of capacity between its pieces.
+/// A reusable buffer of text. It keeps spare bytes after the text, so that a line can be written
+/// with no check of capacity between its pieces.
 #[derive(Default)]
 pub(super) struct Buffer {
     bytes: Vec<u8>,
@@ -92,14 +95,15 @@ impl Buffer {
     }
 }
 
-/// A stretch of text being put together. Its length is a byte, which proves every index to the compiler.
+/// A stretch of text being put together. Its length is a `u8`, so the compiler can see that every
+/// index is within `room`, and leaves out the bounds checks.
 pub(super) struct Pieces<'a> {
     room: &'a mut [u8; 512],
     length: u8,
 }
 
 impl Pieces<'_> {
-    /// Quick if the compiler knows the length.
+    /// Appends `text`, which is quick if the compiler knows its length.
     #[inline(always)]
     pub fn text(&mut self, text: &[u8]) -> &mut Self {
         self.room[self.length.into()..][..text.len()].copy_from_slice(text);
@@ -158,7 +162,8 @@ mod tests {
     #[test]
     fn numbers_of_every_length_read_as_format_would_write_them() {
         let around_powers = (0..20).flat_map(|power| [0, 1, 8].map(|n| 10u64.pow(power) + n - 1));
-        let (mut buffer, mut expected) = (Buffer::default(), String::new());
+        let mut buffer = Buffer::default();
+        let mut expected = String::new();
         for number in (0..21_000).chain(around_powers).chain([u64::MAX]) {
             buffer.add(|line| _ = line.number(number).text(b","));
             expected += &format!("{number},");

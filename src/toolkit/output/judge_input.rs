@@ -7,7 +7,7 @@ pub(crate) const END_OF_PAIRS: &[u8] = b"0 0 0 0\n";
 /// The line after the last board.
 pub(crate) const END_OF_INPUT: &[u8] = b"0 0\n";
 
-/// The text of every eight cells.
+/// The text of eight cells, for each byte of a board's bits.
 static CELLS: [[u8; 8]; 256] = {
     let mut table = [[b' '; 8]; 256];
     let mut index = 0;
@@ -93,7 +93,7 @@ fn push_numbers<const N: usize>(text: &mut Vec<u8>, numbers: [u16; N]) {
     for number in numbers {
         let bytes = SHORT_NUMBERS[usize::from(number)];
         line[length..][..4].copy_from_slice(&bytes);
-        // The remainder changes nothing, and proves the next index to the compiler.
+        // The remainder changes nothing, but lets the compiler leave out the next bounds check.
         length += usize::from(bytes[3] % 4);
     }
     line[length - 1] = b'\n';

@@ -1,4 +1,7 @@
 //! Answers as the judge prints them.
+//!
+//! For speed, a line is copied together from three prepared pieces. `Pair 1234: 5 segments.` is
+//! `Pair 12`, which a hundred lines share, then `34:` from one table, and the rest from another.
 
 use super::buffer::{Buffer, Padded};
 use crate::board::Answer;
@@ -28,13 +31,16 @@ static LAST_DIGITS: [[Padded<4>; 100]; 2] = {
     texts
 };
 
-/// Twice the room that a hundred lines can take.
+/// Twice the room that a hundred lines can take. Offsets are taken modulo this or its half, which
+/// changes none of them, but lets the compiler leave out the bounds checks.
 const ROOM: usize = 1 << 14;
 
-/// What the lines of a hundred numbers begin with: a word, and all but their last two digits.
+/// A hundred consecutive numbers, such as 1200 to 1299, whose lines all begin alike.
 #[derive(Clone, Copy)]
 struct Hundred {
+    /// A word and all but the last two digits, such as `Pair 12`.
     start: Padded<32>,
+    /// The lowest of the numbers.
     first: u64,
 }
 
@@ -43,7 +49,7 @@ impl Hundred {
         Self { start: Padded::EMPTY.text(word), first: 0 }
     }
 
-    /// The hundred that has `number`, with the word of this first one.
+    /// The hundred that holds `number`. `self` must be the one from 0 to 99, and supplies the word.
     #[inline(never)]
     fn for_number(&self, number: u64) -> Self {
         let mut digits = itoa::Buffer::new();
@@ -51,16 +57,16 @@ impl Hundred {
         Self { start: self.start.text(digits.as_bytes()), first: number / 100 * 100 }
     }
 
-    /// For each number from `number` to the last of this hundred.
+    /// The last two digits and the colon, for each number from `number` to the end of this hundred.
     #[inline(always)]
     fn last_digits(&self, number: u64) -> &'static [Padded<4>] {
         &LAST_DIGITS[usize::from(self.first > 0)][(number - self.first) as usize..]
     }
 
-    /// Returns the length.
+    /// Writes a line as far as its colon, and returns the length of that.
     #[inline(always)]
     fn write(&self, last_digits: &Padded<4>, room: &mut [u8]) -> usize {
-        // The remainders change nothing, and prove the indexes to the compiler.
+        // The remainders change nothing, but let the compiler leave out the bounds checks.
         let start = self.start.length() % 32;
         room[..32].copy_from_slice(&self.start.bytes);
         room[start..][..4].copy_from_slice(&last_digits.bytes);
@@ -161,8 +167,8 @@ fn write_answers(
 
 #[inline(always)]
 fn write_ending(answer: Answer, room: &mut [u8]) -> usize {
-    let rank = answer.segments().map_or(0, |segments| segments as usize + 1);
-    let Some(ending) = ENDINGS.get(rank) else { return write_long_ending(rank - 1, room) };
+    let index = answer.segments().map_or(0, |segments| segments as usize + 1);
+    let Some(ending) = ENDINGS.get(index) else { return write_long_ending(index - 1, room) };
     room[..16].copy_from_slice(&ending.bytes);
     ending.length()
 }
@@ -186,7 +192,8 @@ mod tests {
     fn every_width_of_number_reads_as_format_would_write_it() {
         let segments = (0..1200).chain([65_536, u32::MAX]).map(Answer::Segments);
         let answers = Vec::from_iter(segments.chain([Answer::Impossible]));
-        let (mut text, mut expected) = (JudgeText::default(), String::new());
+        let mut text = JudgeText::default();
+        let mut expected = String::new();
         for first in [1, 7, 99_500, 10, 9_999_999_990, 1 << 60, 1] {
             text.open_board(first);
             text.add_answers(first, &answers);
@@ -202,7 +209,8 @@ mod tests {
     #[test]
     fn a_whole_board_reads_as_its_parts_do() {
         let answers = Vec::from_iter((0..120).map(|n| Answer::Segments(u32::MAX >> (n % 32))));
-        let (mut whole, mut parts) = (JudgeText::default(), JudgeText::default());
+        let mut whole = JudgeText::default();
+        let mut parts = JudgeText::default();
         for count in 0..answers.len() {
             whole.add_board(count as u64 + 1, &answers[..count]);
             parts.open_board(count as u64 + 1);

@@ -18,7 +18,8 @@ const ANSWERS: &str = "Board #1:\nPair 1: 3 segments.\nPair 2: 1 segments.\n\n\
 type Outcome = (String, Result<String, String>);
 
 fn run(source: Source, strict: bool, chunk_bytes: usize, engine: &Engine) -> Outcome {
-    let (name, mut text) = (source.name().clone(), Vec::new());
+    let name = source.name().clone();
+    let mut text = Vec::new();
     let input = JudgeInput::new(source).strict(strict).in_chunks_of(chunk_bytes);
     let summary = Printer::default().run(input, engine, |_, printed| {
         text.extend_from_slice(printed.answers());
@@ -308,8 +309,8 @@ fn numbers_of_every_length_are_read_in_every_place() {
             [pair.from.x, pair.from.y, pair.to.x, pair.to.y].map(|n| n.to_string()).join(gap) + end
         });
         let input = format!("65535 1024\n{}{}", "\n".repeat(1024), String::from_iter(lines));
-        let (mut reader, mut read) =
-            (Reader::new(Source::from_bytes("in", input.as_ref()), false), Vec::new());
+        let mut reader = Reader::new(Source::from_bytes("in", input.as_ref()), false);
+        let mut read = Vec::new();
         while let Some(part) = reader.next_part().unwrap() {
             read.extend_from_slice(part.pairs);
         }
@@ -325,7 +326,8 @@ fn a_pipe_that_stays_open_is_answered_and_refused_as_it_goes() {
         let (reader, mut writer) = std::io::pipe().unwrap();
         // A board and the start of the next, cut within a line.
         writer.write_all(&CLEAN.as_bytes()[..CLEAN.find("3 4\n").unwrap() + 6]).unwrap();
-        let (input, mut text) = (JudgeInput::new(Source::from_reader("in", reader)), Vec::new());
+        let input = JudgeInput::new(Source::from_reader("in", reader));
+        let mut text = Vec::new();
         let refusal =
             Printer::default().run(input, &Engine::new().with_threads(threads), |_, printed| {
                 text.extend_from_slice(printed.answers());
@@ -435,7 +437,8 @@ fn a_sliced_board_has_the_same_answers_and_one_row_of_timings() {
     for kernel in Kernel::ALL.into_iter().filter(|&kernel| kernel != Kernel::Lockstep) {
         let engine = Engine { kernel, ..Engine::new().with_threads(4) };
         assert_eq!(run(source(), false, 9000, &engine), expected, "{kernel:?}");
-        let (mut boards, mut pairs) = (String::new(), String::new());
+        let mut boards = String::new();
+        let mut pairs = String::new();
         let layout = Layout { board_timings: true, pair_timings: true, ..Layout::default() };
         let summary = Printer::new(layout).run(
             JudgeInput::new(source()).in_chunks_of(9000),

@@ -24,7 +24,8 @@ pub(crate) fn pair_columns() -> Vec<&'static str> {
     [&table::COLUMNS[..], &["solver", "batch", "solve_ns"]].concat()
 }
 
-/// What each of some boards that were solved together is charged.
+/// One board's share of the time. Boards that are solved together are timed together, and each is
+/// charged equally.
 #[derive(Clone, Copy)]
 pub(super) struct Share {
     /// The kernel that answered the most pairs, and how many.
@@ -81,7 +82,7 @@ impl BoardTiming {
         }
     }
 
-    /// With another part of the same board.
+    /// Adds the cost of another part of the same board.
     pub fn plus(mut self, part: &Self) -> Self {
         self.pairs += part.pairs;
         self.impossible += part.impossible;

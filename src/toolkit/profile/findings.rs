@@ -16,11 +16,12 @@ pub(crate) struct Findings<'a> {
     pub(super) runs: Vec<Measurement>,
     /// `None` until a run on the smallest file has reached its end.
     pub(super) start_up: Option<StartUp>,
+    /// How the cost grows, with a curve for each family and dimension that has been measured.
     pub(super) curves: Vec<Curve>,
     pub(super) worst: Option<WorstInput>,
     /// The failure that ended the profile.
     pub(super) failed_run: Option<FailedRun>,
-    /// The first failure on a file that was too large for it to count.
+    /// The first failure on a file beyond what the judge may send, which does not end the profile.
     pub(super) uncounted_run: Option<FailedRun>,
     pub(super) is_finished: bool,
 }
@@ -32,12 +33,12 @@ pub(super) struct FailedRun {
     pub hint: Option<Hint>,
 }
 
-/// The costliest judge's file so far.
+/// The costliest input so far, among those that the judge may send.
 pub(super) struct WorstInput {
     pub file: TestFile,
     /// Its CPU time as the search foresees it, from runs on its first board and pair.
     pub estimate_s: f64,
-    /// What it really costs. `None` until the finals.
+    /// What it really costs. It is `None` until the *finals*, the stage that times whole files.
     pub cost: Option<FileCost>,
     /// For comparison, the family whose own file cost most in the finals.
     pub slowest_family: Option<(Family, FileCost)>,

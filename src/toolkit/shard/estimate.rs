@@ -9,7 +9,7 @@ use crate::engine::pipeline;
 use crate::input::judge::JudgeBatch;
 use crate::input::{Batch, BoardSource, JudgeInput, Part, Source};
 
-/// Bounds the memory for an input of any size.
+/// The most checkpoints that are kept, so that an input of any size takes bounded memory.
 const MAX_CHECKPOINTS: u64 = 1 << 18;
 
 /// Estimated work, in units of what reading one byte takes.
@@ -21,7 +21,7 @@ pub(super) fn work_per_line(part: &Part) -> Work {
     16 + part.grid.cells() as Work / 8
 }
 
-/// A cut, and the work above it.
+/// A place where the input could be cut, and the work of all that comes before it.
 #[derive(Clone, Copy)]
 pub(super) struct Checkpoint {
     pub cut: Cut,
@@ -29,7 +29,7 @@ pub(super) struct Checkpoint {
 }
 
 pub(super) struct Estimate {
-    /// From the input's start to the end of what matters in it.
+    /// They run in order from the input's start to the end of the text that was parsed.
     pub checkpoints: Vec<Checkpoint>,
     pub summary: Summary,
 }

@@ -14,7 +14,7 @@ use super::checksummed::open_regular;
 use crate::board::Board;
 use crate::toolkit::system::file::cannot_read;
 
-/// What shows most changes without a read of the file.
+/// A file's size and time of modification, which show most changes without a read of the file.
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
 pub(super) struct SizeAndTime {
     pub bytes: u64,
@@ -25,8 +25,8 @@ pub(super) struct SizeAndTime {
 impl SizeAndTime {
     pub fn of(input: &Path) -> Result<Self> {
         let metadata = fs::metadata(input).with_context(|| cannot_read(input))?;
-        let age = metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
-        Ok(Self { bytes: metadata.len(), modified: age.as_secs() })
+        let since_epoch = metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+        Ok(Self { bytes: metadata.len(), modified: since_epoch.as_secs() })
     }
 }
 
@@ -46,7 +46,7 @@ pub(super) fn checksum_of_range(input: &Path, range: Range<u64>, before: u32) ->
     read().with_context(|| cannot_read(input))
 }
 
-/// Plans store it, so it must not change between releases.
+/// The CRC-32 of a board's size and cells. Plans store it, so it must not change between releases.
 pub(super) fn checksum_of_board(board: &Board) -> u32 {
     let size = [board.width() as u64, board.height() as u64];
     let mut hasher = Hasher::new();

@@ -26,7 +26,7 @@ pub(crate) fn unfinished(folder: &Folder, threads: usize) -> Result<Vec<u32>> {
     Ok(unfinished)
 }
 
-/// Writes one content of all the parts, which must be finished.
+/// Joins one kind of file, such as the answers, from all the parts. They must all be finished.
 pub(crate) fn merge(folder: &Folder, content: Content, mut out: impl Write) -> Result<()> {
     let header = match content {
         Content::Answers if folder.plan.options.format != Format::Csv => Vec::new(),
@@ -61,7 +61,7 @@ struct OneRowPerBoard<W> {
     out: W,
     /// The row that is arriving.
     row: Vec<u8>,
-    /// The whole row before it, which is held back in case that row is of the same board.
+    /// The last whole row, which is held back in case the arriving one is of the same board.
     held: Vec<u8>,
 }
 

@@ -77,7 +77,7 @@ impl Plan {
         progress: impl FnMut(u64) + Send,
     ) -> Result<(Self, Summary)> {
         let name = input.display();
-        // Asked before it is opened, since opening a named pipe waits for a writer.
+        // The file's kind is checked before it is opened, since opening a named pipe waits for a writer.
         let is_file =
             input != "-" && fs::metadata(input).with_context(|| cannot_read(input))?.is_file();
         ensure!(is_file, "{name} is not a regular file, so its parts cannot be read separately");
@@ -100,7 +100,8 @@ impl Plan {
         let Estimate { checkpoints, summary } =
             estimate_work(source, offset, threads, strict, progress)?;
         let plan = Self {
-            // Any other plan stays as version 2 wrote it, so that planning again keeps its finished parts.
+            // A plan without `shortest` is still written as version 2, byte for byte, so that
+            // planning again keeps its finished parts.
             version: if options.shortest { VERSION } else { 2 },
             input: std::path::absolute(input)?,
             size_and_time,

@@ -14,7 +14,7 @@ use crate::solve::Kernel;
 use crate::toolkit::output::{Layout, Printer};
 use crate::toolkit::system::file;
 
-/// Writes the files of part `index`, unless it is finished, and tells whether it did.
+/// Writes the files of part `index`. Returns `false` if the part was already finished.
 pub(crate) fn run(
     folder: &Folder,
     index: u32,

@@ -1,7 +1,8 @@
 //! What the toolkit asks of the operating system: files, child processes and compilers.
 //!
-//! Nothing here knows about boards. Read `file` to see how an output is written whole,
-//! `result_folder` for the files under `--dir`, and `process` to see how another program is run.
+//! Read `file` first, to see how an output is written whole. `result_folder` keeps the files under
+//! `--dir`, `process` runs another program, and `compile` builds one from source. `units` parses
+//! the quantities in flags, such as `30s` and `75x75`.
 
 pub(crate) mod compile;
 pub(crate) mod file;

@@ -8,6 +8,7 @@ use crate::toolkit::output::report::chart::{AXIS_HEIGHT, Axis, Panel, TOP, WIDTH
 use crate::toolkit::output::report::figures::{ratio, shortened};
 use crate::toolkit::output::wording::counted;
 
+/// The edges of the plot, in pixels. The legend lies to the right of it.
 const LEFT: i32 = 46;
 const RIGHT: i32 = WIDTH - 128;
 const BOTTOM: i32 = TOP + 150;
@@ -30,7 +31,8 @@ pub(crate) fn panels(workloads: &[Workload]) -> Vec<Panel> {
 }
 
 fn panel(workload: &Workload) -> Option<Panel> {
-    // A sample is too small to share out among threads.
+    // A sample is the small input that stands in for a slow contender's full one. It is too small
+    // to share out among threads.
     let series = workload.series.iter().filter(|series| !series.is_from_sample());
     let mut curves = Vec::from_iter(series.map(|series| Curve { series, points: points(series) }));
     curves.retain(|curve| curve.points.len() > 1);
@@ -55,7 +57,8 @@ fn panel(workload: &Workload) -> Option<Panel> {
     Some(Panel { title: workload.input.name.clone(), height, content })
 }
 
-/// A contender's fewest threads are taken to scale ideally, which is exact if that is one thread.
+/// The speed-up over one thread, at each thread count. If one thread was not measured, its time is
+/// estimated as the time on the fewest threads, multiplied by their number.
 fn points(series: &Series) -> Vec<Point> {
     let times = series.rows.iter().filter_map(|row| Some((row.threads, row.median_s()?)));
     let one_thread_s = times.clone().next().map_or(0.0, |(threads, time)| threads as f64 * time);

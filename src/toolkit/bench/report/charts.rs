@@ -7,8 +7,8 @@ use crate::toolkit::output::report::chart::Panel;
 
 pub(super) const SAMPLE_NOTE: &str = "† Measured on the small input of the same shape.";
 
-/// `panels` side by side below their `introduction`, if there are any. `marked` are the
-/// workloads whose samples they may show.
+/// `panels` side by side below their `introduction`, if there are any. A footnote follows if any
+/// of the `marked` workloads was measured on its small input.
 pub(super) fn charts(
     introduction: Markup,
     panels: &[Panel],

@@ -17,7 +17,7 @@ pub(crate) struct Breakdown {
     pub solver: String,
     pub phases: Phases,
     pub per_board: Distribution,
-    /// Slowest first. Kept for one solver per input.
+    /// The slowest boards, worst first. They are kept for only one solver on each input.
     pub slowest: Vec<SlowBoard>,
 }
 
@@ -55,6 +55,6 @@ pub(crate) struct SlowBoard {
     pub pairs: u64,
     pub kernel: String,
     pub total_ns: u64,
-    /// `X` and `.`; of a large board, only the top left corner.
+    /// Its rows, in `X` and `.`. Of a large board, only the top left corner is kept.
     pub rows: Vec<String>,
 }

@@ -11,6 +11,7 @@ const PEAK: usize = 255;
 
 pub(super) fn draw(builder: &mut BoardBuilder, rng: &mut Rng) {
     let (width, height) = builder.size();
+    // The coarsest layer sets the size of the caverns.
     let scale = (width.max(height) / 6).clamp(2, 24 + rng.below(40));
     let mut layers = Vec::new();
     let mut layer_scale = scale;
@@ -20,14 +21,14 @@ pub(super) fn draw(builder: &mut BoardBuilder, rng: &mut Rng) {
     }
     let total_scale: usize = layers.iter().map(|layer| layer.scale).sum();
     // Rock begins a little above the mean height, so that most of the floor is connected.
-    let rock = 129 + rng.below(10);
+    let rock_height = 129 + rng.below(10);
     // The land rises towards the edges, which closes the cave.
-    let rim = scale.min(width.min(height) / 8);
+    let rim_width = scale.min(width.min(height) / 8);
     builder.put_where(|(x, y)| {
         let land: usize = layers.iter().map(|layer| layer.height_at(x, y) * layer.scale).sum();
         let from_edge = x.min(y).min(width - 1 - x).min(height - 1 - y);
-        let rise = PEAK / 2 * rim.saturating_sub(from_edge).pow(2) / rim.pow(2).max(1);
-        land / total_scale + rise > rock
+        let rise = PEAK / 2 * rim_width.saturating_sub(from_edge).pow(2) / rim_width.pow(2).max(1);
+        land / total_scale + rise > rock_height
     });
 }
 
@@ -35,7 +36,7 @@ pub(super) fn draw(builder: &mut BoardBuilder, rng: &mut Rng) {
 struct Layer {
     /// The side of a square.
     scale: usize,
-    /// The corners in one row.
+    /// The number of corners in one row.
     columns: usize,
     /// The height of each corner, row by row.
     heights: Vec<u8>,

@@ -10,7 +10,7 @@
 //!
 //! An output of one word is left to [`one_word`].
 //!
-//! This file holds all of the comparing, and `tests.rs` has examples.
+//! Read this file first. `tests.rs` has examples.
 
 #[cfg(test)]
 mod tests;
@@ -143,8 +143,8 @@ impl<R: BufRead> Comparer<R> {
         let length = common_prefix(right, output);
         let Some(last) = memrchr(b'\n', &right[..length]) else { return Ok(0) };
         let equal = &right[..=last];
-        // In the right text, only a pair's line has a `P` and only a board's has a `#`.
         self.lines += memchr_iter(b'\n', equal).count() as u64;
+        // In the right text, only a pair's line has a `P` and only a board's has a `#`.
         self.result.pairs += memchr_iter(b'P', equal).count() as u64;
         self.result.boards += memchr_iter(b'#', equal).count() as u64;
         self.output_board = self.result.boards;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::input::WarningKind;
 
-/// Each is described by its message, below.
+/// A departure from the exact format. Each is described by its message, below.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Defect {
     ByteOrderMark,
@@ -30,7 +30,8 @@ pub(crate) enum Defect {
 }
 
 impl Defect {
-    /// What writing the canonical form does about it, unless that would change the test's meaning.
+    /// What happens to this defect when the input is rewritten in the exact format. It is `None` if
+    /// a fix would change the test's meaning.
     pub fn remedy(self) -> Option<&'static str> {
         use WarningKind::*;
         match self {

@@ -17,7 +17,7 @@ const LEFT: u32 = 44;
 const TOP: u32 = 52;
 const MARGIN: u32 = 16;
 /// A generous width of one character of a caption.
-const CHARACTER: u32 = 8;
+const CHARACTER_WIDTH: u32 = 8;
 
 const BACKGROUND: &str = "#ffffff";
 const RING: &str = "#f6f8fa";
@@ -25,7 +25,7 @@ const EMPTY: &str = "#e3e8ee";
 const PIECE: &str = "#56657a";
 const PATH: &str = "#e8590c";
 const END: &str = "#b02a00";
-const WORDS: &str = "#1f2933";
+const TEXT: &str = "#1f2933";
 
 /// One `<svg>` element, with `caption` as its heading and its title.
 pub(crate) fn draw(scene: Scene, caption: &str) -> String {
@@ -54,13 +54,14 @@ impl Picture<'_> {
         let across = columns * self.cell;
         let down = rows * self.cell;
         let cropping = self.scene.cropping(&self.window);
-        let words = caption.chars().count().max(cropping.as_ref().map_or(0, String::len)) as u32;
-        let width = (LEFT + across).max(MARGIN + words * CHARACTER) + MARGIN;
+        let longest_line =
+            caption.chars().count().max(cropping.as_ref().map_or(0, String::len)) as u32;
+        let width = (LEFT + across).max(MARGIN + longest_line * CHARACTER_WIDTH) + MARGIN;
         let height = TOP + down + MARGIN * if cropping.is_some() { 2 } else { 1 };
         let caption = caption.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         writeln!(
             svg,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="sans-serif" font-size="11" fill="{WORDS}">"#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="sans-serif" font-size="11" fill="{TEXT}">"#
         )?;
         writeln!(svg, "<title>{caption}</title>")?;
         writeln!(svg, r#"<rect width="{width}" height="{height}" fill="{BACKGROUND}"/>"#)?;
@@ -91,9 +92,9 @@ impl Picture<'_> {
         let step =
             |pixels| [1, 5, 10, 20].into_iter().find(|step| step * cell >= pixels).unwrap_or(50);
         let middle = |at: u32, span: &RangeInclusive<u32>| (at - span.start()) * cell + cell / 2;
-        for (x, number) in
-            scene.ticks(columns, scene.grid.width(), step(CHARACTER * (columns.end().ilog10() + 2)))
-        {
+        // A column's number needs room for its digits and a space.
+        let number_width = CHARACTER_WIDTH * (columns.end().ilog10() + 2);
+        for (x, number) in scene.ticks(columns, scene.grid.width(), step(number_width)) {
             writeln!(
                 svg,
                 r#"<text x="{}" y="{}" text-anchor="middle">{number}</text>"#,
@@ -159,7 +160,7 @@ impl Picture<'_> {
             }
             writeln!(svg, r#""/>"#)?;
         }
-        // In pixels, since renderers draw text badly at a size below one.
+        // The ends are drawn in pixels, since renderers draw text badly at a size below one.
         let radius = (cell * 0.42).max(7.0);
         for (Point { x, y }, letter) in self.scene.ends() {
             writeln!(svg, r#"<g transform="translate({x}.5 {y}.5) scale({:.4})">"#, 1.0 / cell)?;

@@ -80,15 +80,16 @@ pub(crate) fn draw(scene: Scene, style: Style) -> String {
     page.text
 }
 
-/// Two characters make a cell about square. One is for a board, or else a path, that needs the room.
+/// The characters for each cell. Two make it about square. One is used if only then the whole board
+/// fits, or if the board fits neither way and two would cut off the path.
 fn cell_width(scene: Scene, room: usize) -> usize {
-    let whole = scene.extent(scene.grid.width()).count();
+    let board_columns = scene.extent(scene.grid.width()).count();
     let Window { columns, .. } = scene.window(room / 2, 1);
     let holds_path = scene.corners().iter().all(|corner| columns.contains(&corner.x));
-    if 2 * whole <= room || (whole > room && holds_path) { 2 } else { 1 }
+    if 2 * board_columns <= room || (board_columns > room && holds_path) { 2 } else { 1 }
 }
 
-/// Each number starts above its column.
+/// The line of column numbers, each of which starts above its column.
 fn column_axis(scene: Scene, window: &Window, cell_width: usize) -> String {
     let digits = (*window.columns.end()).min(scene.grid.width() as u32).to_string().len();
     let step = [1, 5].into_iter().find(|step| step * cell_width > digits).unwrap_or(10);

@@ -14,11 +14,11 @@ pub(crate) struct Interval {
 impl Interval {
     /// The confidence interval for the geometric mean of positive `samples`. It takes two or more.
     pub fn geometric(samples: &[f64], confidence: f64) -> Option<Self> {
-        let freedom = samples.len().checked_sub(1).filter(|&freedom| freedom > 0)?;
+        let degrees_of_freedom = samples.len().checked_sub(1).filter(|&degrees| degrees > 0)?;
         let logarithms = || samples.iter().map(|sample| sample.ln());
         let error = logarithms().std_dev() / (samples.len() as f64).sqrt();
         let mean = logarithms().mean();
-        let margin = error * standard_errors(confidence, freedom);
+        let margin = error * standard_errors(confidence, degrees_of_freedom);
         Some(Self { low: (mean - margin).exp(), mean: mean.exp(), high: (mean + margin).exp() })
     }
 }

@@ -17,18 +17,18 @@ pub(crate) struct Line {
 impl Line {
     /// `None` for fewer than three points, which show no error. Their `x` must differ.
     pub fn through(points: &[(f64, f64)], confidence: f64) -> Option<Self> {
-        let freedom = points.len().checked_sub(2).filter(|&freedom| freedom > 0)?;
+        let degrees_of_freedom = points.len().checked_sub(2).filter(|&degrees| degrees > 0)?;
         let (xs, ys): (Vec<f64>, Vec<f64>) = points.iter().copied().unzip();
         let variance = xs.iter().variance();
         let slope = xs.iter().covariance(ys.iter()) / variance;
         let intercept = ys.mean() - slope * xs.mean();
         let squares: f64 = points.iter().map(|(x, y)| (y - intercept - slope * x).powi(2)).sum();
-        let error = (squares / freedom as f64).sqrt();
+        let error = (squares / degrees_of_freedom as f64).sqrt();
         let slope_error = error / (variance * (points.len() - 1) as f64).sqrt();
         Some(Self {
             intercept,
             slope,
-            margin: slope_error * standard_errors(confidence, freedom),
+            margin: slope_error * standard_errors(confidence, degrees_of_freedom),
             error,
         })
     }

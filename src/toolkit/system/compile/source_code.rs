@@ -1,4 +1,6 @@
 //! A submission's files, held in memory as text, and the places where its program could start.
+//!
+//! A submission's *top* is its outermost folder. The paths that are kept here are relative to it.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -25,7 +27,7 @@ const TOOL_FOLDERS: [&str; 7] =
 
 #[derive(Clone)]
 pub(super) struct SourceFile {
-    /// From the submission's top.
+    /// The path from the submission's top.
     pub path: PathBuf,
     pub text: String,
 }
@@ -34,7 +36,7 @@ pub(super) struct SourceFile {
 pub(crate) struct SourceCode {
     /// In the order of their paths.
     files: Vec<SourceFile>,
-    /// At least one, the likeliest first. Or else why there is no program, in words for its author.
+    /// One start or more, the likeliest first. An error tells the author why there is no program.
     starts: Result<Vec<Start>, String>,
 }
 
@@ -42,9 +44,9 @@ pub(crate) struct SourceCode {
 #[derive(Clone, Debug)]
 pub(crate) struct Start {
     pub language: Language,
-    /// From the submission's top.
+    /// The path of its file, from the submission's top.
     pub path: PathBuf,
-    /// Whether the file is called `main`, and no other source lies above it.
+    /// Whether the file is called `main`, and no other source is nearer to the top.
     pub is_main: bool,
     pub(super) entry_point: EntryPoint,
 }
@@ -55,11 +57,12 @@ impl SourceCode {
 
     /// Whether `path` is source code to build. An executable script or binary is not, whatever its name.
     pub fn is_file(path: &Path) -> bool {
+        // A script begins with `#!`, and an ELF binary with the byte 0x7f and `E`.
         let runs_itself = || {
-            let mut start = [0; 2];
+            let mut magic = [0; 2];
             which::which(Path::new(".").join(path)).is_ok()
-                && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-                && matches!(&start, b"#!" | b"\x7fE")
+                && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+                && matches!(&magic, b"#!" | b"\x7fE")
         };
         Language::of(path).is_some() && path.is_file() && !runs_itself()
     }
@@ -78,20 +81,20 @@ impl SourceCode {
         let files = if path.is_dir() {
             wanted_below(path)?
         } else {
-            // A hidden file is meant, if it was named.
+            // Hidden files are dropped later, but the user named this one, so it loses its dot.
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             vec![(name.trim_start_matches('.').into(), path.into())]
         };
         let mut contents = Vec::new();
-        // One byte more than the most is enough to be refused.
+        // Reading stops one byte past the limit, which is enough for `from_files` to refuse it.
         let mut room = Self::MOST_BYTES + 1;
-        for (place, path) in files {
+        for (relative_path, path) in files {
             let mut bytes = Vec::new();
             File::open(&path)
                 .and_then(|file| file.take(room).read_to_end(&mut bytes))
                 .with_context(|| format!("cannot read {}", path.display()))?;
             room -= bytes.len() as u64;
-            contents.push((place, bytes));
+            contents.push((relative_path, bytes));
         }
         Ok(Self::from_files(contents))
     }
@@ -116,6 +119,7 @@ impl SourceCode {
         Self { starts: find_starts(&files), files }
     }
 
+    /// The small program that shows whether the toolchain of `language` works.
     pub(super) fn trial(language: Language) -> Self {
         Self::from_files([(lone_file_name(language), language.definition().trial.into())])
     }
@@ -148,8 +152,8 @@ impl SourceCode {
             return files;
         }
         files.sort_by_cached_key(|file| {
-            let in_step = file.folder().iter().zip(&start.path);
-            let shared_folders = in_step.take_while(|(ours, theirs)| ours == theirs).count();
+            let side_by_side = file.folder().iter().zip(&start.path);
+            let shared_folders = side_by_side.take_while(|(ours, theirs)| ours == theirs).count();
             (file.path != start.path, Reverse(shared_folders), depth(&file.path))
         });
         files
@@ -171,20 +175,22 @@ impl fmt::Display for Start {
     }
 }
 
+/// The places where a program could start: files called `main` first, and then those nearest the top.
 fn find_starts(files: &[SourceFile]) -> Result<Vec<Start>, String> {
     let sources = files.iter().filter_map(|file| Some((file, Language::of(&file.path)?)));
     let sources = Vec::from_iter(sources);
-    let Some(top) = sources.iter().map(|(file, _)| depth(&file.path)).min() else {
+    let Some(least_depth) = sources.iter().map(|(file, _)| depth(&file.path)).min() else {
         return Err(format!("There is no source file in {}.", Language::list()));
     };
     let mut starts = Vec::new();
     for &(file, language) in &sources {
         let stem = file.path.file_stem().unwrap_or_default();
         let is_called_main = stem.eq_ignore_ascii_case("main") || stem == "__main__";
-        let is_main = is_called_main && depth(&file.path) == top;
+        let is_main = is_called_main && depth(&file.path) == least_depth;
         let is_alone = sources.iter().filter(|(_, other)| *other == language).count() == 1;
         let mut entry_points = (language.definition().entry_points)(&file.text);
-        // Such a file is meant as a program even if we see no start in it. Its compiler can say why.
+        // A file called `main`, or the only one in its language, is meant as a program even if we
+        // see no start in it. It is built anyway, so that its compiler can say what is wrong.
         if entry_points.is_empty() && (is_main || is_alone) {
             entry_points.push(EntryPoint::File);
         }
@@ -204,14 +210,14 @@ fn find_starts(files: &[SourceFile]) -> Result<Vec<Start>, String> {
 
 /// The wanted files below `folder`, each by its path from there and by its whole path.
 fn wanted_below(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let place_of = |path: &Path| path.strip_prefix(folder).expect("it is below").to_owned();
+    let relative_path_of = |path: &Path| path.strip_prefix(folder).expect("it is below").to_owned();
     let entries = WalkDir::new(folder).into_iter();
     let mut files = Vec::new();
-    for entry in entries.filter_entry(|entry| is_authors_own(&place_of(entry.path()))) {
+    for entry in entries.filter_entry(|entry| is_authors_own(&relative_path_of(entry.path()))) {
         let entry = entry.with_context(|| format!("cannot read {}", folder.display()))?;
-        let place = place_of(entry.path());
-        if entry.file_type().is_file() && SourceCode::wants(&place) {
-            files.push((place, entry.into_path()));
+        let relative_path = relative_path_of(entry.path());
+        if entry.file_type().is_file() && SourceCode::wants(&relative_path) {
+            files.push((relative_path, entry.into_path()));
         }
     }
     Ok(files)

@@ -12,7 +12,7 @@ use same_file::Handle;
 use super::destination::{Destination, cannot_write};
 use super::identity::FileId;
 
-/// An error that must not be printed on standard error.
+/// An error that must not be printed on standard error, since that would write into the input.
 #[derive(Debug, thiserror::Error)]
 #[error("standard error is an input, and would be overwritten")]
 pub(crate) struct StderrIsInput;

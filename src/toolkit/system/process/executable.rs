@@ -10,7 +10,8 @@ pub(super) fn own_executable() -> &'static Path {
     Path::new("/proc/self/exe")
 }
 
-/// The same for another program to execute, such as valgrind, to which `self` would mean itself.
+/// A path at which another program, such as valgrind, can execute our binary. It holds our process
+/// id, since `/proc/self` would lead that program to its own binary.
 pub(crate) fn own_executable_for_others() -> io::Result<PathBuf> {
     Ok(Path::new("/proc/self").canonicalize()?.join("exe"))
 }

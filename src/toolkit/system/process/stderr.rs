@@ -1,4 +1,4 @@
-//! The lines of a program's standard error that may say why it failed, out of any number.
+//! Keeping the few lines of a program's standard error that may say why it failed.
 //!
 //! Most programs give the cause last. Sanitizers and some runtimes give it first, and
 //! then a long trace; and the program's own debugging lines may come before that.

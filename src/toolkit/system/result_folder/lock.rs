@@ -11,7 +11,7 @@ use crate::toolkit::system::process::clean_up::{self, CleanUp};
 /// The lock is on a file, since a lock on the folder itself would not reach other NFS clients.
 const LOCK_NAME: &str = ".minlink-lock.tmp";
 
-/// Held until it is dropped, or the process ends in any way. So a leftover file locks nothing.
+/// The lock lasts until it is dropped or the process ends in any way, so a leftover file locks nothing.
 #[must_use]
 pub(super) struct FolderLock {
     _release: CleanUp,
