@@ -16,7 +16,8 @@ use super::units;
 use crate::toolkit::judge::submission::Submission;
 use crate::toolkit::output::report::figures::printable;
 use crate::toolkit::profile::{self, Findings, Folder, ProfileOptions, Scope, Stage};
-use crate::toolkit::system::process::{Program, clean_up};
+use crate::toolkit::system::clean_up;
+use crate::toolkit::system::process::Program;
 
 /// How often the results so far are written.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);

@@ -134,7 +134,7 @@ fn ratios_by_round(metric: Metric, runs: &[&RunRecord], reference: &[&RunRecord]
     let reference_by_round: HashMap<_, _> = reference.iter().map(|run| (run.run, run)).collect();
     let ratio = |run: &&RunRecord| {
         let reference_run = reference_by_round.get(&run.run)?;
-        Some(metric.of(run)? / metric.of(reference_run)?)
+        Some(run.cost(metric)? / reference_run.cost(metric)?)
     };
     runs.iter().filter_map(ratio).collect()
 }

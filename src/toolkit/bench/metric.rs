@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::store::runs::RunRecord;
 use crate::toolkit::output::report::figures;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
@@ -18,17 +17,6 @@ pub(crate) enum Metric {
 }
 
 impl Metric {
-    /// What `run` cost, or `None` if its instructions were not counted. It is never zero, so
-    /// that ratios can be taken.
-    pub(super) fn of(self, run: &RunRecord) -> Option<f64> {
-        let amount = match self {
-            Self::Wall => run.wall_s,
-            Self::Cpu => run.cpu_s(),
-            Self::Instructions => run.instructions? as f64,
-        };
-        Some(amount.max(1e-9))
-    }
-
     pub(super) fn is_time(self) -> bool {
         self != Self::Instructions
     }

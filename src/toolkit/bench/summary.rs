@@ -176,7 +176,7 @@ fn outcome<'a>(runs: &[&'a RunRecord], cores: usize) -> Result<Timing, &'a RunRe
     if let Some(failed) = failures.min_by_key(|run| Reverse(run.verdict.severity())) {
         return Err(failed);
     }
-    let spread = |metric: Metric| Spread::of(runs.iter().filter_map(|run| metric.of(run)));
+    let spread = |metric: Metric| Spread::of(runs.iter().filter_map(|run| run.cost(metric)));
     Ok(Timing {
         wall: spread(Metric::Wall).expect("a group has a run"),
         cpu: spread(Metric::Cpu).expect("a group has a run"),

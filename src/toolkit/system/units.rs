@@ -6,7 +6,6 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::board::checked_size;
-use crate::toolkit::generate::{Density, Sizes};
 
 /// A value, or what was expected in its place.
 type Parsed<T> = Result<T, String>;
@@ -75,10 +74,6 @@ pub(crate) fn size_ranges(text: &str) -> Parsed<(RangeInclusive<u16>, RangeInclu
     Ok((least_width..=most_width, least_height..=most_height))
 }
 
-pub(crate) fn sizes(text: &str) -> Parsed<Sizes> {
-    size_ranges(text).map(|(widths, heights)| Sizes { widths, heights })
-}
-
 /// A whole number, or a range of them with both ends included.
 pub(crate) fn counts(text: &str) -> Parsed<RangeInclusive<u64>> {
     range(text, count)
@@ -96,12 +91,6 @@ pub(crate) fn thousandths(text: &str) -> Parsed<RangeInclusive<u64>> {
         let share = thousandths.filter(|&thousandths| thousandths <= 1000);
         share.ok_or_else(|| "expected a share from 0 to 1, such as 0.3 or 30%".into())
     })
-}
-
-pub(crate) fn densities(text: &str) -> Parsed<RangeInclusive<Density>> {
-    let (least, most) = thousandths(text)?.into_inner();
-    let density = |share| Density::from_thousandths(share).expect("a share is at most 1000");
-    Ok(density(least)..=density(most))
 }
 
 /// Reads `LOW..HIGH`, or one value that is both ends.

@@ -68,7 +68,7 @@ impl Results {
             let runs = folder.join(RUNS);
             bail!("{} has {contender:?} on {input:?}, unknown to {MANIFEST}", runs.display());
         }
-        let is_measured = |run: &RunRecord| manifest.method.metric.of(run).is_some();
+        let is_measured = |run: &RunRecord| run.cost(manifest.method.metric).is_some();
         ensure!(
             runs.iter().filter(|run| run.verdict == Verdict::Accepted).all(is_measured),
             "{} has an accepted run without its instructions",

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::toolkit::bench::Metric;
 use crate::toolkit::judge::verdict::Verdict;
 use crate::toolkit::output::report::spreadsheet;
 use crate::toolkit::system::file::{cannot_write, confirm_writes};
@@ -44,6 +45,17 @@ pub(crate) struct RunRecord {
 impl RunRecord {
     pub fn cpu_s(&self) -> f64 {
         self.user_s + self.system_s
+    }
+
+    /// What the run cost, or `None` if its instructions were not counted. It is never zero, so
+    /// that ratios can be taken.
+    pub fn cost(&self, metric: Metric) -> Option<f64> {
+        let amount = match metric {
+            Metric::Wall => self.wall_s,
+            Metric::Cpu => self.cpu_s(),
+            Metric::Instructions => self.instructions? as f64,
+        };
+        Some(amount.max(1e-9))
     }
 }
 

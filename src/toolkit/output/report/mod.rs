@@ -6,7 +6,6 @@
 
 pub(crate) mod chart;
 pub(crate) mod figures;
-pub(crate) mod grid;
 pub(crate) mod page;
 pub(crate) mod spreadsheet;
 pub(crate) mod table;

@@ -146,8 +146,8 @@ impl Builder {
                 .in_sandbox(Some(sandbox.with_software(&toolchain.parts)))
                 .with_variables(toolchain.library_path().map(|path| ("LD_LIBRARY_PATH", path)));
         }
-        let tools = Tools { language, toolchain, surroundings, cache: self.new_folder()? };
-        self.run_trial(&tools).with_context(|| {
+        let tools = Tools { toolchain, surroundings, cache: self.new_folder()? };
+        self.run_trial(language, &tools).with_context(|| {
             let compiler = tools.toolchain.compiler.display();
             let place = if self.is_confined { " in the sandbox" } else { "" };
             format!("{compiler} cannot build and run even a trial {language} program{place}")
@@ -155,8 +155,8 @@ impl Builder {
         Ok(tools)
     }
 
-    fn run_trial(&self, tools: &Tools) -> Result<()> {
-        let source = SourceCode::trial(tools.language);
+    fn run_trial(&self, language: Language, tools: &Tools) -> Result<()> {
+        let source = SourceCode::trial(language);
         let starts = source.starts().expect("a trial has a start");
         let built = match self.build_with(tools, &source, &starts[0])? {
             Ok(built) => built,

@@ -10,6 +10,7 @@
 mod builder;
 mod languages;
 mod source_code;
+mod source_file;
 mod tokens;
 mod toolchain;
 mod workshop;

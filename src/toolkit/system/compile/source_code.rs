@@ -12,7 +12,8 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::languages::{EntryPoint, Language};
+use super::languages::Language;
+use super::source_file::{EntryPoint, SourceFile};
 
 const MOST_FILES: usize = 1000;
 /// Each possible start is built and run, so their number is bounded.
@@ -24,13 +25,6 @@ const LONGEST_NAME: usize = 255;
 /// Folders that tools leave in a project, with sources that the author did not write.
 const TOOL_FOLDERS: [&str; 7] =
     ["__MACOSX", "__pycache__", "CMakeFiles", "node_modules", "site-packages", "target", "venv"];
-
-#[derive(Clone)]
-pub(super) struct SourceFile {
-    /// The path from the submission's top.
-    pub path: PathBuf,
-    pub text: String,
-}
 
 #[derive(Clone)]
 pub(crate) struct SourceCode {
@@ -139,6 +133,16 @@ impl SourceCode {
         self.starts.as_deref().map_err(String::as_str)
     }
 
+    /// If exactly one start is in the file called `main`, drops the others. Says whether it did.
+    pub fn settle_on_main(&mut self) -> bool {
+        let Ok(starts) = &mut self.starts else { return false };
+        let has_one_main = starts.iter().filter(|start| start.is_main).count() == 1;
+        if has_one_main {
+            starts.retain(|start| start.is_main);
+        }
+        has_one_main
+    }
+
     /// The languages that its program could be in.
     pub fn languages(&self) -> BTreeSet<Language> {
         self.starts.iter().flatten().map(|start| start.language).collect()
@@ -157,12 +161,6 @@ impl SourceCode {
             (file.path != start.path, Reverse(shared_folders), depth(&file.path))
         });
         files
-    }
-}
-
-impl SourceFile {
-    pub fn folder(&self) -> &Path {
-        self.path.parent().expect("a file's path is not empty")
     }
 }
 

@@ -10,8 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::languages::{EntryPoint, Language};
-use super::source_code::SourceFile;
+use super::source_file::{EntryPoint, SourceFile};
 use super::toolchain::Toolchain;
 use crate::toolkit::system::file::cannot_write;
 use crate::toolkit::system::process::{Access, Capture, Content, Ending, Limits, Program, Run};
@@ -30,7 +29,6 @@ const MESSAGE_BYTES: u64 = 16 << 10;
 
 /// What all the workshops of one language share.
 pub(super) struct Tools {
-    pub language: Language,
     pub toolchain: Toolchain,
     /// A command with no words yet, whose sandbox and environment suit the toolchain.
     pub surroundings: Program,
@@ -40,7 +38,6 @@ pub(super) struct Tools {
 
 /// What a language's `build` works with.
 pub(super) struct Workshop<'a> {
-    pub language: Language,
     pub toolchain: &'a Toolchain,
     /// The submission's files, from the start to the one that lies farthest from it.
     /// None is in the folder until the language writes it there.
@@ -90,7 +87,6 @@ impl<'a> Workshop<'a> {
         folder: &'a Path,
     ) -> Self {
         Self {
-            language: tools.language,
             toolchain: &tools.toolchain,
             files,
             start: &files[0],

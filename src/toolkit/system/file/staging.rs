@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{AtFlags, CWD, linkat};
 use tempfile::NamedTempFile;
 
-use crate::toolkit::system::process::clean_up::{self, CleanUp, Registry};
+use crate::toolkit::system::clean_up::{self, CleanUp, Registry};
 
 /// A file that is to have the path `destination` once it is whole.
 pub(super) enum Staging {

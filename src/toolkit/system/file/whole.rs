@@ -16,7 +16,7 @@ use super::compressor::Compressor;
 use super::destination::{Destination, cannot_write, prepare_derived_path, refuse_read_only};
 use super::staging::Staging;
 use crate::input::Compression;
-use crate::toolkit::system::process::clean_up;
+use crate::toolkit::system::clean_up;
 
 /// A file that is being written, and takes its place when it is committed.
 pub(crate) struct OutputFile {

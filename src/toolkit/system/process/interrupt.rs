@@ -2,7 +2,7 @@
 
 use signal_hook::consts::SIGXFSZ;
 
-use super::clean_up;
+use crate::toolkit::system::clean_up;
 
 /// Runs the registered clean-ups on Ctrl-C, SIGTERM or a hang-up, and then dies of that signal.
 pub(crate) fn clean_up_on_interrupt() -> std::io::Result<()> {

@@ -6,10 +6,9 @@
 //!
 //! Read `program` first: it is the one way to run anything. `run` holds the limits that go in and
 //! the measurements that come out. `launcher` enforces them, and `sandbox` confines a program that
-//! is not trusted. `clean_up` and `interrupt` undo unfinished work when we are told to end.
+//! is not trusted. `interrupt` waits for the signals that tell us to end.
 
 pub(crate) mod allocator;
-pub(crate) mod clean_up;
 pub(crate) mod executable;
 pub(crate) mod interrupt;
 #[cfg_attr(not(target_os = "linux"), path = "no_launcher.rs")]

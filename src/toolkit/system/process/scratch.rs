@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::clean_up::{self, CleanUp};
+use crate::toolkit::system::clean_up::{self, CleanUp};
 
 pub(crate) struct Scratch {
     folder: PathBuf,

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::toolkit::system::clean_up::{self, CleanUp};
 use crate::toolkit::system::file::{FileId, cannot_write, create_folder};
-use crate::toolkit::system::process::clean_up::{self, CleanUp};
 
 /// The lock is on a file, since a lock on the folder itself would not reach other NFS clients.
 const LOCK_NAME: &str = ".minlink-lock.tmp";

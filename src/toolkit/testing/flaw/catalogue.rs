@@ -5,7 +5,7 @@
 //! 1. Append an entry to [`CATALOGUE`]: a name, a summary, two sentences of advice for a student,
 //!    and a [`Method`]. Most methods are a line; a search of its own gets a file in this folder.
 //!    `only_if` limits the flaw to the problems in which it can occur.
-//! 2. Add its row to `docs/flaws.md`.
+//! 2. Add its name to `docs/flaws.md`.
 //! 3. Run `cargo test --test cli every_flaw`. If the flaw survives the suite, add boards that catch
 //!    it to `FIXED_TESTS` in `../suite.rs`, or for a problem of one case to `../counterexamples.rs`.
 //!

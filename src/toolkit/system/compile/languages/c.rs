@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Definition, Language, main_function};
-use crate::toolkit::system::compile::source_code::SourceFile;
+use crate::toolkit::system::compile::source_file::SourceFile;
 use crate::toolkit::system::compile::tokens::tokens;
 use crate::toolkit::system::compile::toolchain::{Toolchain, ask};
 use crate::toolkit::system::compile::workshop::{
@@ -29,7 +29,7 @@ pub(super) const C: Definition = Definition {
     locate,
     trial: "#include <stdio.h>\nint main(void) { puts(\"ok\"); return 0; }\n",
     entry_points: main_function,
-    build,
+    build: |workshop| build(workshop, Language::C),
     limit_flags: None,
     confined_variables: &[("OMP_NUM_THREADS", "2")],
 };
@@ -40,6 +40,7 @@ pub(super) const CPP: Definition = Definition {
     command: "g++",
     package: "g++",
     trial: "#include <iostream>\nint main() { std::cout << \"ok\"; }\n",
+    build: |workshop| build(workshop, Language::Cpp),
     ..C
 };
 
@@ -101,20 +102,20 @@ fn locate(command: &Path) -> Result<Toolchain> {
     Ok(Toolchain::new(compiler, parts))
 }
 
-fn build(workshop: &mut Workshop) -> Result<Invocation, BuildError> {
+fn build(workshop: &mut Workshop, language: Language) -> Result<Invocation, BuildError> {
     for file in workshop.files {
         workshop.write(&file.path, &with_int_main(&file.text))?;
     }
     workshop.write(".prelude.h", include_str!("c_prelude.h"))?;
     let start = &workshop.start.path;
-    compile(workshop, start, workshop.language, "-o .start.o")?;
+    compile(workshop, start, language, "-o .start.o")?;
 
     // Most programs need only the helpers beside their start, so the rest are compiled on demand.
     let is_helper_nearby = |file: &&SourceFile| {
         file.folder() == workshop.start.folder() && main_function(&file.text).is_empty()
     };
     let (nearby, rest): (Vec<_>, _) = workshop.files[1..].iter().partition(is_helper_nearby);
-    let mut library = Library::default();
+    let mut library = Library { language, objects: Vec::new(), refusals: Vec::new() };
     library.add(workshop, &nearby)?;
     match link(workshop, &library) {
         Err(BuildError::Refused(_)) if !rest.is_empty() => {
@@ -126,8 +127,9 @@ fn build(workshop: &mut Workshop) -> Result<Invocation, BuildError> {
 }
 
 /// The sources other than the start, compiled. Of several that define a name, the linker takes the first.
-#[derive(Default)]
 struct Library {
+    /// The language of the program that it is for.
+    language: Language,
     objects: Vec<String>,
     /// The sources that did not compile, each with the compiler's message.
     refusals: Vec<(PathBuf, String)>,
@@ -140,7 +142,7 @@ impl Library {
             if self.refusals.iter().any(|(path, _)| path.file_name() == file.path.file_name()) {
                 continue;
             }
-            let languages: &[_] = match (workshop.language, Language::of(&file.path)) {
+            let languages: &[_] = match (self.language, Language::of(&file.path)) {
                 (Language::C, Some(Language::C)) => &[Language::C],
                 (Language::Cpp, Some(Language::Cpp)) => &[Language::Cpp],
                 // The program may declare this file's functions with or without `extern "C"`.
@@ -208,7 +210,7 @@ fn link(workshop: &mut Workshop, library: &Library) -> Result<Invocation, BuildE
         flags.push_str(" .others.a");
     }
     // The real name of `g++` may not say that it links C++.
-    flags.push_str(if workshop.language == Language::C { " -lm" } else { " -lstdc++ -lm" });
+    flags.push_str(if library.language == Language::C { " -lm" } else { " -lstdc++ -lm" });
     match workshop.compile(arguments(&flags, [])) {
         Ok(()) => workshop.executable(),
         Err(BuildError::Refused(complaint)) => {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Definition, Language, main_function};
-use crate::toolkit::system::compile::source_code::SourceFile;
+use crate::toolkit::system::compile::source_file::SourceFile;
 use crate::toolkit::system::compile::toolchain::{Toolchain, ask};
 use crate::toolkit::system::compile::workshop::{
     BuildError, EXECUTABLE, Invocation, Workshop, arguments,

@@ -11,7 +11,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::{Definition, EntryPoint, Language};
-use crate::toolkit::system::compile::source_code::SourceFile;
+use crate::toolkit::system::compile::source_file::SourceFile;
 use crate::toolkit::system::compile::tokens::tokens;
 use crate::toolkit::system::compile::toolchain::{Toolchain, output_of};
 use crate::toolkit::system::compile::workshop::{BuildError, Invocation, Workshop, arguments};

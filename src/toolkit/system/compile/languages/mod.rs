@@ -15,6 +15,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::source_file::EntryPoint;
 use super::toolchain::Toolchain;
 use super::workshop::{BuildError, Invocation, Workshop};
 
@@ -58,15 +59,6 @@ pub(super) struct Definition {
 }
 
 type LimitFlags = fn(memory: Option<u64>, stack: Option<u64>) -> Vec<OsString>;
-
-/// Where in a file a program starts.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum EntryPoint {
-    /// The one place that the language has for it, such as the function `main`.
-    File,
-    /// The `main` of this class, by the name that its runtime takes.
-    Class(String),
-}
 
 impl Language {
     pub const ALL: [Self; 6] = [Self::C, Self::Cpp, Self::Go, Self::Java, Self::Python, Self::Rust];

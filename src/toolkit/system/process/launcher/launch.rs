@@ -14,7 +14,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::{LAUNCHER_FLAG, Report};
-use crate::toolkit::system::process::clean_up;
+use crate::toolkit::system::clean_up;
 use crate::toolkit::system::process::run::{LaunchError, Orders};
 
 /// How long an interrupt waits for a launcher to confirm its kill.
