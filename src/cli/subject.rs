@@ -65,12 +65,10 @@ impl Subject {
                 None,
             )));
         };
-        let source = SourceCode::read(path)?;
+        let mut source = SourceCode::read(path)?;
         let compiling = spinner("Compiling");
-        // Each possible start is run to find the program. The user means to run only that one, and
-        // not every script in the folder, so they are tried in a sandbox where there is one.
         let has_choice = source.starts().is_ok_and(|starts| starts.len() > 1);
-        let sandbox = if has_choice { Sandbox::new(&[]).ok() } else { None };
+        let sandbox = if has_choice { sandbox_for_trials(&mut source, path)? } else { None };
         let builder = Builder::new([&source], sandbox)?;
         let finding = find_program(&builder, &source, problem)?;
         drop(compiling);
@@ -106,5 +104,19 @@ impl Subject {
             is_lenient: self.judging.lenient,
             is_measured: false,
         }
+    }
+}
+
+/// Each possible start is run to find the program. The user means to run only that one, and not
+/// every script in the folder, so the trials need a sandbox. Without one, only `main` is run.
+fn sandbox_for_trials(source: &mut SourceCode, path: &Path) -> Result<Option<Sandbox>> {
+    match Sandbox::new(&[]) {
+        Ok(sandbox) => Ok(Some(sandbox)),
+        Err(_) if source.settle_on_main() => Ok(None),
+        Err(error) => Err(error.context(format!(
+            "{} holds several programs, which are only tried in a sandbox; name one source file \
+             or a command instead",
+            path.display()
+        ))),
     }
 }

@@ -183,3 +183,16 @@ fn the_first_process_of_a_container_ends_on_sigterm() {
         assert_eq!(shell(&dir, line).code, Some(128 + 15));
     }
 }
+
+#[test]
+fn without_a_sandbox_no_script_but_main_is_tried() {
+    let stress = "minlink stress --problem typical90-043 --input tests/1.in class";
+    let line = format!("{} export HERE=$PWD; {stress}", with_command("bwrap", "exit 1"));
+    let tidies = ("tidy.py", "import os\nos.remove(os.environ['HERE'] + '/tests/1.in')");
+    for (name, code) in [("main.py", 0), ("game.py", 2)] {
+        let dir = folder(&[(name, "input()\nprint(0)\n"), tidies]);
+        let ran = shell(&dir, &line);
+        assert_eq!(ran.code, Some(code), "{ran:#?}");
+        assert!(dir.path().join("tests/1.in").exists());
+    }
+}
