@@ -13,8 +13,6 @@ use super::registry::Kernel;
 use super::search::{Bitboard, Lockstep, OneByOne, Ray, Search, Tiles, Tracing, trace_path};
 use crate::board::{Point, Position};
 
-/// Each worker has its own run graph, at about 24 bytes a cell, so only smaller boards get one.
-const MAX_GRAPH_CELLS: usize = 1 << 20;
 /// What choosing a way may cost, if it builds [`Routes`], in passes that build a plain run graph.
 const CHOOSING_PASSES: f64 = 8.0;
 
@@ -79,7 +77,7 @@ impl Tracer {
         let way = self.way.get_or_insert_with(|| work.meter.prepare(|| way_for(board)));
         work.meter.switch_to(match way {
             Way::Search(kernel) => kernel.name(),
-            Way::RunGraph(_) => "run-graph",
+            Way::RunGraph(_) => Routes::NAME,
         });
         match way {
             Way::RunGraph(routes) => {
@@ -104,10 +102,9 @@ fn way_for(board: BoardContext) -> Way {
     match first_fill(board) {
         // In narrow corridors a vector has nothing to do at once.
         Kernel::Bitboard | Kernel::Tiles if board.shape().is_corridors(board.grid) => {
-            if board.grid.cells() <= MAX_GRAPH_CELLS {
-                Way::RunGraph(Box::new(Routes::new(board.new_graph())))
-            } else {
-                Way::Search(Kernel::Ray)
+            match Routes::of(board) {
+                Some(routes) => Way::RunGraph(Box::new(routes)),
+                None => Way::Search(Kernel::Ray),
             }
         }
         flood_fill => Way::Search(flood_fill),

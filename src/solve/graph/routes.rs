@@ -7,7 +7,10 @@
 
 use super::run_graph::{Port, RunGraph, close_answer};
 use crate::board::{Answer, Grid, Pair, Point, Position};
+use crate::solve::interface::BoardContext;
 
+/// Each worker has its own run graph, at about 24 bytes a cell, so only smaller boards get one.
+const MAX_CELLS: usize = 1 << 20;
 const UNREACHED: u32 = u32::MAX / 2;
 
 #[derive(Clone, Copy)]
@@ -37,6 +40,27 @@ pub(in crate::solve) struct Routes {
     visited: [Vec<u32>; 2],
 }
 
+/// The fewest segments from one end of a pair to the cells on its paths of the fewest segments.
+pub(in crate::solve) struct Levels<'a> {
+    graph: &'a RunGraph,
+    visits: &'a [Visit],
+    from: Point,
+}
+
+impl Levels<'_> {
+    /// The level of a free cell. For a cell on no such path it may be too high.
+    #[inline(always)]
+    pub fn of(&self, cell: Point) -> u32 {
+        // The step to a neighbour may be along a run of one cell, which the graph leaves out.
+        if cell.steps_to(self.from) == 1 {
+            return 1;
+        }
+        let index = (cell.y as usize + 1) * self.graph.stride + cell.x as usize;
+        let turns = |axis: usize| self.visits[self.graph.ports[axis][index].run()].turns;
+        turns(0).min(turns(1)) + 1
+    }
+}
+
 /// Takes away runs that have one neighbour, until there are none. The XOR of a run's remaining
 /// neighbours names the last of them, with no list.
 fn ways_out(graph: &RunGraph) -> Vec<u32> {
@@ -59,7 +83,15 @@ fn ways_out(graph: &RunGraph) -> Vec<u32> {
 }
 
 impl Routes {
-    pub fn new(graph: RunGraph) -> Self {
+    /// What timings call this search.
+    pub const NAME: &str = "run-graph";
+
+    /// The routes of `board`, unless it is too large.
+    pub fn of(board: BoardContext) -> Option<Self> {
+        (board.grid.cells() <= MAX_CELLS).then(|| Self::new(board.new_graph()))
+    }
+
+    fn new(graph: RunGraph) -> Self {
         let mut lines = vec![0; graph.runs];
         let rows = graph.ports[0].chunks(graph.stride).zip(graph.ports[1].chunks(graph.stride));
         for ((sideways, upright), y) in rows.skip(1).zip(0..) {
@@ -99,13 +131,45 @@ impl Routes {
             points.push(to.into());
             return answer;
         }
+        self.clear();
         self.climb(from);
-        let answer =
-            self.search(to).map_or(Answer::Impossible, |run| self.follow(run, pair, points));
+        self.search(to).map_or(Answer::Impossible, |run| self.follow(run, pair, points))
+    }
+
+    /// The levels from the pair's `from`, of the cells on its paths of the fewest segments.
+    pub fn levels(&mut self, Pair { from, to }: Pair) -> Levels<'_> {
+        self.clear();
+        self.climb(to);
+        self.search(from);
+        // The search goes down into no dead end, so its turns are carried down the ways that `to` climbed.
+        let ([climbed, visits], [climb, visited]) = (&mut self.visits, &mut self.visited);
+        for &run in climb.iter() {
+            climbed[run as usize] = NO_VISIT;
+        }
+        for port in self.graph.ports(to) {
+            climb.clear();
+            let mut run = port.run() as u32;
+            while run != 0 {
+                climb.push(run);
+                run = self.ways_out[run as usize];
+            }
+            let mut turns = UNREACHED;
+            for &run in climb.iter().rev() {
+                let visit = &mut visits[run as usize];
+                if turns + 1 < visit.turns {
+                    visit.turns = turns + 1;
+                    visited.push(run);
+                }
+                turns = visit.turns;
+            }
+        }
+        Levels { graph: &self.graph, visits, from: from.into() }
+    }
+
+    fn clear(&mut self) {
         for (visits, visited) in self.visits.iter_mut().zip(&mut self.visited) {
             visited.drain(..).for_each(|run| visits[run as usize] = NO_VISIT);
         }
-        answer
     }
 
     fn climb(&mut self, from: Position) {

@@ -31,4 +31,4 @@ pub(super) use ray::Ray;
 pub(crate) use ray::Reach;
 pub(super) use reference::Reference;
 pub(super) use tiles::{Fragment, Tiles};
-pub(super) use trail::{Tracing, Trail, trace_path};
+pub(super) use trail::{Tracing, trace_path};

@@ -21,10 +21,8 @@
 //! from, and does not end that segment before the piece. It costs O(n log n) in the n corners that
 //! are left. The levels are the same from any search, and so the path is too.
 //!
-//! Read `walk.rs` first. `tracer.rs` runs the search for it, and `lines.rs` finds
-//! the pieces along and beside a segment.
-//!
-//! Read `tracer.rs` first, which joins the search to the walk back in `walk.rs`.
+//! Read `walk.rs` first. `tracer.rs` runs the search for it, and `lines.rs` finds the pieces along
+//! and beside a segment.
 
 mod lines;
 mod tracer;

@@ -2,7 +2,6 @@
 
 use super::lines::{Heading, Lines, Place};
 use crate::board::{Pair, Point};
-use crate::solve::search::Trail;
 
 /// One worker's buffers for the walk.
 #[derive(Default)]
@@ -48,30 +47,28 @@ impl Segment {
 impl WalkBack {
     /// Adds a shortest path of `pair`, which needs `segments` segments, and at least two.
     ///
-    /// `trail` is that of a [one-ended](crate::solve::search::Tracing::OneEnded) search for the pair.
+    /// `has_level` says whether a cell has a level. It is only asked about a cell on a straight
+    /// line from a corner of the level above, on a path of the fewest segments.
     #[inline(always)]
     pub fn trace(
         &mut self,
-        trail: &impl Trail,
+        has_level: impl Fn(Point, u32) -> bool,
         pair: Pair,
         segments: u32,
         points: &mut Vec<Point>,
     ) {
         let from = Point::from(pair.from);
         self.start(pair.to.into());
-        // The cells that a segment passes have its own corner's level or the one below.
-        // So their parity is enough to tell them apart.
         for level in (2..segments).rev() {
-            let is_corner = |cell| trail.is_odd(0, cell) == Some(level % 2 == 1);
             self.sweep(
-                is_corner,
+                |cell| has_level(cell, level),
                 #[inline(always)]
                 |walk, heading, corner, length| walk.turn(heading, corner, length),
             );
         }
         // A corner of level 1 is on a straight line to `from`.
         let mut best = None;
-        let is_corner = |cell| trail.is_odd(0, cell) == Some(true);
+        let is_corner = |cell| has_level(cell, 1);
         self.sweep(is_corner, |_, _, corner, length| {
             let length = length + corner.point.steps_to(from) as i32;
             if best.is_none_or(|(least, _)| length < least) {

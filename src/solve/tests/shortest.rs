@@ -125,6 +125,27 @@ fn boards_of_every_kind_and_the_same_path_from_every_solver() {
 }
 
 #[test]
+fn mazes_have_the_same_paths_by_run_graph_and_by_flood_fill() {
+    (0..60).into_par_iter().for_each(|seed| {
+        let random = &mut Random::seed_from_u64(seed);
+        let [width, height] = [(); 2].map(|()| 15 + below(random, 12));
+        let board = maze(width, height, below(random, 4) * 4, random);
+        let pairs = pairs_among(&cells(&board), 40, random);
+        check(&board, &pairs, &[]);
+
+        // A change drops the run graph, even if the change is undone.
+        let mut prepared = PreparedBoard::new(board.clone(), Rules::default());
+        let paths = Vec::from_iter(pairs.iter().map(|&pair| prepared.shortest_path(pair).unwrap()));
+        let cell = pairs[0].from;
+        prepared.set_piece(cell, !board.is_piece(cell)).unwrap();
+        prepared.set_piece(cell, board.is_piece(cell)).unwrap();
+        for (&pair, path) in pairs.iter().zip(paths) {
+            assert_eq!(prepared.shortest_path(pair).unwrap(), path);
+        }
+    });
+}
+
+#[test]
 fn a_changed_board_gives_the_paths_of_a_fresh_one() {
     let random = &mut Random::seed_from_u64(7);
     for rules in BOTH_RULES {
