@@ -78,7 +78,7 @@ fn check(board: &Board, pairs: &[Pair], kernels: &[Kernel]) {
             let store = &Store::default();
             let prepared =
                 BoardContext { instructions, grid: board.grid(), rules, store, memory_limit: 0 };
-            let (mut routes, mut points) = (Routes::new(prepared.new_graph()), Vec::new());
+            let (mut routes, mut points) = (Routes::of(prepared).unwrap(), Vec::new());
             let answers = pairs.iter().map(|&pair| routes.trace(board.grid(), pair, &mut points));
             assert!(answers.eq(expected.iter().copied()));
             verify(board, rules, pairs, &expected, &points);
