@@ -39,6 +39,13 @@ pub(super) enum Step<'a, C, S: Stitch, R, E> {
     Sink { sink: Sink<'a, R, E>, result: R, weight: usize },
 }
 
+impl<C, S: Stitch, R, E> Step<'_, C, S, R, E> {
+    /// Whether it begins a job that follows another from the same scan.
+    pub fn begins_further_job(&self) -> bool {
+        matches!(self, Self::Stitch { supply: Supply::Job(..), .. })
+    }
+}
+
 /// Where the next job comes from.
 pub(super) enum Supply<S: Stitch> {
     /// It has been made already, and has this weight.

@@ -44,7 +44,7 @@ pub(crate) fn run<C, S: Stitch, W: Send, R: Send, E: Send>(
     };
     let mut may_share = threads > 1;
     loop {
-        if may_share && (has_many_chunks || pipeline.flow().next_job.is_some()) {
+        if may_share && (has_many_chunks || steps.iter().any(Step::begins_further_job)) {
             may_share = false;
             // If the system grants no threads, the steps are left, and are taken here instead.
             _ = in_pool(threads, || {
