@@ -199,11 +199,7 @@ impl Vector for Register {
     }
     #[inline(always)]
     fn is_zero(self) -> bool {
-        !self.overlaps(self)
-    }
-    #[inline(always)]
-    fn overlaps(self, other: Self) -> bool {
-        avx2!(_mm256_testz_si256(self.0, other.0)) == 0
+        avx2!(_mm256_testz_si256(self.0, self.0)) == 1
     }
     #[inline(always)]
     fn without(self, other: Self) -> Self {

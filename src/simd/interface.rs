@@ -11,22 +11,9 @@ impl Lanes {
     pub const ZERO: Self = Self([0; 16]);
     pub const FULL: Self = Self([u16::MAX; 16]);
 
-    /// Only one of the 256 bits, counted from the lowest of lane 0.
+    /// The 256 bits are counted from the lowest of lane 0.
     #[inline(always)]
-    pub fn only_bit(bit: u8) -> &'static Self {
-        static BITS: [Lanes; 256] = {
-            let (mut bits, mut bit) = ([Lanes::ZERO; 256], 0);
-            while bit < 256 {
-                bits[bit].set_bit(bit as u8);
-                bit += 1;
-            }
-            bits
-        };
-        &BITS[usize::from(bit)]
-    }
-
-    #[inline(always)]
-    pub const fn set_bit(&mut self, bit: u8) {
+    pub fn set_bit(&mut self, bit: u8) {
         self.0[bit as usize / 16] |= 1 << (bit % 16);
     }
 
@@ -120,7 +107,6 @@ pub(crate) trait Vector:
 {
     fn lanes(self) -> Lanes;
     fn is_zero(self) -> bool;
-    fn overlaps(self, other: Self) -> bool;
 
     /// `self & !other`.
     fn without(self, other: Self) -> Self;

@@ -236,10 +236,6 @@ impl Vector for Halves {
         (self.0 | self.1).to_bytes().simd_eq(0).all_true()
     }
     #[inline(always)]
-    fn overlaps(self, other: Self) -> bool {
-        !(self & other).is_zero()
-    }
-    #[inline(always)]
     fn without(self, other: Self) -> Self {
         by_halves!(a = self, b = other => a & !b)
     }

@@ -89,9 +89,6 @@ impl Vector for Lanes {
     fn is_zero(self) -> bool {
         self == Self::ZERO
     }
-    fn overlaps(self, other: Self) -> bool {
-        !(self & other).is_zero()
-    }
     fn without(self, other: Self) -> Self {
         self.zip(other, |ours, theirs| ours & !theirs)
     }

@@ -73,7 +73,8 @@ fn operands() -> Vec<(Lanes, Lanes)> {
         operands.extend(EDGES.map(|other| (Lanes([one; 16]), Lanes([other; 16]))));
     }
     for bit in 0..=u8::MAX {
-        let (only, mut others) = (*Lanes::only_bit(bit), Lanes::FULL);
+        let [mut only, mut others] = [Lanes::ZERO, Lanes::FULL];
+        only.set_bit(bit);
         others.clear_bit(bit);
         operands.extend([(only, only), (only, others), (others, only)]);
     }
@@ -101,7 +102,7 @@ fn texts() -> impl Iterator<Item = [[u8; 32]; 2]> {
 #[test]
 fn logic() {
     assert_operations!(|a, b| (a & b).lanes(), (a | b).lanes(), (a ^ b).lanes());
-    assert_operations!(|a, b| a.without(b).lanes(), a.overlaps(b), [a.is_zero(), b.is_zero()]);
+    assert_operations!(|a, b| a.without(b).lanes(), [a.is_zero(), b.is_zero()]);
 }
 
 #[test]

@@ -120,6 +120,14 @@ impl<'a> Frontier<'a> {
             | (simd.load(self.read(c)) | simd.load(self.read(d)))
     }
 
+    /// Whether the source in `lane` reaches a cell with these ports.
+    #[inline(always)]
+    pub fn has_source_at(self, lane: u8, ports: [BfsPort; 4]) -> bool {
+        let word = |port| self.read(port).0[usize::from(lane / 16)];
+        let [a, b, c, d] = ports;
+        (word(a) | word(b) | word(c) | word(d)) >> (lane % 16) & 1 == 1
+    }
+
     #[inline(always)]
     fn read(self, BfsPort(offset): BfsPort) -> &'a Lanes {
         // SAFETY: the mask leaves a multiple of an item's size, no greater than the last item's offset.

@@ -65,8 +65,7 @@ impl Method for Labels {
             board.reserve(bytes(tree.size))?;
             budget.spend(Operation::LabelVector, labelling(tree.size));
             let stride = stride(tree.size);
-            let mut ancestors = vec![NO_ANCESTORS; tree.ranks.len() * stride];
-            vectorized!(board.instructions, |simd| label(simd, tree, stride, &mut ancestors));
+            let ancestors = vectorized!(board.instructions, |simd| label(simd, tree, stride));
             Some(Index { ancestors, stride })
         });
         index.map_or(Progress::Unable(PAST_MEMORY), |_| Progress::Ready)
@@ -164,7 +163,8 @@ impl Index {
 
 /// From the roots down. Rank 0 stands for no run, and stays unreached.
 #[inline(always)]
-fn label<S: Simd>(simd: S, tree: &Elimination, stride: usize, ancestors: &mut [Ancestors]) {
+fn label<S: Simd>(simd: S, tree: &Elimination, stride: usize) -> Vec<Ancestors> {
+    let mut ancestors = vec![NO_ANCESTORS; tree.ranks.len() * stride];
     let lane_numbers = simd.load(&Lanes(std::array::from_fn(|lane| lane as u16)));
     for rank in (1..tree.ranks.len()).rev() {
         let (depth, parent) = (tree.depths[rank] as usize, tree.parents[rank] as usize);
@@ -184,4 +184,5 @@ fn label<S: Simd>(simd: S, tree: &Elimination, stride: usize, ancestors: &mut [A
             };
         }
     }
+    ancestors
 }

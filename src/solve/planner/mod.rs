@@ -102,8 +102,9 @@ fn play(turn: &mut Turn, kernels: &mut Kernels, work: &mut Work) -> Cost {
 
 fn first_turn(work: &Work, later_pairs: f64) -> Turn {
     let board = work.board;
-    let decision =
-        Decision { kernel: first_fill(board), allowance: least_turn(board), reason: "to begin" };
+    // It is a short one, since all of it is lost if an index follows.
+    let allowance = least_turn(board) / 2.0;
+    let decision = Decision { kernel: first_fill(board), allowance, reason: "to begin" };
     report::turn_begins(board.grid, work.left() as f64 + later_pairs, &decision, &[]);
     Turn::new(decision)
 }

@@ -68,7 +68,10 @@ impl Hundred {
     fn write(&self, last_digits: &Padded<4>, room: &mut [u8]) -> usize {
         // The remainders change nothing, but let the compiler leave out the bounds checks.
         let start = self.start.length() % 32;
-        room[..32].copy_from_slice(&self.start.bytes);
+        room[..16].copy_from_slice(&self.start.bytes[..16]);
+        if start > 16 {
+            room[16..32].copy_from_slice(&self.start.bytes[16..]);
+        }
         room[start..][..4].copy_from_slice(&last_digits.bytes);
         start + last_digits.length() % 4
     }

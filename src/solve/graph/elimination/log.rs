@@ -28,6 +28,13 @@ impl Log {
         Self { runs: vec![0], starts: vec![0, 0], shortcuts: Vec::new() }
     }
 
+    /// Makes room for so many runs of two shortcuts each.
+    pub fn reserve(&mut self, runs: usize) {
+        self.runs.reserve(runs);
+        self.starts.reserve(runs);
+        self.shortcuts.reserve(2 * runs);
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.runs) + size_of_val(&*self.starts) + size_of_val(&*self.shortcuts)
     }

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::corridors;
 use super::junctions::RemainingGraph;
-use super::log::{Edge, Log};
+use super::log::Log;
 use super::tree::Elimination;
 use crate::solve::graph::run_graph::RunGraph;
 use crate::solve::interface::{BoardContext, Budget, Cost, PAST_MEMORY, Progress};
@@ -79,10 +79,8 @@ impl State {
             Some(begun) => begun,
             None => {
                 reserve(BYTES_PER_RUN * graph.runs + BYTES_PER_CROSSING * graph.crossings.len())?;
-                let (mut log, mut runs) = (Log::new(), Vec::from_iter(1..graph.runs as u32));
-                let mut edges =
-                    Vec::from_iter(graph.crossings.iter().map(|&ends| Edge { ends, length: 1 }));
-                corridors::eliminate(&mut runs, &mut edges, &mut log, budget);
+                let mut log = Log::new();
+                let (runs, edges) = corridors::eliminate(graph, &mut log, budget);
                 let remaining = RemainingGraph::new(graph.runs, runs, &edges, budget);
                 let likely = remaining.likely_cost(board.grid).max(remaining.least_cost());
                 if !remaining.is_empty() && likely > budget.left() {

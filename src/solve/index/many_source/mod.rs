@@ -11,7 +11,7 @@ mod cover;
 
 use super::bfs_cost;
 use crate::board::{Answer, Grid, Pair};
-use crate::simd::{Lanes, Simd, Vector, vectorized};
+use crate::simd::{Lanes, Simd, vectorized};
 use crate::solve::graph::{
     Adjacency, BfsPort, Components, MultiSourceBfs, RunGraph, SOURCES, close_answer,
 };
@@ -210,7 +210,7 @@ impl ManySource {
 
             finished_lanes.resize(SOURCES + 1, 0);
             let mut finished = 0;
-            take_reached(simd, bfs, waiting, |Waiting { pair, lane, .. }| {
+            take_reached(bfs, waiting, |Waiting { pair, lane, .. }| {
                 // Seeding is the first segment, and each step since is one more.
                 let steps = level + 1 - seeded_in[usize::from(lane)];
                 answers[pair as usize] = Answer::Segments(1 + steps);
@@ -225,19 +225,12 @@ impl ManySource {
 
 /// Testing many first and removing afterwards keeps branches and stores out of the longer loop.
 #[inline(always)]
-fn take_reached<S: Simd>(
-    simd: S,
-    bfs: &MultiSourceBfs,
-    waiting: &mut Vec<Waiting>,
-    mut take: impl FnMut(Waiting),
-) {
+fn take_reached(bfs: &MultiSourceBfs, waiting: &mut Vec<Waiting>, mut take: impl FnMut(Waiting)) {
     let frontier = bfs.frontier();
     for start in (0..waiting.len()).step_by(64).rev() {
         let (end, mut reached) = (waiting.len().min(start + 64), 0u64);
         for one in &waiting[start..end] {
-            let own_lane = simd.load(Lanes::only_bit(one.lane));
-            reached =
-                reached << 1 | u64::from(frontier.sources_at(simd, one.target).overlaps(own_lane));
+            reached = reached << 1 | u64::from(frontier.has_source_at(one.lane, one.target));
         }
         while reached != 0 {
             take(waiting.swap_remove(end - 1 - reached.trailing_zeros() as usize));

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::board::{Answer, Grid, Pair};
-use crate::simd::{Simd, vectorized};
+use crate::simd::{Simd, Vector, vectorized};
 use crate::solve::graph::{Port, RunGraph, SOURCES, close_answer};
 use crate::solve::index::bfs_cost;
 use crate::solve::interface::{
@@ -16,8 +16,11 @@ const MAX_PIECES: u64 = 8192;
 const DETOUR_LOOK_UPS: f64 = 4.0;
 
 /// The look-ups that are under way together.
-const BATCH: usize = 128;
-const MAX_BLOCKS: usize = MAX_PIECES as usize / SOURCES + 1;
+const UNDER_WAY: usize = 32;
+/// The pieces that one [`Strip`] has answers from. A row of it is then as long as a cache line.
+pub(super) const STRIP_WIDTH: usize = 64;
+pub(super) const STRIPS_PER_BLOCK: usize = SOURCES / STRIP_WIDTH;
+const MAX_STRIPS: usize = (MAX_PIECES as usize / SOURCES + 1) * STRIPS_PER_BLOCK;
 
 /// The number of an empty cell, which the table does not cover.
 const EMPTY: u16 = u16::MAX;
@@ -32,10 +35,33 @@ struct Table {
     claims: Vec<Mutex<()>>,
 }
 
-/// From 256 pieces to each piece from their first on, the segments, or zero if impossible.
-pub(super) struct Block {
-    /// The low bytes, and then the high bytes unless all are zero. Each piece has [`SOURCES`] of them.
-    pub bytes: [Vec<u8>; 2],
+/// The answers from 256 pieces, which are found together.
+pub(super) type Block = [Strip; STRIPS_PER_BLOCK];
+
+/// From 64 pieces to each piece from their first on, the segments, or zero if impossible.
+#[derive(Default)]
+pub(super) struct Strip {
+    /// The low bytes, and then the high bytes. Any row that is missing from those is all zeros.
+    pub rows: [Vec<Row>; 2],
+}
+
+pub(super) type Row = [u8; STRIP_WIDTH];
+
+/// A block with no rows yet, and with room for those of so many pieces.
+pub(super) fn empty_block(pieces: usize) -> Block {
+    std::array::from_fn(|index| {
+        let rows = pieces.saturating_sub(index * STRIP_WIDTH);
+        Strip { rows: [Vec::with_capacity(rows), Vec::new()] }
+    })
+}
+
+/// The bytes of two vectors, as a row.
+#[inline(always)]
+pub(super) fn row_of(first: impl Vector, second: impl Vector) -> Row {
+    let mut row = [0; STRIP_WIDTH];
+    row[..32].copy_from_slice(&first.lanes().bytes());
+    row[32..].copy_from_slice(&second.lanes().bytes());
+    row
 }
 
 pub(super) fn limit(board: BoardContext) -> Option<&'static str> {
@@ -160,52 +186,50 @@ impl Table {
         answers: &mut [Answer],
         declined: &mut Vec<usize>,
     ) -> usize {
-        let mut close = 0;
         let [low, high] = [0, 1].map(|half| {
-            let mut bytes = [&[][..]; MAX_BLOCKS];
-            for (bytes, block) in bytes.iter_mut().zip(&self.blocks) {
-                *bytes = &block.get().expect("filled").bytes[half];
+            let mut bytes = [&[][..]; MAX_STRIPS];
+            let strips = self.blocks.iter().flat_map(|block| block.get().expect("filled"));
+            for (bytes, strip) in bytes.iter_mut().zip(strips) {
+                *bytes = strip.rows[half].as_flattened();
             }
             bytes
         });
-        let has_high_bytes = high.iter().any(|bytes| !bytes.is_empty());
-        let (mut index, mut places, mut entries) = (0, [(0, 0); BATCH], [&0; BATCH]);
-        for (pairs, answers) in pairs.chunks(BATCH).zip(answers.chunks_mut(BATCH)) {
-            // The reads miss the cache, so all are asked for before any is needed.
-            for ((&pair, place), entry) in pairs.iter().zip(&mut places).zip(&mut entries) {
-                let (block, offset) = self.place(graph, pair).unwrap_or_else(|| {
+        let answer_of = |segments: u16| Answer::unless_impossible(segments > 0, segments.into());
+
+        // The reads miss the cache, so each is asked for some pairs before it is needed.
+        let mut entries = [&0; UNDER_WAY];
+        for index in 0..pairs.len() + UNDER_WAY {
+            let entry = &mut entries[index % UNDER_WAY];
+            if let Some(answer) = answers.get_mut(index.wrapping_sub(UNDER_WAY)) {
+                *answer = answer_of((**entry).into());
+            }
+            if let Some(&pair) = pairs.get(index) {
+                let (strip, offset) = self.place(graph, pair).unwrap_or_else(|| {
                     declined.push(index);
                     (0, 0)
                 });
-                (*place, *entry) = ((block as u32, offset as u32), &low[block][offset]);
+                *entry = &low[strip][offset];
                 simd.prefetch(*entry);
-                index += 1;
             }
-            for (answer, &&segments) in answers.iter_mut().zip(&entries) {
-                *answer = Answer::unless_impossible(segments > 0, segments.into());
-            }
-            if has_high_bytes {
-                for ((answer, &&low), (block, offset)) in
-                    answers.iter_mut().zip(&entries).zip(places)
-                {
-                    let high = high[block as usize].get(offset as usize).unwrap_or(&0);
-                    let segments = u16::from_le_bytes([low, *high]);
-                    *answer = Answer::unless_impossible(segments > 0, segments.into());
-                }
-            }
-            close += correct_close_pairs(grid, pairs, answers);
         }
-        close
+        if high.iter().any(|bytes| !bytes.is_empty()) {
+            for (answer, &pair) in answers.iter_mut().zip(pairs) {
+                let (strip, offset) = self.place(graph, pair).unwrap_or_default();
+                let high_byte = *high[strip].get(offset).unwrap_or(&0);
+                *answer = answer_of(u16::from_le_bytes([low[strip][offset], high_byte]));
+            }
+        }
+        correct_close_pairs(grid, pairs, answers)
     }
 
-    /// The block of a pair of pieces, and its offset there.
+    /// The strip of a pair of pieces, and its offset there.
     #[inline(always)]
     fn place(&self, graph: &RunGraph, pair: Pair) -> Option<(usize, usize)> {
         let (from, to) = (self.numbers[graph.cell(pair.from)], self.numbers[graph.cell(pair.to)]);
         let (lower, upper) = (usize::from(from.min(to)), usize::from(from.max(to)));
-        let block = lower / SOURCES;
+        let strip = lower / STRIP_WIDTH;
         (upper != usize::from(EMPTY))
-            .then_some((block, (upper - block * SOURCES) * SOURCES + lower % SOURCES))
+            .then_some((strip, (upper - strip * STRIP_WIDTH) * STRIP_WIDTH + lower % STRIP_WIDTH))
     }
 }
 

@@ -5,9 +5,9 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::answers::{self, Block};
+use super::answers::{self, Block, STRIP_WIDTH, empty_block, row_of};
 use crate::simd::{Lanes, Simd, Vector, vectorized};
-use crate::solve::graph::{Adjacency, BfsPort, MultiSourceBfs, Port, SOURCES};
+use crate::solve::graph::{Adjacency, BfsPort, MultiSourceBfs, Port};
 use crate::solve::index::bfs_cost;
 use crate::solve::interface::{
     BoardContext, Budget, Method, Offer, Operation, PAST_MEMORY, PendingPairs, Progress, Work,
@@ -140,7 +140,7 @@ impl TableByBfs {
                 !bfs.advance(simd, adjacency, simd.splat(u16::MAX)).is_zero() || segments == 1;
         }
         let plane_count = planes.len() / pieces.len();
-        let mut bytes = [Vec::with_capacity(pieces.len() * SOURCES), Vec::new()];
+        let mut block = empty_block(pieces.len());
         for (piece, unreached) in unreached.iter().enumerate() {
             let mut binary = simd.splat(0);
             for half in (0..plane_count.div_ceil(8)).rev() {
@@ -151,14 +151,15 @@ impl TableByBfs {
                     binary = binary ^ simd.load(plane.unwrap_or(&Lanes::ZERO));
                     *bits = binary.without(simd.load(unreached));
                 }
-                let mut row = [0; SOURCES];
-                for (bytes, part) in row.as_chunks_mut().0.iter_mut().zip(transpose(simd, bits)) {
-                    *bytes = part.lanes().bytes();
+                let bytes = transpose(simd, bits);
+                for (index, strip) in block.iter_mut().enumerate() {
+                    if piece >= index * STRIP_WIDTH {
+                        strip.rows[half].push(row_of(bytes[2 * index], bytes[2 * index + 1]));
+                    }
                 }
-                bytes[half].extend_from_slice(&row);
             }
         }
-        (Some(Block { bytes }), segments)
+        (Some(block), segments)
     }
 }
 

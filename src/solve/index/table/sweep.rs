@@ -6,7 +6,7 @@
 
 use std::hint::select_unpredictable as pick;
 
-use super::answers::{self, Block};
+use super::answers::{self, Block, STRIP_WIDTH, empty_block, row_of};
 use crate::simd::{Lanes, Simd, Vector, vectorized};
 use crate::solve::graph::elimination::{Elimination, TreeSize, build_tree, forecast};
 use crate::solve::graph::{Port, SOURCES};
@@ -129,40 +129,46 @@ impl Sweep {
         tree: &Elimination,
         pieces: &[[Port; 4]],
     ) -> Block {
-        let (mut low, mut high) = (vec![0; pieces.len() * SOURCES], Vec::new());
+        let mut block = empty_block(pieces.len());
         let sources = size_of::<[Lanes; VECTORS]>() / BYTES;
         for first in (0..SOURCES.min(pieces.len())).step_by(sources) {
             self.seed::<BYTES>(tree, &pieces[first..pieces.len().min(first + sources)]);
             self.spread::<S, BYTES>(simd, tree);
-            for (piece, ports) in pieces.iter().enumerate().skip(first) {
+            let strips = &mut block[first / STRIP_WIDTH..];
+            for (row, ports) in pieces[first..].iter().enumerate() {
                 let mut best = [simd.splat(u16::MAX); VECTORS];
                 for port in ports {
                     let run = &self.segments[tree.ranks[port.run()] as usize];
                     lower::<S, BYTES>(simd, &mut best, run, port.turns());
                 }
-                let (start, unreached) = (piece * SOURCES + first, simd.splat(u16::MAX));
+                let unreached = simd.splat(u16::MAX);
+                for best in &mut best {
+                    let is_unreached = if BYTES == 1 {
+                        best.equal_bytes(unreached)
+                    } else {
+                        best.equals(unreached)
+                    };
+                    *best = best.without(is_unreached);
+                }
+                let [a, b, c, d] = best;
                 if BYTES == 1 {
-                    for (bytes, best) in low[start..][..sources].chunks_exact_mut(32).zip(best) {
-                        bytes.copy_from_slice(
-                            &best.without(best.equal_bytes(unreached)).lanes().bytes(),
-                        );
+                    strips[0].rows[0].push(row_of(a, b));
+                    if row >= STRIP_WIDTH {
+                        strips[1].rows[0].push(row_of(c, d));
                     }
                     continue;
                 }
-                for (&[even, odd], start) in best.as_chunks().0.iter().zip([start, start + 32]) {
-                    let (even, odd) =
-                        (even.without(even.equals(unreached)), odd.without(odd.equals(unreached)));
-                    let low_bytes = (even & simd.splat(0xff)) | odd.shift_left::<8>();
-                    let high_bytes = even.shift_right::<8>() | odd.without(simd.splat(0xff));
-                    low[start..][..32].copy_from_slice(&low_bytes.lanes().bytes());
-                    if !high_bytes.is_zero() {
-                        high.resize(low.len(), 0);
-                        high[start..][..32].copy_from_slice(&high_bytes.lanes().bytes());
-                    }
+                let [low, high] = &mut strips[0].rows;
+                let [first_low, first_high] = split_bytes(simd, a, b);
+                let [second_low, second_high] = split_bytes(simd, c, d);
+                low.push(row_of(first_low, second_low));
+                if !(first_high | second_high).is_zero() {
+                    high.resize(pieces.len() - first, [0; _]);
+                    high[row] = row_of(first_high, second_high);
                 }
             }
         }
-        Block { bytes: [low, high] }
+        block
     }
 
     /// Each source goes where [`Self::fill`] will turn it into its byte of a row.
@@ -225,6 +231,13 @@ impl Sweep {
             store(best, &mut segments[rank]);
         }
     }
+}
+
+/// The low bytes and the high bytes of 32 numbers, which the lanes of `even` and `odd` hold in turn.
+#[inline(always)]
+fn split_bytes<S: Simd>(simd: S, even: S::Vector, odd: S::Vector) -> [S::Vector; 2] {
+    let low_byte = simd.splat(0xff);
+    [(even & low_byte) | odd.shift_left::<8>(), even.shift_right::<8>() | odd.without(low_byte)]
 }
 
 #[inline(always)]

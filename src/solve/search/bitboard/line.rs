@@ -36,32 +36,38 @@ impl<V: Vector, const SIDE: usize> Line<V, SIDE> {
         [onward, back]
     }
 
-    /// The cells passed by rays from the seeds, and by those that are [`entering`].
+    /// The cells passed by rays from the seeds. `leaving` are all the rays that get to the ends of
+    /// each patch, which [`passed_on`] finds.
     #[inline(always)]
-    pub fn fill(&self, [mut onward, mut back]: [V; 2]) -> [V; SIDE] {
-        let mut lit = self.seeds;
-        for (lit, &pieces) in lit.iter_mut().zip(&self.pieces) {
-            onward = onward.without(pieces) | *lit;
-            *lit = onward;
+    pub fn fill(&self, leaving: [V; 2], headings: [Heading; 2]) -> [V; SIDE] {
+        let Self { seeds, pieces } = self;
+        let last = SIDE - 1;
+        let entering = [headings[0].step(leaving[0]), headings[1].step(leaving[1])];
+        // A cell at an end is lit by a ray that enters there, or by one that leaves there.
+        let mut lit = *seeds;
+        lit[0] = entering[0].without(pieces[0]) | leaving[1];
+        lit[last] = entering[1].without(pieces[last]) | leaving[0];
+        for index in 1..last {
+            lit[index] = lit[index - 1].without(pieces[index]) | lit[index];
         }
-        for (lit, &pieces) in lit.iter_mut().zip(&self.pieces).rev() {
-            back = back.without(pieces) | *lit;
-            *lit = back;
+        for index in (1..last).rev() {
+            lit[index] = lit[index + 1].without(pieces[index]) | lit[index];
         }
         lit
     }
 }
 
-/// The rays that enter each patch, from however many clear patches away.
+/// Adds to the rays that are `leaving` each patch those that have passed through it, from however
+/// many clear patches away.
 #[inline(always)]
-pub(super) fn entering<S: Simd>(
+pub(super) fn passed_on<S: Simd>(
     simd: S,
     leaving: [S::Vector; 2],
     [onward, back]: [Heading; 2],
     barriers: &[Barriers<Lanes>; 2],
 ) -> [S::Vector; 2] {
     [
-        onward.step(onward.fill(leaving[0], &simd.load_four(&barriers[0]))),
-        back.step(back.fill(leaving[1], &simd.load_four(&barriers[1]))),
+        onward.fill(leaving[0], &simd.load_four(&barriers[0])),
+        back.fill(leaving[1], &simd.load_four(&barriers[1])),
     ]
 }

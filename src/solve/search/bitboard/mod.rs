@@ -18,7 +18,7 @@ use super::trail::{Tracing, Trail};
 use crate::board::{Answer, Grid, Pair, Point, Position, Ringed};
 use crate::simd::{InstructionSet, Lanes, Simd, Vector, vectorized};
 use crate::solve::interface::{BoardContext, Budget, Operation};
-use line::{HORIZONTAL, Line, VERTICAL, entering};
+use line::{HORIZONTAL, Line, VERTICAL, passed_on};
 
 const MAX_PATCH_SIDE: usize = 8;
 
@@ -187,7 +187,7 @@ impl Bitboard {
             for cells in odd_age.iter_mut().flat_map(|ends| &mut **ends) {
                 cells[..layout.patch_height].fill([Lanes::ZERO; _]);
             }
-            if layout.overlap(simd, from, to) {
+            if layout.overlap(simd, pair.from, from, to) {
                 return Some(met(pair, 2));
             }
         }
@@ -222,27 +222,31 @@ impl Bitboard {
                 }
             });
             for (rays, barriers) in column_rays[..columns].iter_mut().zip(&layout.column_barriers) {
-                *rays = entering(simd, *rays, VERTICAL, barriers);
+                *rays = passed_on(simd, *rays, VERTICAL, barriers);
             }
             for (rays, barriers) in row_rays[..rows].iter_mut().zip(&layout.row_barriers) {
-                *rays = entering(simd, *rays, HORIZONTAL, barriers);
+                *rays = passed_on(simd, *rays, HORIZONTAL, barriers);
             }
             with_constant!(layout.patch_width, |SIDE| {
                 for row in 0..rows {
-                    let lit = layout.row::<S, SIDE>(simd, row, growing).fill(row_rays[row]);
+                    let lit =
+                        layout.row::<S, SIDE>(simd, row, growing).fill(row_rays[row], HORIZONTAL);
                     for column in 0..SIDE {
                         across[row][column] = lit[column].lanes();
                     }
                 }
             });
-            let (mut gained, mut shared) = (simd.splat(0), simd.splat(0));
+            // Once the rays of both axes light the same cells, no further ray can leave those.
+            let mut unsettled = simd.splat(0);
+            let mut shared = simd.splat(0);
             with_constant!(layout.patch_height, |SIDE| {
                 for column in 0..columns {
-                    let lit =
-                        layout.column::<S, SIDE>(simd, column, growing).fill(column_rays[column]);
+                    let line = layout.column::<S, SIDE>(simd, column, growing);
+                    let lit = line.fill(column_rays[column], VERTICAL);
                     for row in 0..SIDE {
-                        let cells = lit[row] | simd.load(&across[row][column]);
-                        gained = gained | (cells ^ simd.load(&growing[row][column]));
+                        let lit_across = simd.load(&across[row][column]);
+                        let cells = lit[row] | lit_across;
+                        unsettled = unsettled | (lit[row] ^ lit_across);
                         shared = shared | (cells & simd.load(&waiting[row][column]));
                         growing[row][column] = cells.lanes();
                     }
@@ -252,7 +256,7 @@ impl Bitboard {
             if !shared.is_zero() {
                 return Some(Answer::Segments(*levels));
             }
-            if gained.is_zero() {
+            if unsettled.is_zero() {
                 return Some(Answer::Impossible);
             }
             if budget.is_used_up() {
@@ -301,44 +305,53 @@ impl Layout {
         }
     }
 
+    /// The row and the column of its patch that a cell is in.
+    #[inline(always)]
+    fn place_in_patch(&self, Position { x, y }: Position) -> (usize, usize) {
+        let place =
+            |coordinate: u16, side| patch_and_place(coordinate.into(), side).expect("it fits");
+        (place(y, self.patch_height).1, place(x, self.patch_width).1)
+    }
+
     /// Sets `cells` to those within one segment of `end`. Only one row and one column of the patches hold any.
     #[inline(always)]
     fn cast_rays<S: Simd>(&self, simd: S, end: Position, cells: &mut Cells) {
-        let (x, y) = (u32::from(end.x), u32::from(end.y));
-        let (width, height) = (self.patch_width as u32, self.patch_height as u32);
-        let (column, row) = ((x % width) as usize, (y % height) as usize);
-        for row in &mut cells[..self.patch_height] {
-            *row = [Lanes::ZERO; _];
-        }
-        cells[row][column] = single_cell(simd, (x / width) as usize, (y / height) as usize).lanes();
-        let mut across = cells[row];
+        let (across, column) = patch_and_place(end.x.into(), self.patch_width).expect("it fits");
+        let (down, row) = patch_and_place(end.y.into(), self.patch_height).expect("it fits");
+        let seed = single_cell(simd, across, down).lanes();
         with_constant!(self.patch_width, |SIDE| {
+            for cells in &mut cells[..self.patch_height] {
+                cells[..SIDE].fill(Lanes::ZERO);
+            }
+            cells[row][column] = seed;
             let line = self.row::<S, SIDE>(simd, row, cells);
-            let lit =
-                line.fill(entering(simd, line.leaving(), HORIZONTAL, &self.row_barriers[row]));
-            for column in 0..SIDE {
-                across[column] = lit[column].lanes();
+            let leaving = passed_on(simd, line.leaving(), HORIZONTAL, &self.row_barriers[row]);
+            for (cells, lit) in cells[row].iter_mut().zip(line.fill(leaving, HORIZONTAL)) {
+                *cells = lit.lanes();
             }
         });
+        // The upright rays must start from the end alone.
+        let lit_across = std::mem::replace(&mut cells[row][column], seed);
         with_constant!(self.patch_height, |SIDE| {
             let line = self.column::<S, SIDE>(simd, column, cells);
-            let lit =
-                line.fill(entering(simd, line.leaving(), VERTICAL, &self.column_barriers[column]));
-            across[column] = (simd.load(&across[column]) | lit[row]).lanes();
-            for row in 0..SIDE {
-                cells[row][column] = lit[row].lanes();
+            let leaving = passed_on(simd, line.leaving(), VERTICAL, &self.column_barriers[column]);
+            for (cells, lit) in cells.iter_mut().zip(line.fill(leaving, VERTICAL)) {
+                cells[column] = lit.lanes();
             }
         });
-        cells[row] = across;
+        cells[row][column] = (simd.load(&cells[row][column]) | simd.load(&lit_across)).lanes();
     }
 
+    /// Whether the `rays` that were cast from `end` share a cell with `others`.
     #[inline(always)]
-    fn overlap<S: Simd>(&self, simd: S, one: &Cells, other: &Cells) -> bool {
+    fn overlap<S: Simd>(&self, simd: S, end: Position, rays: &Cells, others: &Cells) -> bool {
+        let (own_row, own_column) = self.place_in_patch(end);
         let mut shared = simd.splat(0);
-        for (one, other) in one[..self.patch_height].iter().zip(other) {
-            for column in 0..MAX_PATCH_SIDE {
-                shared = shared | (simd.load(&one[column]) & simd.load(&other[column]));
-            }
+        for (rays, others) in rays[own_row][..self.patch_width].iter().zip(&others[own_row]) {
+            shared = shared | (simd.load(rays) & simd.load(others));
+        }
+        for (rays, others) in rays[..self.patch_height].iter().zip(others) {
+            shared = shared | (simd.load(&rays[own_column]) & simd.load(&others[own_column]));
         }
         !shared.is_zero()
     }

@@ -2,6 +2,7 @@
 
 use crate::board::{Pair, Point};
 use crate::simd::{Lanes, Simd, Vector};
+use crate::solve::search::flood::sixteen_columns;
 use crate::solve::search::trail::Trail;
 
 pub(super) const MAX_SIDE: usize = 14;
@@ -65,7 +66,7 @@ impl Fills {
         let mut segments = simd.splat(2).wrapping_add(shared_lines.without(searching));
         let (mut stuck, mut levels) = (none, 2);
         while !searching.is_zero() {
-            let (gained, shared) = grow(simd, rows, ring, levels % 2);
+            let Growth { gained, shared } = grow(simd, rows, ring, levels % 2);
             if is_traced {
                 let parity = simd.splat(if levels / 2 % 2 == 0 { u16::MAX } else { 0 });
                 for (kept, row) in self.kept.iter_mut().zip(&*rows) {
@@ -134,16 +135,17 @@ struct End<V> {
 
 #[inline(always)]
 fn ends<S: Simd>(simd: S, pairs: &[Pair; LANES]) -> [End<S::Vector>; 2] {
-    let mut numbers = [Lanes::ZERO; 4];
-    for (lane, Pair { from, to }) in pairs.iter().enumerate() {
-        for (numbers, number) in numbers.iter_mut().zip([from.x, from.y, to.x, to.y]) {
-            numbers.0[lane] = number;
-        }
+    // Each pair is a word, whose quarters are its four numbers.
+    let mut words = [0; LANES];
+    for (word, Pair { from, to }) in words.iter_mut().zip(pairs) {
+        let [a, b, c, d] = [from.x, from.y, to.x, to.y].map(u64::from);
+        *word = a | b << 16 | c << 32 | d << 48;
     }
-    let [from_x, from_y, to_x, to_y] = &numbers;
+    let from_x = sixteen_columns(simd, &words, 0);
+    let to_x = sixteen_columns(simd, &words, 2);
     [
-        End { column: simd.load(from_x).single_bit(), y: simd.load(from_y) },
-        End { column: simd.load(to_x).single_bit(), y: simd.load(to_y) },
+        End { column: from_x.single_bit(), y: sixteen_columns(simd, &words, 1) },
+        End { column: to_x.single_bit(), y: sixteen_columns(simd, &words, 3) },
     ]
 }
 
@@ -199,19 +201,30 @@ fn stretches(free: impl Vector) -> [Lanes; 4] {
     [free.lanes(), two.lanes(), four.lanes(), (four & four.shift_right::<4>()).lanes()]
 }
 
-/// Takes `end` one segment further. Returns, as ORs of all rows, the cells that it has gained
-/// and those that it now shares with the other end.
-#[inline(always)]
-fn grow<S: Simd>(simd: S, rows: &mut [Row], ring: S::Vector, end: usize) -> (S::Vector, S::Vector) {
-    let [top, board @ .., bottom] = rows else { unreachable!("there is a ring") };
-    let (end, other) = (end % 2, 1 - end % 2);
-    let (mut gained, mut shared) = (simd.splat(0), simd.splat(0));
-    let mut reach = |row: &mut Row, cells: S::Vector| {
-        gained = gained | (cells ^ simd.load(&row.reached[end]));
-        shared = shared | (cells & simd.load(&row.reached[other]));
+/// What one level has found, as ORs of all rows.
+struct Growth<V> {
+    /// The cells that the end has gained.
+    gained: V,
+    /// The cells that it now shares with the other end.
+    shared: V,
+}
+
+impl<V: Vector> Growth<V> {
+    /// Records that `end` has now reached these `cells` of `row`.
+    #[inline(always)]
+    fn reach(&mut self, simd: impl Simd<Vector = V>, row: &mut Row, end: usize, cells: V) {
+        self.gained = self.gained | (cells ^ simd.load(&row.reached[end]));
+        self.shared = self.shared | (cells & simd.load(&row.reached[1 - end]));
         row.reached[end] = cells.lanes();
-    };
-    let along_ring = |seeds: S::Vector| seeds.equals(simd.splat(0)) ^ simd.splat(u16::MAX);
+    }
+}
+
+/// Takes `end` one segment further.
+#[inline(always)]
+fn grow<S: Simd>(simd: S, rows: &mut [Row], ring: S::Vector, end: usize) -> Growth<S::Vector> {
+    let [top, board @ .., bottom] = rows else { unreachable!("there is a ring") };
+    let end = end % 2;
+    let mut growth = Growth { gained: simd.splat(0), shared: simd.splat(0) };
 
     let mut rays = simd.load(&top.reached[end]);
     for row in &mut *board {
@@ -219,14 +232,22 @@ fn grow<S: Simd>(simd: S, rows: &mut [Row], ring: S::Vector, end: usize) -> (S::
         row.from_above = rays.lanes();
     }
     let seeds = simd.load(&bottom.reached[end]);
-    reach(bottom, (rays & ring) | along_ring(seeds));
+    growth.reach(simd, bottom, end, (rays & ring) | fill_ring_row(simd, seeds));
     rays = seeds;
     for row in board.iter_mut().rev() {
         rays = (rays & simd.load(&row.free[0])) | simd.load(&row.from_above);
-        reach(row, rays | fill_row(simd, &row.free, simd.load(&row.reached[end])));
+        let across = fill_row(simd, &row.free, simd.load(&row.reached[end]));
+        growth.reach(simd, row, end, rays | across);
     }
-    reach(top, (rays & ring) | along_ring(simd.load(&top.reached[end])));
-    (gained, shared)
+    let seeds = simd.load(&top.reached[end]);
+    growth.reach(simd, top, end, (rays & ring) | fill_ring_row(simd, seeds));
+    growth
+}
+
+/// A row of the ring has no pieces, so any seed lights all of it.
+#[inline(always)]
+fn fill_ring_row<S: Simd>(simd: S, seeds: S::Vector) -> S::Vector {
+    seeds.equals(simd.splat(0)) ^ simd.splat(u16::MAX)
 }
 
 /// Extends `seeds` to the whole of each free run that holds one.
