@@ -10,7 +10,7 @@ use super::results::require_memory;
 use crate::engine::pipeline::{self, all_cores};
 use crate::input::Unchanged;
 use crate::problem::Problem;
-use crate::toolkit::generate::{Case, Generator, Options, Recipe};
+use crate::toolkit::generate::{Case, Generator, Options, Recipe, parse_densities, parse_sizes};
 use crate::toolkit::output::judge_input::{END_OF_INPUT, push_board};
 use crate::toolkit::system::units;
 
@@ -90,8 +90,8 @@ impl Keywords {
             problem: Problem::named(&self.problem)
                 .map_err(|error| PyValueError::new_err(error.to_string()))?,
             family: parse("family", &self.family, choice)?,
-            size: parse_optional("size", &self.size, units::sizes)?,
-            density: parse_optional("density", &self.density, units::densities)?,
+            size: parse_optional("size", &self.size, parse_sizes)?,
+            density: parse_optional("density", &self.density, parse_densities)?,
             pairs: parse_optional("pairs", &self.pairs, units::counts)?,
             ends: parse_optional("ends", &self.ends, choice)?,
         })

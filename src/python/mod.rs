@@ -51,9 +51,12 @@ mod _native {
 
     /// Detects the processor's instructions now. If another thread were doing so during a fork,
     /// the child would wait for that thread for ever.
+    ///
+    /// Files are read and not mapped, since Python may replace the handler that guards a mapping.
     #[pymodule_init]
     fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
         crate::simd::InstructionSet::detect();
+        crate::input::never_map_files();
         Ok(())
     }
 }

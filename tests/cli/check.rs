@@ -159,6 +159,8 @@ fn a_wrong_pair_is_found_deep_in_a_long_board() {
     let rest = after.split_once('\n').unwrap().1;
     fs::write(dir.path().join("out"), format!("{before}Pair 39000: 99 segments.\n{rest}")).unwrap();
     let picture = shell(&dir, "minlink show a.in --board 2 --pair 39000").stdout;
+    // Only `show` gives the length, which is no part of an answer.
+    let picture = picture.replace(", length 12", "");
     for threads in [1, 3] {
         let report = shell(&dir, &format!("minlink check a.in out -j {threads}")).stdout;
         assert!(report.contains("1 of 80,000 pairs wrong, first board 2 pair 39000:"), "{report}");
