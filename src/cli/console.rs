@@ -1,7 +1,7 @@
 //! Printing results and messages, and the exit code that goes with an error.
 //!
 //! A file's name, or a program's output, may hold characters that steer a terminal. [`note`] and
-//! [`print`] escape them, so no caller has to.
+//! [`print()`] escape them, so no caller has to.
 
 use std::fmt::Display;
 use std::io::{self, Write};

@@ -1,6 +1,6 @@
 //! The fast path for whole small boards, of which a file may hold millions.
 //!
-//! It takes a board only if every line of it is [clean](super::clean) and each pair is two distinct
+//! It takes a board only if every line of it is [clean] and each pair is two distinct
 //! pieces, so such a board needs no audit. It stops before any other board.
 
 use super::clean::{self, MAX_NARROW_WIDTH};

@@ -1,6 +1,6 @@
 //! A benchmark's `report.html`.
 //!
-//! Read this file first. [`page`] lists the sections, each of which is a function here or in a file
+//! Read this file first. [`page()`] lists the sections, each of which is a function here or in a file
 //! beside this one.
 
 mod breakdowns;
