@@ -8,16 +8,16 @@ use crate::toolkit::output::Format;
 
 #[derive(clap::Args)]
 pub(super) struct Answering {
-    /// The solver; auto, reference, ray and memo are stable, and the others may come and go
+    /// The algorithm, which changes the speed but never an answer; `minlink solvers` describes each
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = kernel_parser())]
     pub solver: Kernel,
     /// How to write the answers
     #[arg(long, default_value = "judge")]
     pub format: Format,
-    /// Add a path of the fewest segments to each row of csv or jsonl, as its corner points
+    /// Add each pair's path, as its ends and corners; needs --format csv or jsonl
     #[arg(long)]
     pub paths: bool,
-    /// Add the length of the shortest such path to each row; with --paths, that is the path given
+    /// Add the length of the shortest path that has the fewest segments, and make --paths give that path; needs --format csv or jsonl
     #[arg(long)]
     pub shortest: bool,
     /// Refuse an input that would get a warning

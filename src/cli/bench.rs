@@ -32,10 +32,10 @@ const MAX_RUNS: i64 = 1_000_000;
 
 /// Time our solvers and other programs, and check every answer
 ///
-/// Each contender runs as a whole process, reads the input on standard input and writes the
-/// judge's output. One that is wrong, crashes or passes a limit gets its verdict and no rank, and
-/// the exit code is 1. The programs of --programs run in a sandbox, which needs Linux and
-/// bubblewrap. One that you name with --program runs with your rights.
+/// Each solver or program that is timed is a contender. It runs as a whole process, reads standard
+/// input and writes the judge's output. One that is wrong, crashes or exceeds a limit gets its
+/// verdict and no rank, and the exit code is 1. The programs of --programs run in a sandbox, which
+/// needs Linux and bubblewrap. One that you name with --program runs with your rights.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -45,7 +45,7 @@ Examples:
   minlink bench tests/ --programs submissions/ --time-limit 2s --memory-limit 256M --dir marks/
   minlink bench big.in --program old=./old --program new=./new --gate old --metric cpu --dir ci/")]
 pub(super) struct Args {
-    /// Files, folders of *.in, or - [default: a generated set; for game, six shapes in two sizes each]
+    /// Files, folders of *.in files, or - for standard input [default: a generated set, which for game has six workloads in two sizes each]
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
@@ -57,8 +57,8 @@ pub(super) struct Args {
     /// generated set also reference, ray and memo]
     #[arg(long = "solver", value_name = "A,B", value_delimiter = ',', value_parser = kernels_parser())]
     solvers: Vec<Vec<Kernel>>,
-    /// A program or a source file to measure. The command is split into words as a shell would, but no shell runs
-    /// it; {threads} in it stands for each thread count
+    /// A command or a source file to measure; NAME= may be left out. The command is split into
+    /// words as a shell would, but no shell runs it; {threads} in it stands for each thread count
     #[arg(long = "program", value_name = "NAME=COMMAND", allow_hyphen_values = true)]
     programs: Vec<String>,
     /// Measure every executable and source file in and below this folder, in a sandbox
@@ -74,7 +74,7 @@ pub(super) struct Args {
     /// Timed runs of each contender, input and thread count
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..=MAX_RUNS))]
     runs: u32,
-    /// Untimed runs before those
+    /// Untimed runs before the timed ones
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(0..=MAX_RUNS))]
     warmup: u32,
     /// What is ranked and compared
@@ -99,7 +99,7 @@ pub(super) struct Args {
     memory_limit: Option<u64>,
     #[command(flatten)]
     judging: Judging,
-    /// Multiply the boards of the generated set by this
+    /// Multiply the number of boards in the generated set by this, such as 0.1 for a quick run
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = factor, conflicts_with = "inputs")]
     scale: f64,
     /// Replace the results that DIR already holds, and any other files of their names

@@ -25,7 +25,7 @@ Examples:
   minlink flaw run memo-dfs < 1.in
   minlink flaw audit --all-orientations tests/";
 
-/// List known wrong methods, run one, or see which of them your tests catch
+/// List known mistakes (flaws), run one, or see which of them your tests catch
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
@@ -37,7 +37,7 @@ pub(super) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Print the flaws, one a line, the name first
+    /// Print each flaw's name and what it does wrong
     List,
     /// Answer an input wrongly, as a submission with this flaw would
     Run {
@@ -48,12 +48,12 @@ enum Action {
         #[arg(default_value = "-")]
         input: PathBuf,
     },
-    /// Say which flaws a test set catches; exit 1 if any survives
+    /// Say which flaws a test set catches; exit 1 if it misses any
     Audit {
         /// Files, or folders of *.in files; - is standard input
         #[arg(value_name = "INPUT", default_value = "-")]
         inputs: Vec<PathBuf>,
-        /// Count a flaw as caught only if its eight turns and mirror images all are
+        /// Count a flaw as caught only if it is caught in all eight orientations, turned and mirrored
         #[arg(long)]
         all_orientations: bool,
         #[command(flatten)]

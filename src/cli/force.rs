@@ -2,7 +2,7 @@
 
 #[derive(clap::Args)]
 pub(super) struct Force {
-    /// Replace files in DIR even if this command did not write them, or they were changed since
+    /// Replace files in DIR even if this command did not write them, or if they have been changed
     #[arg(long = "force", id = "force", requires = "dir")]
     pub is_given: bool,
 }

@@ -36,7 +36,7 @@ Examples:
   minlink gen --problem castle --boards 20 --dir tests
   minlink gen --family random --size 75x75 --density 10..50% --bytes 10G | minlink solve";
 
-/// Write valid input of any size
+/// Generate boards and pairs, as a valid input of any size
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
@@ -44,16 +44,16 @@ pub(super) struct Args {
     problem: ProblemFlag,
     /// The kind of board
     ///
-    /// A family's boards never change.
+    /// A family gives the same boards for the same seed in every release.
     #[arg(long, value_name = "NAME", default_value = "mixed")]
     family: Family,
-    /// Columns and rows [default: all that the judge allows, which for game is 1..75x1..75]
+    /// Columns and rows, such as 20x10, or 20 for a square [default: every size that the problem allows, which for game is 1..75x1..75]
     #[arg(long, value_name = "WxH", value_parser = generate::parse_sizes)]
     size: Option<Sizes>,
     /// The share of a random board's cells that hold a piece, as 0.3 or 30% [default: 10..50%]
     #[arg(long, value_name = "D", value_parser = generate::parse_densities)]
     density: Option<RangeInclusive<Density>>,
-    /// The number of boards [default: 10, or 1 for a file that holds one case]
+    /// The number of boards [default: 10, or 1 if the problem has one board to a file]
     #[arg(long, value_name = "N")]
     boards: Option<u64>,
     /// Write boards until the file has this size, such as 10G
@@ -65,7 +65,7 @@ pub(super) struct Args {
     /// What a pair's ends are; for game, `validate` takes only pieces [default: the problem's]
     #[arg(long, value_name = "CELLS")]
     ends: Option<Ends>,
-    /// Decides every choice [default: a new one, which is printed]
+    /// The random seed [default: a new one, which is printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// Write to this file, not to standard output; *.gz and *.zst are compressed

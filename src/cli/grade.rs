@@ -26,8 +26,8 @@ const EXAMPLES: &str = "\
 Each result is saved as it finishes. A later run with the same --dir judges only what is new or
 changed, and keeps everyone else.
 
-Exit code 0 if every submission in DIR is accepted, 1 if any is not, and 2 if the job could not be
-done. Compilers and programs run in a sandbox, which needs Linux and bubblewrap.
+The exit code is 0 if every submission in DIR is accepted, 1 if any is not, and 2 if the job could
+not be done. Compilers and programs run in a sandbox, which needs Linux and bubblewrap.
 
 Examples:
   minlink grade submissions.zip --dir marks
@@ -53,11 +53,11 @@ pub(super) struct Args {
     /// Judge on the *.in files in and below this folder [default: those of `minlink suite`]
     #[arg(long, value_name = "FOLDER")]
     tests: Option<PathBuf>,
-    /// The seed of the suite [default: the one kept in DIR, or else a new one]
+    /// The random seed of the default tests [default: the one kept in DIR, or else a new one]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// The CPU time for one test, of which slow languages get a multiple; with a language, exactly
-    /// its limit [default: 2s]
+    /// The CPU time for one test. Slow languages get a multiple of it, unless you give them a
+    /// limit of their own, as in python=20s [default: 2s]
     #[arg(long, value_name = "[LANGUAGE=]TIME", value_parser = time_limit)]
     time_limit: Vec<(Option<Language>, Duration)>,
     /// The resident memory that a program may take; for Java, its heap
@@ -68,7 +68,7 @@ pub(super) struct Args {
     /// Go on testing a program that keeps timing out
     #[arg(long)]
     all_tests: bool,
-    /// Run compilers and programs with your own rights
+    /// Run compilers and programs outside the sandbox, with your own rights
     #[arg(long)]
     no_sandbox: bool,
     #[command(flatten)]

@@ -47,7 +47,11 @@ use crate::toolkit::system::units;
 use console::{FAILED, note, print};
 use protocol::{Protocol, testlib};
 
-/// Exact, parallel solver and test toolkit for "The Game" (POJ 1101) and its sister problems.
+/// Find paths with the fewest turns on a grid, and test programs that do the same
+///
+/// A board is a grid with pieces on some cells, and a pair is two of its pieces. A pair's answer is
+/// the fewest straight segments that join them without crossing another piece. A path may use the
+/// ring of free cells around the board. Online judges know this problem as "The Game" (POJ 1101).
 #[derive(Parser)]
 #[command(name = "minlink", version, max_term_width = 100)]
 struct Cli {

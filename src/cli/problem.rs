@@ -36,7 +36,7 @@ pub(super) fn parser() -> impl TypedValueParser<Value = &'static Problem> {
         .map(|name| Problem::named(&name).expect("one of the possible values"))
 }
 
-/// List the problems that --problem takes, one a line
+/// List the problems that --problem takes
 #[derive(clap::Args)]
 pub(super) struct Args {}
 

@@ -23,8 +23,8 @@ use crate::toolkit::system::process::Program;
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
 const EXAMPLES: &str = "\
-Exit code 0 if every answer is right, however slow; 1 if the program is wrong or crashes; and 2 if
-the job could not be done. It runs with your rights: this is no sandbox.
+The exit code is 0 if every answer is right, however slow; 1 if the program is wrong or crashes; and
+2 if the job could not be done. The program runs with your rights: this is no sandbox.
 
 Examples:
   minlink profile game.cpp --dir profile
@@ -43,10 +43,10 @@ pub(super) struct Args {
     dir: PathBuf,
     #[command(flatten)]
     force: Force,
-    /// How long to measure and search
+    /// How long to measure and search, such as 30s or 5m
     #[arg(long = "for", value_name = "TIME", default_value = "60s", value_parser = units::duration)]
     duration: Duration,
-    /// Decides the boards [default: a new one, which is printed]
+    /// The random seed of the boards [default: a new one, which is printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// The most columns and rows of a board [default: the problem's, which for game is 75x75]

@@ -12,10 +12,10 @@ use crate::toolkit::system::file::refuse_streams_onto;
 pub(super) struct Reading {
     #[command(flatten)]
     problem: ProblemFlag,
-    /// Keep paths on the board, as they always are on a map
+    /// Keep paths on the board, and off the ring of cells around it. A map's paths always stay on the map
     #[arg(long)]
     inside: bool,
-    /// A scenario's one map, or the folder of its maps [default: found from the scenario's folder]
+    /// The map of a Moving AI scenario, or the folder of its maps [default: found from the scenario's folder]
     #[arg(long, value_name = "FILE|DIR")]
     map: Option<PathBuf>,
 }

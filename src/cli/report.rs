@@ -16,8 +16,8 @@ use crate::toolkit::system::result_folder::ResultFolder;
 /// Rebuild a benchmark's summary and report, or compare it with an earlier one
 ///
 /// Reads what `bench` stored in DIR, and rewrites summary.csv and report.html there.
-/// Exits 1 if the comparison with --baseline finds a regression, and 2 if it cannot tell because
-/// one side ran under load.
+/// The exit code is 1 if the comparison with --baseline finds a regression, and 2 if it cannot tell
+/// because the machine was busy during one of the benchmarks.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -30,7 +30,7 @@ pub(super) struct Args {
     /// Compare with these earlier results, on the inputs that have the same bytes
     #[arg(long, value_name = "DIR")]
     baseline: Option<PathBuf>,
-    /// The least change that counts, however quiet the runs
+    /// The smallest change from the baseline that counts as slower or faster
     #[arg(long, value_name = "PERCENT", default_value = "10%", value_parser = units::percentage, requires = "baseline")]
     threshold: f64,
     /// Also write the throughput chart to this file

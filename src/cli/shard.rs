@@ -17,7 +17,7 @@ use crate::solve::Kernel;
 use crate::toolkit::shard::{self, Content, Folder, MAX_PARTS, Options, Plan};
 use crate::toolkit::system::file::{self, OutputFile};
 
-/// Answer one input in parts, on many machines or in many sittings
+/// Answer one input in parts, on many machines or at different times
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -55,7 +55,7 @@ struct PlanArgs {
     force: Force,
     #[command(flatten)]
     answering: Answering,
-    /// Keep paths on the board
+    /// Keep paths on the board, and off the ring of cells around it
     #[arg(long)]
     inside: bool,
     /// Only game has files that are worth cutting
@@ -105,7 +105,7 @@ Examples:
 struct MergeArgs {
     /// The plan's folder
     dir: PathBuf,
-    /// Write the answers to this file, whole or not at all
+    /// Write the answers to this file, which appears only once it is complete
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write a CSV row for each board, if the plan asked for them

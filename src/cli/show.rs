@@ -13,9 +13,10 @@ use crate::toolkit::output::draw::text::Style;
 use crate::toolkit::output::wording::counted;
 use crate::toolkit::system::file::{refuse_clashes, write_whole};
 
-/// Draw a board, and the shortest of the fewest-turn paths of one of its pairs
+/// Draw a board, with the path of one of its pairs
 #[derive(clap::Args)]
 #[command(after_help = "\
+Of the paths with the fewest segments, the shortest is drawn.
 A board that does not fit is cropped to the path. Set NO_COLOR for no colour.
 
 Examples:
@@ -25,7 +26,7 @@ Examples:
   minlink show arena.map --svg arena.svg
   minlink gen --family maze --size 31x15 | minlink show")]
 pub(super) struct Args {
-    /// An input of the problem, a Moving AI scenario or a map, or - for standard input
+    /// A file of boards and pairs, a Moving AI scenario or map, or - for standard input
     #[arg(default_value = "-")]
     input: PathBuf,
     /// The board's number, as in the answers
@@ -37,10 +38,10 @@ pub(super) struct Args {
     /// Write an SVG picture to this file, or to standard output for -
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// The characters that a line of the drawing may take [default: the terminal's width, or 80]
+    /// The greatest width of the drawing, in characters [default: the terminal's width, or 80]
     #[arg(long, value_name = "N", conflicts_with = "svg", value_parser = value_parser!(u16).range(10..))]
     columns: Option<u16>,
-    /// The rows that the drawing may show, the ring's included [default: 77]
+    /// The most rows to draw, counting the ring of cells around the board [default: 77]
     #[arg(long, value_name = "N", conflicts_with = "svg", value_parser = value_parser!(u16).range(1..))]
     rows: Option<u16>,
     #[command(flatten)]

@@ -4,9 +4,9 @@ use std::process::ExitCode;
 
 use crate::solve::Kernel;
 
-/// List the solvers, one a line
+/// List the algorithms that --solver takes
 ///
-/// The names auto, reference, ray and memo are stable. Other kernels may come and go between releases.
+/// The names auto, reference, ray and memo are stable. The others may come and go between releases.
 /// To see how auto chooses among them, run any command with MINLINK_LOG=debug in its environment.
 #[derive(clap::Args)]
 pub(super) struct Args {}

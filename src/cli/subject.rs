@@ -31,7 +31,7 @@ pub(super) struct Subject {
     judging: Judging,
     #[arg(conflicts_with = "command", help = format!("A source file, or a folder of them, in {}", Language::list()))]
     source: Option<PathBuf>,
-    /// The program and its arguments; it reads standard input and writes standard output
+    /// A command to run in place of SOURCE, with its arguments. The program must read standard input and write standard output
     #[arg(last = true, required_unless_present = "source", value_name = "COMMAND")]
     command: Vec<OsString>,
 }

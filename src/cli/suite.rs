@@ -21,7 +21,8 @@ use crate::toolkit::system::result_folder::ResultFolder;
 use crate::toolkit::testing::{kattis, suite};
 
 const EXAMPLES: &str = "\
-The tests catch every flaw of `minlink flaw list`, in all eight orientations, whatever the seed.
+Whatever the seed, the tests catch every flaw of `minlink flaw list`, even if its directions are
+turned or mirrored.
 
 Examples:
   minlink suite --dir tests
@@ -29,7 +30,7 @@ Examples:
   minlink suite --problem castle --dir castle --format kattis
   minlink suite --zip tests.zip --answer-suffix .out";
 
-/// Write a judge-ready test set, with answers
+/// Write tests that catch every known mistake, with their answers
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
@@ -43,10 +44,10 @@ pub(super) struct Args {
     /// Write the files as one archive, as many judges take them
     #[arg(long, value_name = "FILE")]
     zip: Option<PathBuf>,
-    /// How the names of the answers end
+    /// The ending of the answer files' names
     #[arg(long, value_name = "SUFFIX", default_value = ".ans", value_parser = answer_suffix)]
     answer_suffix: String,
-    /// Decides the boards of most files [default: a new one, which is printed]
+    /// The random seed, on which most of the tests depend [default: a new one, which is printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// The layout of the files

@@ -17,10 +17,10 @@ use crate::toolkit::judge::validate::{Finding, Validation, validate};
 use crate::toolkit::output::wording::counted;
 use crate::toolkit::system::file::{OutputFile, refuse_clashes};
 
-/// Hold inputs to the judge's exact format
+/// Check that inputs follow the judge's format exactly
 #[derive(clap::Args)]
 #[command(after_help = "\
-Exit 0 if every input is valid, and 1 if not.
+The exit code is 0 if every input is valid, and 1 if not.
 
 Examples:
   minlink validate tests/
@@ -36,10 +36,10 @@ pub(super) struct Args {
     /// The longest side that a board may have [default: the problem's, which for game is 75]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     max_side: Option<u16>,
-    /// Write the input's canonical form to -o; exit 1 if that is still not valid
+    /// Write a copy of the input in the exact format to the file of -o; exit 1 if the copy is still not valid
     #[arg(long, requires = "output", conflicts_with = "protocol")]
     fix: bool,
-    /// Where --fix writes
+    /// The file that --fix writes
     #[arg(short, long, value_name = "FILE", requires = "fix")]
     output: Option<PathBuf>,
     /// Act as an input validator: exit 0 or 3 for testlib, and 42 or 43 for kattis

@@ -32,8 +32,9 @@ minlink check [OPTIONS] INPUT OUTPUT [ANSWER]
        minlink check --protocol testlib INPUT OUTPUT [ANSWER [REPORT [-appes]]]
        minlink check --protocol kattis INPUT ANSWER FEEDBACK_DIR [FLAG]... < OUTPUT",
     after_help = "\
-The right answers are computed from INPUT, so ANSWER is not trusted: it is checked too.
-Exit 0 if all is right, and 1 for a wrong answer or a presentation error.
+OUTPUT is what the program printed for INPUT. The right answers are computed from INPUT, so an
+ANSWER file is not needed. If you give one, it is checked too.
+The exit code is 0 if all is right, and 1 for a wrong answer or a presentation error.
 
 Examples:
   minlink check 1.in 1.out

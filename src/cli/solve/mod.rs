@@ -26,7 +26,7 @@ use crate::toolkit::output::Layout;
 use crate::toolkit::system::file;
 use answer::{Destinations, Request, answer, report};
 
-/// Answer every pair of an input, in order
+/// Find the fewest segments for every pair of an input
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -37,13 +37,13 @@ Examples:
   minlink solve --problem castle 1.in
   minlink solve tests/ extra.in --dir answers/")]
 pub(super) struct Args {
-    /// An input of the problem, or a Moving AI scenario; with --dir, any number of files, and folders of *.in and *.scen [default: standard input]
+    /// A file of boards and pairs, or a Moving AI scenario (*.scen). With --dir, give any number of files, or folders of *.in and *.scen files [default: standard input]
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// Write the answers to this file, whole or not at all; *.gz and *.zst are compressed
+    /// Write the answers to this file, which appears only once it is complete; *.gz and *.zst are compressed
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Answer each input in DIR/NAME.ans, keeping a folder's layout; a bad one is reported and the rest go on
+    /// Answer each input in DIR/NAME.ans, keeping a folder's layout. A bad input is reported, and the rest are still answered
     #[arg(long, requires = "inputs", conflicts_with_all = ["output", "timings", "pair_timings"])]
     dir: Option<PathBuf>,
     #[command(flatten)]
@@ -54,10 +54,10 @@ pub(super) struct Args {
     answering: Answering,
     #[command(flatten)]
     reading: Reading,
-    /// Write a CSV row for each board, with where its time went
+    /// Write a CSV file of the time that each board took to read, prepare, solve and print
     #[arg(long, value_name = "FILE")]
     timings: Option<PathBuf>,
-    /// Write a CSV row for each pair, with its time
+    /// Write a CSV file of the time that each pair took
     #[arg(long, value_name = "FILE")]
     pair_timings: Option<PathBuf>,
     /// Show no progress bar and no summary

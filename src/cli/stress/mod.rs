@@ -36,8 +36,8 @@ const SHRINKING_TIME: Duration = Duration::from_secs(60);
 const SHRINKING_TIME_LIMITS: u32 = 5;
 
 const EXAMPLES: &str = "\
-Exit code 0 if the program passes, 1 if it fails, and 2 if there is no verdict.
-It runs with your rights: this is no sandbox.
+The exit code is 0 if the program passes, 1 if it fails, and 2 if there is no verdict.
+The program runs with your rights: this is no sandbox.
 
 Examples:
   minlink stress game.cpp
@@ -47,19 +47,19 @@ Examples:
   minlink stress --input rejected.in --dir shrunk -- java Main
   minlink stress -- minlink flaw run memo-dfs";
 
-/// Find the smallest input on which a program fails
+/// Find an input on which a program fails, and shrink it to a small one
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
     problem: ProblemFlag,
-    /// Decides every board [default: a new one, which is printed]
+    /// The random seed of the boards [default: a new one, which is printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// Stop after this many boards
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     boards: Option<u64>,
-    /// Stop after this long [default: 10s, unless --boards is given]
+    /// Stop after this long, such as 30s or 5m [default: 10s, unless --boards is given]
     #[arg(long = "for", value_name = "TIME", value_parser = units::duration)]
     duration: Option<Duration>,
     /// The most columns and rows of a board [default: the problem's, which for game is 75x75]
