@@ -125,8 +125,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 fn describe(stage: Stage) -> &'static str {
     match stage {
         Stage::StartUp => "Measuring start-up",
-        Stage::Size => "Sweeping board sizes",
-        Stage::Pairs | Stage::Boards => "Sweeping pairs and boards",
+        Stage::Size => "Measuring growth with board size",
+        Stage::Pairs | Stage::Boards => "Measuring growth with pairs and boards",
         Stage::Search => "Searching for the worst input",
         Stage::Finals => "Timing the worst inputs",
     }

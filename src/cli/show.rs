@@ -83,10 +83,13 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     match empty_board {
         Some(board) => show(Picture::new(conventions, board.grid(), args.board, None), &args),
         None if boards < args.board => {
-            bail!("{name} has {}, so no board {}", counted(boards, "board"), args.board)
+            bail!("{name} has {}, so there is no board {}", counted(boards, "board"), args.board)
         }
         None => {
-            bail!("board {boards} of {name} has {}, so no pair {number}", counted(pairs, "pair"))
+            bail!(
+                "board {boards} of {name} has {}, so there is no pair {number}",
+                counted(pairs, "pair")
+            )
         }
     }
 }

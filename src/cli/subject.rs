@@ -42,7 +42,8 @@ impl Subject {
         if let Some(path) = &self.source {
             ensure!(
                 path.is_dir() || Language::of(path).is_some(),
-                "{} is no source file in a language that we know; a command goes after --",
+                "{} is not a source file in a language that minlink builds\n  \
+                 hint: to run it as a command, put -- before it",
                 path.display()
             );
         }

@@ -26,8 +26,11 @@ Board 1 (4x3), pair 2, A (2, 2) to B (1, 1): impossible
 
 #[test]
 fn a_number_past_the_end_says_how_many_there_are() {
-    assert_eq!(printed("show --board 3"), "error: <stdin> has 2 boards, so no board 3\n");
-    assert_eq!(printed("show --pair 3"), "error: board 1 of <stdin> has 2 pairs, so no pair 3\n");
+    assert_eq!(printed("show --board 3"), "error: <stdin> has 2 boards, so there is no board 3\n");
+    assert_eq!(
+        printed("show --pair 3"),
+        "error: board 1 of <stdin> has 2 pairs, so there is no pair 3\n"
+    );
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn a_failure_leaves_earlier_files_and_no_litter() {
         ("minlink solve -o good.in < good.in", "is an input"),
         ("minlink solve good.in -o out --timings ./out", "two outputs"),
         ("minlink solve good.in bad.in", "--dir"),
-        ("minlink solve good.in -o out --timings -", "names no file"),
+        ("minlink solve good.in -o out --timings -", "does not mean standard output"),
         (
             "minlink gen --size 20x20 --seed 1 | minlink solve --solver lockstep -o out",
             "board 1: the lockstep solver cannot take",

@@ -79,7 +79,9 @@ fn sentence(resource: Resource, curve: &Curve, trend: &Trend) -> String {
             "hardly rises above start-up and fixed costs: it is too flat to tell how it grows"
                 .into()
         }
-        Growth::Unmeasured => "has too few runs to tell; try a longer --for".into(),
+        Growth::Unmeasured => {
+            "was measured too few times to tell how it grows; try a longer --for".into()
+        }
     };
     format!("With {}, {} {predicate}.", curve.dimension.description(), resource.name())
 }

@@ -37,7 +37,9 @@ pub(crate) struct ClosedFile {
 impl OutputFile {
     pub fn create(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
-            bail!("`-` names no file here; use /dev/stdout, or ./- for a file of that name");
+            bail!(
+                "`-` does not mean standard output here; use /dev/stdout, or ./- for a file of that name"
+            );
         }
         let (file, staging) = open(path).with_context(|| cannot_write(path))?;
         Self::new(path, file, staging)

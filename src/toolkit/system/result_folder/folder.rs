@@ -268,7 +268,7 @@ impl ResultFolder {
     fn refusal(&self, paths: &[PathBuf]) -> String {
         let command = self.command;
         let mut text = format!(
-            "these files would be lost, and `minlink {command}` did not write them as they now are:\n"
+            "these files would be lost, and either `minlink {command}` did not write them or they have changed:\n"
         );
         for path in paths.iter().take(MOST_FILES_NAMED) {
             text += &format!("  {}\n", path.display());
