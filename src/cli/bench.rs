@@ -185,10 +185,11 @@ fn exit_code(summary: &Summary) -> ExitCode {
 
 fn gate(args: &Args, contenders: &[Contender]) -> Result<Option<Gate>> {
     let Some(reference) = args.gate.clone() else { return Ok(None) };
-    let names = Vec::from_iter(contenders.iter().map(|contender| &contender.name));
+    let names = Vec::from_iter(contenders.iter().map(|contender| contender.name.as_str()));
     ensure!(
-        names.contains(&&reference),
-        "--gate {reference:?} names none of the contenders {names:?}"
+        names.contains(&reference.as_str()),
+        "--gate {reference:?} names none of the contenders, which are: {}",
+        names.join(", ")
     );
     ensure!(names.len() > 1, "--gate needs another contender to compare with {reference:?}");
     Ok(Some(Gate { reference, threshold: args.threshold, max_runs: args.max_runs.max(args.runs) }))

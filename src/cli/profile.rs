@@ -34,7 +34,9 @@ Examples:
 
 /// Measure how a program's time and memory grow, and find its worst input
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, override_usage = "\
+minlink profile [OPTIONS] --dir <DIR> <SOURCE>
+       minlink profile [OPTIONS] --dir <DIR> -- <COMMAND>...")]
 pub(super) struct Args {
     #[command(flatten)]
     problem: ProblemFlag,

@@ -49,7 +49,9 @@ Examples:
 
 /// Find an input on which a program fails, and shrink it to a small one
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, override_usage = "\
+minlink stress [OPTIONS] <SOURCE>
+       minlink stress [OPTIONS] -- <COMMAND>...")]
 pub(super) struct Args {
     #[command(flatten)]
     problem: ProblemFlag,

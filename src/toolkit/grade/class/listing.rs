@@ -99,7 +99,10 @@ fn kind_of_file(path: &Path, file_type: std::fs::FileType) -> Kind {
 }
 
 pub(super) fn list_zip(file: File) -> io::Result<Vec<Item>> {
-    let archive = Rc::new(RefCell::new(ZipArchive::new(BufReader::new(file))?));
+    let archive = ZipArchive::new(BufReader::new(file)).map_err(|error| {
+        io::Error::other(format!("it is not a zip archive, or not a whole one ({error})"))
+    })?;
+    let archive = Rc::new(RefCell::new(archive));
     let mut items = Vec::new();
     for index in 0..archive.borrow().len() {
         let opened = archive.borrow();
