@@ -14,7 +14,7 @@ use crate::toolkit::grade::file_names::GRADEBOOK;
 use crate::toolkit::system::compile::{Language, SourceCode};
 
 /// What projects call their parts, without any extension, and students are seldom called.
-const PART_NAMES: [&str; 20] = [
+const PART_NAMES: [&str; 22] = [
     "__init__",
     "__main__",
     "app",
@@ -23,6 +23,8 @@ const PART_NAMES: [&str; 20] = [
     "cmakelists",
     "cmd",
     "examples",
+    "gen",
+    "generator",
     "include",
     "lib",
     "main",
@@ -47,8 +49,7 @@ const UNREADABLE_WORK: [&str; 9] = ["7z", "bz2", "gz", "ipynb", "jar", "rar", "t
 /// The entries of the class that the user named, without any wrappers around them.
 pub(super) fn top_entries(path: &Path, ours: &[&Path]) -> io::Result<Vec<Entry>> {
     if path.is_dir() {
-        let entries = entries_of(listing::list_folder(path, ours)?);
-        return Ok(class_in_lone_entry(&entries, FEWEST_PROGRAMS, 0).unwrap_or(entries));
+        return top_entries_of_folder(path, ours);
     }
     let as_one_submission = listing::entries(listing::list_file(path)?);
     if !listing::is_zip(path) || !labelled(&as_one_submission).is_empty() {
@@ -59,6 +60,22 @@ pub(super) fn top_entries(path: &Path, ours: &[&Path]) -> io::Result<Vec<Entry>>
         return Ok(as_one_submission);
     }
     Ok(class_in_lone_entry(&entries, FEWEST_PROGRAMS_IN_A_ZIP, 0).unwrap_or(entries))
+}
+
+fn top_entries_of_folder(folder: &Path, ours: &[&Path]) -> io::Result<Vec<Entry>> {
+    let items = listing::list_folder(folder, ours)?;
+    let real_folder = folder.canonicalize()?;
+    let name = Path::new(real_folder.file_name().unwrap_or_default());
+    let under_name = |item: &Item| Item { path: name.join(&item.path), kind: item.kind.clone() };
+    let as_one_submission = listing::entries(items.iter().map(under_name).collect());
+    if name_a_student(&as_one_submission) {
+        return Ok(as_one_submission);
+    }
+    let entries = entries_of(items);
+    if let Some(class) = class_in_lone_entry(&entries, FEWEST_PROGRAMS, 0) {
+        return Ok(class);
+    }
+    Ok(if is_surely_a_project(&entries) { as_one_submission } else { entries })
 }
 
 /// Groups `items` into entries, and drops those that hold nothing but our own files.
@@ -120,9 +137,18 @@ fn class_in_lone_entry(
 /// The entry that is the only possible submission, unless a download has said whose it is.
 fn lone_entry(entries: &[Entry]) -> Option<&Entry> {
     match submissions(entries)[..] {
-        [only] if labelled(entries).is_empty() => Some(only),
+        [only] if !name_a_student(entries) => Some(only),
         _ => None,
     }
+}
+
+/// Whether a course's system has named any of `entries`. Canvas makes no folders, so a folder that
+/// is called `cs_101_2026_hw` only looks like one of its files.
+fn name_a_student(entries: &[Entry]) -> bool {
+    let labels = download::labels(entries.iter().map(|entry| entry.name.as_str()));
+    entries.iter().zip(labels).any(|(entry, label)| {
+        label.is_some_and(|label| label.upload.is_none() || !entry.is_folder())
+    })
 }
 
 /// The entries within a folder or a zip. A zip that cannot be read is left to spoil its own row.
@@ -149,14 +175,25 @@ fn is_class(entries: &[Entry], fewest_programs: usize) -> bool {
 
 /// Whether a fair share of `entries` are named as the parts of one program are.
 fn is_project(entries: &[Entry]) -> bool {
-    let is_part = |entry: &&Entry| {
-        let path = Path::new(&entry.name);
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_header_or_manifest = SourceCode::wants(path) && Language::of(path).is_none();
-        is_header_or_manifest || PART_NAMES.contains(&&*stem) || stem.starts_with("test_")
-    };
-    let parts = entries.iter().filter(is_part).count();
+    let parts = entries.iter().filter(|entry| is_part(entry)).count();
     labelled(entries).is_empty() && parts > 0 && 4 * parts >= submissions(entries).len()
+}
+
+fn is_part(entry: &Entry) -> bool {
+    let path = Path::new(&entry.name);
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_header_or_manifest = SourceCode::wants(path) && Language::of(path).is_none();
+    is_header_or_manifest || PART_NAMES.contains(&&*stem) || stem.starts_with("test_")
+}
+
+/// Whether `entries` are a project in which no program has a name that could be a student's.
+fn is_surely_a_project(entries: &[Entry]) -> bool {
+    if entries.len() < 2 || !is_project(entries) {
+        return false;
+    }
+    let programs = with_a_start(&submissions(entries)).unwrap_or_default();
+    programs.iter().all(|program| is_part(program))
+        && programs.iter().any(|program| !program.name.starts_with("test"))
 }
 
 /// Those of `entries` in which a program could start, if they can be read as one project.

@@ -186,6 +186,27 @@ fn a_wrapper_is_told_from_one_students_project() {
 }
 
 #[test]
+fn a_folder_with_a_name_like_one_of_canvas_may_be_a_wrapper() {
+    let files: Files = &[("cs_101_2026_hw/a/game.c", C), ("cs_101_2026_hw/b/game.c", C)];
+    let expected = ["a (): game.c", "b (): game.c"];
+    assert_eq!(read_folder(files), expected);
+    assert_eq!(read_zip(files), expected);
+    assert_eq!(read_at("cs_101_2026_hw", files), expected);
+}
+
+#[test]
+fn one_students_folder_or_zip_may_be_given_alone() {
+    let moodle: Files = &[("A_201_assignsubmission_file/game.c", C)];
+    assert_eq!(read_at("A_201_assignsubmission_file", moodle), ["A_201 (201): game.c"]);
+    let parts: Files = &[("a/main.c", C), ("a/search.c", b"void bfs(void) {}")];
+    assert_eq!(read_at("a", parts), ["a (): main.c search.c"]);
+    assert_eq!(read_zip(&[("a/game.c", C), ("a/gen.c", C)]), ["a (): game.c gen.c"]);
+
+    let class: Files = &[("a.c", C), ("main.c", C)];
+    assert_eq!(read_folder(class), ["a.c (): a.c", "main.c (): main.c"]);
+}
+
+#[test]
 fn a_bad_archive_spoils_only_its_own_row() {
     let nested = (0..5).fold(zipped(&[("game.c", C)]), |zip, _| zipped(&[("in.zip", &zip)]));
     let long_name = format!("{}.c", "x".repeat(300));
