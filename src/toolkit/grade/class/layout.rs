@@ -173,6 +173,13 @@ fn is_class(entries: &[Entry], fewest_programs: usize) -> bool {
     are_enough && 2 * programs.len() > submissions.len()
 }
 
+/// Whether more of `entries` are programs than one student is likely to hand in.
+pub(super) fn are_many_programs(entries: &[Entry]) -> bool {
+    let submissions = submissions(entries);
+    let programs = with_a_start(&submissions).map_or(submissions.len(), |found| found.len());
+    programs >= FEWEST_PROGRAMS
+}
+
 /// Whether a fair share of `entries` are named as the parts of one program are.
 fn is_project(entries: &[Entry]) -> bool {
     let parts = entries.iter().filter(|entry| is_part(entry)).count();

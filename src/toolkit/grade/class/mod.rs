@@ -46,8 +46,14 @@ impl Class {
     /// results and the tests, are no submissions even if they lie within it.
     pub fn read(path: &Path, ours: &[&Path]) -> Result<Self> {
         let cannot_read = || format!("cannot read {}", path.display());
+        let entries = layout::top_entries(path, ours).with_context(cannot_read)?;
         let mut sorter = Sorter::default();
-        sorter.add(layout::top_entries(path, ours).with_context(cannot_read)?, 0);
+        sorter.add(entries.clone(), 0);
+        // A course may prescribe names such as `lab_3_101_ann.c`. Read as Canvas's, they would all
+        // be files of one student, `lab_3`.
+        if sorter.has_joined_all_canvas_names() && layout::are_many_programs(&entries) {
+            sorter = Sorter::by_plain_names(entries);
+        }
 
         // A folder of something else altogether must not become a class without one program.
         ensure!(
@@ -96,6 +102,24 @@ struct Attempt {
 }
 
 impl Sorter {
+    /// Takes each of `entries` for a student's, whatever its name may seem to say.
+    fn by_plain_names(entries: Vec<Entry>) -> Self {
+        let mut sorter = Self::default();
+        for entry in entries {
+            match layout::reason_to_leave_out(&entry) {
+                Some(reason) => sorter.left_out.push((entry.name, reason)),
+                None => sorter.keep(Label::of_plain_entry(&entry), entry, false),
+            }
+        }
+        sorter
+    }
+
+    /// Whether several entries have names like Canvas's, and all have gone to one student.
+    fn has_joined_all_canvas_names(&self) -> bool {
+        let named = Vec::from_iter(self.attempts.values().filter(|it| it.is_from_download));
+        matches!(named[..], [only] if only.is_from_canvas() && only.entries.len() > 1)
+    }
+
     /// `depth` counts the downloads that `entries` lie within.
     fn add(&mut self, entries: Vec<Entry>, depth: usize) {
         let labels = download::labels(entries.iter().map(|entry| entry.name.as_str()));
@@ -143,8 +167,11 @@ impl Attempt {
         self.is_from_download || self.entries.iter().any(|(_, entry)| entry.may_hold_source())
     }
 
+    fn is_from_canvas(&self) -> bool {
+        self.entries.iter().any(|(label, _)| label.upload.is_some())
+    }
+
     fn unpack(self) -> HandIn {
-        let is_from_canvas = self.entries.iter().any(|(label, _)| label.upload.is_some());
         let labels = Vec::from_iter(self.entries.iter().map(|(label, _)| label));
         let mut items: Vec<Item> = Vec::new();
         for (label, entry) in &self.entries {
@@ -153,7 +180,7 @@ impl Attempt {
             }
         }
         let source = unpack::source_files(items).map(|mut files| {
-            if is_from_canvas {
+            if self.is_from_canvas() {
                 download::restore_canvas_names(&mut files);
             }
             SourceCode::from_files(files)

@@ -146,6 +146,18 @@ fn plain_names_that_look_like_a_downloads_stay_apart() {
 }
 
 #[test]
+fn names_that_a_course_prescribes_do_not_make_the_class_one_student() {
+    let files = ["lab_3_11_a.c", "lab_3_12_b.c", "lab_3_13_c.c", "lab_3_14_d.c"];
+    let folders = ["a/poj_1_2_x.c", "b/poj_1_2_x.c", "c/poj_1_2_x.c", "d/poj_1_2_x.c"];
+    for names in [files, folders] {
+        assert_eq!(read_folder(&names.map(|name| (name, C))).len(), 4, "{names:?}");
+    }
+    let mut parts = files.map(|name| (name, &b"void part(void) {}"[..]));
+    parts[0].1 = C;
+    assert_eq!(read_folder(&parts), ["lab_3 (3): a.c b.c c.c d.c"]);
+}
+
+#[test]
 fn one_students_zip_cannot_replace_anothers_work() {
     let download = zipped(&[("b_attempt_2099-01-01-00-00-00_other.c", C)]);
     assert_eq!(read_folder(&[("a.zip", &download), ("b/game.c", C)]), ["b (): game.c"]);
