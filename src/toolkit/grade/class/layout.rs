@@ -44,7 +44,10 @@ const FEWEST_PROGRAMS: usize = 4;
 /// Zipping a folder puts that folder at the top, so in a zip less evidence is needed.
 const FEWEST_PROGRAMS_IN_A_ZIP: usize = 2;
 /// Files of these kinds cannot be graded, but are surely somebody's work, so they get a row.
-const UNREADABLE_WORK: [&str; 9] = ["7z", "bz2", "gz", "ipynb", "jar", "rar", "tar", "tgz", "xz"];
+const UNREADABLE_WORK: [&str; 18] = [
+    "7z", "bz2", "cs", "gz", "hs", "ipynb", "jar", "js", "kt", "pas", "rar", "rb", "scala",
+    "swift", "tar", "tgz", "ts", "xz",
+];
 
 /// The entries of the class that the user named, without any wrappers around them.
 pub(super) fn top_entries(path: &Path, ours: &[&Path]) -> io::Result<Vec<Entry>> {

@@ -231,6 +231,7 @@ fn a_bad_archive_spoils_only_its_own_row() {
         ("f.zip", &zipped(&[(&long_name, C)])),
         ("g.zip", &zipped(&[("data.bin", &vec![0; 9 << 20]), ("game.c", C)])),
         ("h.rar", b""),
+        ("i.kt", b""),
         ("notes.txt", b""),
     ]);
     let expected = [
@@ -242,6 +243,7 @@ fn a_bad_archive_spoils_only_its_own_row() {
         "no source file",
         ": game.c",
         "It holds h.rar.",
+        "It holds i.kt.",
     ];
     assert_eq!(rows.len(), expected.len(), "{rows:?}");
     for (row, expected) in rows.iter().zip(expected) {
