@@ -243,6 +243,19 @@ fn grades_of_format_1_stay_whole_until_everyone_is_judged_again() {
 }
 
 #[test]
+fn rows_of_format_1_for_a_downloads_files_give_way_to_their_student() {
+    if !has("gcc --version") {
+        return;
+    }
+    let dir = class(&[
+        ("a_101_9001_game.c", C),
+        ("../marks/grades.csv", "submission\na_101_9001_game.c\na_101_9002_part.c\n"),
+        ("../marks/grade.json", r#"{"format": 1, "files": []}"#),
+    ]);
+    assert_eq!(grade(&dir, "", 0), ["a_101,C,AC,1,1,"]);
+}
+
+#[test]
 fn a_large_failing_input_gets_a_small_page() {
     if !has("gcc --version") {
         return;

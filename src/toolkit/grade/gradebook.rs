@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::class::{Class, HandIn, Student, correct_blackboard_ids};
+use super::class::{Class, HandIn, Student, correct_blackboard_ids, owner_of};
 use super::exam::Exam;
 use super::file_names;
 use super::terms::Terms;
@@ -87,6 +87,9 @@ impl Gradebook {
         let of_exam = [("--problem", exam.problem.name.into()), (TESTS, exam.digest()?)];
         let settings = of_exam.into_iter().chain(terms.by_flag());
         let setup = BTreeMap::from_iter(settings.map(|(name, value)| (name.to_owned(), value)));
+        if self.setup.is_empty() {
+            self.drop_rows_of_files(class);
+        }
         if setup != self.setup {
             self.require_sources(class, &setup)?;
             self.rows.iter_mut().for_each(Row::forget_grade);
@@ -95,6 +98,15 @@ impl Gradebook {
         self.setup = setup;
         self.test_names = exam.graded().iter().map(|test| test.name.clone()).collect();
         Ok(())
+    }
+
+    /// Format 1 had a row for each entry of a download. Those give way to their students in `class`.
+    fn drop_rows_of_files(&mut self, class: &Class) {
+        let is_in_class = |name: &str| class.hand_ins.iter().any(|it| it.student.name == name);
+        self.rows.retain(|row| {
+            let name = row.student.name.as_str();
+            is_in_class(name) || owner_of(name).is_none_or(|owner| !is_in_class(&owner.name))
+        });
     }
 
     fn require_sources(&self, class: &Class, new_setup: &BTreeMap<String, String>) -> Result<()> {
@@ -112,14 +124,14 @@ impl Gradebook {
             TESTS => "the tests or their seed were others".to_owned(),
             _ => format!("{name} was {old}"),
         }));
-        let reason = match changes.is_empty() {
-            true => "they do not record their tests and limits".to_owned(),
-            false => changes.join(", and "),
+        let (reason, other_remedy) = match changes.is_empty() {
+            true => ("they do not record their tests and limits".to_owned(), ""),
+            false => (changes.join(", and "), "or the same options as before, "),
         };
         bail!(
             "the earlier grades cannot be mixed with new ones: {reason}\n  \
              Everyone would have to be judged again, but this run lacks {}, such as {}.\n  \
-             hint: give the whole class, or the same options as before, or another --dir",
+             hint: give the whole class, {other_remedy}or another --dir",
             counted(missing.len() as u64, "submission"),
             first.student.name
         )

@@ -64,6 +64,12 @@ pub(super) fn labels<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Option<Lab
     labels
 }
 
+/// The student whose entry this is, if a course's system gave it its `name`.
+pub(crate) fn owner_of(name: &str) -> Option<Student> {
+    let label = labels([name].into_iter()).pop().flatten()?;
+    Some(label.student)
+}
+
 fn blackboard(name: &str) -> Option<Label> {
     const TIME_PATTERN: &str = "0000-00-00-00-00-00";
     name.match_indices("_attempt_").find_map(|(at, marker)| {

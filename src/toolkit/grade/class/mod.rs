@@ -21,7 +21,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use self::download::Label;
-pub(super) use self::download::correct_blackboard_ids;
+pub(super) use self::download::{correct_blackboard_ids, owner_of};
 use self::listing::{Entry, Item};
 pub(super) use self::student::Student;
 use super::content_hash::ContentHash;
