@@ -210,6 +210,14 @@ fn the_program_is_the_start_that_answers_the_sample() {
     // A program that fails is told from the others by reading its input.
     expect(&[("game.py", "input()\n1 / 0"), others[0], others[1]], 1, "RTE");
     expect(&[("a.py", RIGHT_PYTHON), ("b.py", "input()\nprint(1 - 1)")], 0, "b.py answers too");
+    let run = "import board\ninput()\nprint(board.ANSWER)";
+    let versions = [
+        ("a/run.py", run),
+        ("a/board.py", "ANSWER = 0"),
+        ("b/run.py", run),
+        ("b/board.py", "ANSWER = 1 - 1"),
+    ];
+    expect(&versions, 0, "b/run.py answers too");
     expect(&[("a.py", "print("), ("b.py", "print(")], 1, "CE");
 }
 
@@ -219,6 +227,7 @@ fn no_verdict_is_given_where_the_program_is_unclear() {
     expect(&[("a.py", RIGHT_PYTHON), ("b.py", "input()\nprint(7)")], 2, "unclear");
     expect(&[stub, ("game.py", "print(")], 2, "game.py does not compile");
     expect(&[("game.py", "def solve(): pass"), ("test.py", "assert True")], 2, "prints no answer");
+    expect(&[("game.py", "print("), ("starter/game.py", "input()\nprint(7)")], 2, "unclear");
     expect(&[("notes.txt", "")], 2, "no source file");
 }
 

@@ -85,6 +85,7 @@ pub(crate) fn find_program(
         return Ok(Finding::CompileError(failures.remove(0)));
     }
     let chosen = if candidates.iter().any(Candidate::answers) {
+        candidates.retain(|candidate| !candidate.may_be_starter_for(&failures));
         choose_among_answers(candidates, source)
     } else if candidates.len() == starts.len() {
         only_reader(candidates)
@@ -101,7 +102,7 @@ pub(crate) fn find_program(
     })
 }
 
-/// The program, where at least one of the `candidates` answers.
+/// The program among those of the `candidates` that answer.
 fn choose_among_answers(mut candidates: Vec<Candidate>, source: &SourceCode) -> Option<Built> {
     candidates.retain(Candidate::answers);
     // A stub, or a helper that tries itself out, may print a number without looking at the input.
@@ -110,6 +111,9 @@ fn choose_among_answers(mut candidates: Vec<Candidate>, source: &SourceCode) -> 
         candidates.retain(is_earnest);
     }
     candidates.sort_by_key(|candidate| (!candidate.start.is_main, !candidate.is_quiet));
+    if candidates.is_empty() {
+        return None;
+    }
     let first = candidates.remove(0);
     let all_agree = candidates.iter().all(|other| other.replies == first.replies);
 
@@ -122,9 +126,13 @@ fn choose_among_answers(mut candidates: Vec<Candidate>, source: &SourceCode) -> 
         return None;
     }
     let text_of = |path: &Path| source.files().find(|file| file.0 == path).map(|file| file.1);
+    // A copy of the start is another program if it may be built with another version of a helper.
+    let has_versions = source.files().any(|(path, text)| {
+        source.files().any(|other| other.0.file_name() == path.file_name() && other.1 != text)
+    });
     let mut built = first.built;
     for other in candidates {
-        if text_of(&other.start.path) != text_of(&first.start.path) {
+        if has_versions || text_of(&other.start.path) != text_of(&first.start.path) {
             built.rivals.push(other.start.path.clone());
         }
     }
@@ -162,6 +170,16 @@ impl<'a> Candidate<'a> {
 
     fn answers(&self) -> bool {
         !self.replies.is_empty()
+    }
+
+    /// Whether it is wrong, and a file of its name that is nearer to the top does not compile.
+    fn may_be_starter_for(&self, failures: &[BuildFailure]) -> bool {
+        let path = &self.start.path;
+        let is_authors_version = |failure: &BuildFailure| {
+            failure.start.file_name() == path.file_name()
+                && failure.start.iter().count() < path.iter().count()
+        };
+        !self.is_right && failures.iter().any(is_authors_version)
     }
 
     /// Completes a sentence that starts with its name.
