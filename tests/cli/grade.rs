@@ -256,6 +256,16 @@ fn rows_of_format_1_for_a_downloads_files_give_way_to_their_student() {
 }
 
 #[test]
+fn an_accepted_row_names_a_program_that_was_passed_over() {
+    if !has("gcc --version") {
+        return;
+    }
+    let dir = class(&[("hw/a.c", C.to_owned()), ("hw/b.c", format!("// Another's.\n{C}"))]);
+    assert_eq!(grade(&dir, "", 0), ["hw,C,AC,1,1,"]);
+    assert!(read(&dir, "marks/grades.csv").contains("b.c answers the sample too"));
+}
+
+#[test]
 fn a_large_failing_input_gets_a_small_page() {
     if !has("gcc --version") {
         return;

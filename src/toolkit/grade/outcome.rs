@@ -88,11 +88,18 @@ impl TestedProgram {
         let fault = self.fault.as_ref();
         let failed_run = fault.and_then(|fault| self.runs[fault.test].as_ref());
         let is_flaky = fault.is_some_and(|fault| fault.is_flaky);
+        let note = match self.built.rivals.first() {
+            Some(rival) => {
+                format!("{} answers the sample too, and was not judged.", rival.display())
+            }
+            None if is_flaky => "It does not fail every time.".into(),
+            None => String::new(),
+        };
         Grade {
             verdict: Some(failed_run.map_or(Verdict::Accepted, |run| run.verdict)),
             language: self.built.language.to_string(),
             start: self.built.start.display().to_string(),
-            note: if is_flaky { "It does not fail every time.".into() } else { String::new() },
+            note,
             mistakes,
             tests: self.runs.iter().map(|run| run.as_ref().map(test_grade)).collect(),
             failed_test: fault.map(|fault| fault.test),
