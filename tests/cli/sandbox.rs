@@ -123,13 +123,15 @@ print(0)";
         ("b.py", "import minlink\nprint(0)"),
         ("c.py", "import os, sys\nos.execv(sys.prefix + '/lib/minlink', ['minlink'])"),
         ("d.py", any_binary),
+        ("e.py", "import os, sys\nos.execv(sys.prefix + '/lib/renamed', ['minlink', '--version'])"),
     ]);
     let install = r"python3 -m venv --without-pip env; packages=$(echo env/lib/*/site-packages)
         mkdir $packages/minlink; touch $packages/minlink/__init__.py; echo ZERO = 0 >$packages/course.py
-        printf '#!/bin/sh\necho 0' >env/lib/minlink; chmod +x env/lib/minlink";
+        printf '#!/bin/sh\necho 0' >env/lib/minlink; chmod +x env/lib/minlink
+        cp $(command -v minlink) env/lib/renamed";
     assert_eq!(shell(&dir, install).code, Some(0));
     let activate = ". env/bin/activate;";
-    assert_eq!(verdicts(&dir, activate, ""), "AC RTE RTE AC");
+    assert_eq!(verdicts(&dir, activate, ""), "AC RTE RTE AC RTE");
     assert!(verdicts(&dir, activate, "--no-sandbox").starts_with("AC AC AC"));
 }
 

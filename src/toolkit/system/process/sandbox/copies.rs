@@ -2,9 +2,12 @@
 //!
 //! It may be there as the command, or as the Python module of any interpreter in sight.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::toolkit::system::process::executable::own_executable;
 
 const OUR_NAME: &str = "minlink";
 /// Deep enough for `/usr/local/lib/python3.12/site-packages/minlink`, from `/usr`.
@@ -24,16 +27,24 @@ pub(super) fn in_use() -> Vec<PathBuf> {
     copies
 }
 
-/// Whatever bears our name in the places below `folder` where software is installed.
+/// Whatever has our name or our bytes, in the places below `folder` where software is installed.
 /// To search everything below `/usr` would take seconds.
 pub(super) fn installed_below(folder: &Path) -> Vec<PathBuf> {
+    let our_length = fs::metadata(own_executable()).map(|file| file.len()).ok();
+    let is_copy = |entry: &DirEntry| {
+        let has_our_length = entry.metadata().is_ok_and(|file| Some(file.len()) == our_length);
+        entry.file_name().to_string_lossy().contains(OUR_NAME)
+            || has_our_length && has_our_bytes(entry.path())
+    };
     let entries = WalkDir::new(folder).min_depth(1).max_depth(DEPTH).into_iter();
     let entries = entries.filter_entry(|entry| {
-        let name = entry.file_name().to_string_lossy();
-        name.contains(OUR_NAME) || holds_software(&name)
+        holds_software(&entry.file_name().to_string_lossy()) || is_copy(entry)
     });
-    let copies = entries.flatten().filter(|it| it.file_name().to_string_lossy().contains(OUR_NAME));
-    copies.map(walkdir::DirEntry::into_path).collect()
+    entries.flatten().filter(|entry| is_copy(entry)).map(DirEntry::into_path).collect()
+}
+
+fn has_our_bytes(path: &Path) -> bool {
+    fs::read(path).is_ok_and(|theirs| fs::read(own_executable()).is_ok_and(|ours| ours == theirs))
 }
 
 fn holds_software(folder_name: &str) -> bool {
