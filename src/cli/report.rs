@@ -17,7 +17,7 @@ use crate::toolkit::system::result_folder::ResultFolder;
 ///
 /// Reads what `bench` stored in DIR, and rewrites summary.csv and report.html there.
 /// The exit code is 1 if the comparison with --baseline finds a regression, and 2 if it cannot tell
-/// because the machine was busy during one of the benchmarks.
+/// because the machine was busy during one of the benchmarks, or one has a single run.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -59,7 +59,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     publish(&folder, &summary, comparison.as_ref(), args.svg.as_deref())?;
     Ok(match comparison {
         Some(comparison) if comparison.regressions() > 0 => ExitCode::FAILURE,
-        Some(comparison) if comparison.under_load() > 0 => FAILED.into(),
+        Some(comparison) if comparison.undecided() > 0 => FAILED.into(),
         _ => ExitCode::SUCCESS,
     })
 }

@@ -36,6 +36,8 @@ pub(super) enum ChangeKind {
     WithinNoise,
     /// One run shows no noise to judge a difference by.
     SingleRun,
+    /// The same, but the difference would count as slower if more runs bore it out.
+    MaybeSlower,
     /// Other work on the machine may have made or hidden a change.
     UnderLoad,
     NowFails,
@@ -75,9 +77,10 @@ impl<'a> BaselineComparison<'a> {
         Ok(Self { metric: current.metric(), changes, warnings })
     }
 
-    /// How many comparisons the load leaves open.
-    pub fn under_load(&self) -> usize {
-        self.changes.iter().filter(|change| change.kind == ChangeKind::UnderLoad).count()
+    /// How many comparisons may hide a regression.
+    pub fn undecided(&self) -> usize {
+        let kinds = self.changes.iter().map(|change| change.kind);
+        kinds.filter(|kind| matches!(kind, ChangeKind::UnderLoad | ChangeKind::MaybeSlower)).count()
     }
 
     pub fn regressions(&self) -> usize {
@@ -142,14 +145,17 @@ fn compare_timings(
     if metric.is_time() && loads.iter().any(|load| load.exceeds(threshold / 2.0)) {
         return (ChangeKind::UnderLoad, None);
     }
-    // A count of instructions needs no second run to be believed.
-    let has_runs = |spread: &Spread| spread.count > 1 || !metric.is_time();
-    let costs = [before, after].map(|timing| timing.by(metric).filter(has_runs));
+    let costs = [before, after].map(|timing| timing.by(metric));
     let [Some(before), Some(after)] = costs else {
         return (ChangeKind::SingleRun, None);
     };
     let jitter = if metric.is_time() { START_UP_JITTER_S } else { 0.0 };
     let floor = (threshold * before.median.min(after.median)).max(jitter);
+    // A count of instructions needs no second run to be believed.
+    if metric.is_time() && before.count.min(after.count) < 2 {
+        let is_slower = after.median - before.median > floor;
+        return (if is_slower { ChangeKind::MaybeSlower } else { ChangeKind::SingleRun }, None);
+    }
     let noise = (2.0 * (before.mad + after.mad)).max(floor);
     // A busy spell can lift the median of a few runs, but seldom the fastest of them too.
     let exceeds = |one: Spread, other: Spread| {
@@ -188,7 +194,7 @@ mod tests {
     #[test]
     fn a_change_counts_only_beyond_the_noise() {
         let scaled = |factor: f64| STEADY.map(|time| time * factor);
-        let cases: [(&[f64], &[f64], _); 8] = [
+        let cases: [(&[f64], &[f64], _); 9] = [
             (&STEADY, &STEADY, ChangeKind::WithinNoise),
             (&STEADY, &scaled(1.5), ChangeKind::Slower),
             (&scaled(1.5), &STEADY, ChangeKind::Faster),
@@ -196,7 +202,8 @@ mod tests {
             (&[0.6, 1.0, 1.4], &[0.9, 1.5, 2.1], ChangeKind::WithinNoise),
             (&STEADY, &[1.0, 1.5, 1.5, 1.5, 1.5], ChangeKind::WithinNoise),
             (&scaled(0.001), &scaled(0.002), ChangeKind::WithinNoise),
-            (&[1.0], &scaled(3.0), ChangeKind::SingleRun),
+            (&[1.0], &STEADY, ChangeKind::SingleRun),
+            (&[1.0], &scaled(3.0), ChangeKind::MaybeSlower),
         ];
         for (before, after, expected) in cases {
             let found = kind(&timed(before), &timed(after)).unwrap();

@@ -92,11 +92,11 @@ impl fmt::Display for BaselineComparison<'_> {
 impl BaselineComparison<'_> {
     pub(super) fn conclusion(&self) -> String {
         let compared = counted(self.changes.len() as u64, "comparison");
-        match (self.regressions() as u64, self.under_load()) {
+        match (self.regressions() as u64, self.undecided()) {
             (0, 0) => format!("Nothing got worse in {compared}."),
             (0, open) => format!(
-                "Cannot tell: {open} of {compared} had a side that ran under load. Measure again on a \
-                 quiet machine, or use bench --gate or --metric instructions."
+                "Cannot tell: {open} of {compared} had a side that ran under load, or only once. Measure \
+                 again with several runs on a quiet machine, or use bench --gate or --metric instructions."
             ),
             (regressions, _) => format!("{} in {compared}.", counted(regressions, "regression")),
         }
@@ -127,6 +127,7 @@ impl BaselineComparison<'_> {
                 ChangeKind::NowPasses => "now passes",
                 ChangeKind::WithinNoise => "within noise",
                 ChangeKind::SingleRun => "too few runs to tell",
+                ChangeKind::MaybeSlower => "slower in a single run: cannot tell",
                 ChangeKind::UnderLoad => "under load: cannot tell",
                 ChangeKind::StillFailing => "still fails",
             };
