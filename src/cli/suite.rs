@@ -71,8 +71,6 @@ fn answer_suffix(text: &str) -> Result<String, &'static str> {
         Err("expected an extension, such as .out")
     } else if extension.rsplit('.').next().is_some_and(|last| last.eq_ignore_ascii_case("in")) {
         Err("that is how the names of the inputs end")
-    } else if Compression::of_name(&Path::new("1").with_extension(extension)).is_some() {
-        Err("the answers are plain text; --zip writes an archive")
     } else {
         Ok(format!(".{extension}"))
     }
@@ -82,6 +80,12 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     ensure!(
         args.format == Format::Plain || args.answer_suffix == ".ans",
         "the answers of a Kattis package must end in .ans"
+    );
+    let answer_name = format!("1{}", args.answer_suffix);
+    ensure!(
+        args.zip.is_none() || Compression::of_name(Path::new(&answer_name)).is_none(),
+        "the answers in an archive are plain text, so they cannot end in {}",
+        args.answer_suffix
     );
     let seed = args.seed.unwrap_or_else(new_seed);
     let tests = suite::tests(args.problem.get(), seed);

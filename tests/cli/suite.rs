@@ -99,6 +99,18 @@ fn an_audit_names_the_survivors_and_the_pair_that_caught_the_rest() {
 }
 
 #[test]
+fn compressed_answers_are_written_and_replaced_in_a_folder_but_refused_in_an_archive() {
+    let dir = tempdir().unwrap();
+    let suite =
+        |flags: &str| shell(&dir, &format!("minlink suite --answer-suffix .ans.gz {flags}"));
+    for (flags, code) in [("--dir a --seed 1", 0), ("--dir a --seed 2", 0), ("--zip a.zip", 2)] {
+        let ran = suite(flags);
+        assert_eq!(ran.code, Some(code), "{ran:#?}");
+    }
+    assert!(fs::read(dir.path().join("a/1.ans.gz")).unwrap().starts_with(&[0x1f, 0x8b]));
+}
+
+#[test]
 fn a_flaw_is_no_solver_and_a_solver_no_flaw() {
     assert_eq!(minlink(".", &["solve", "--solver", "memo-dfs"]).code, Some(2));
     assert_eq!(minlink(".", &["flaw", "run", "reference"]).code, Some(2));

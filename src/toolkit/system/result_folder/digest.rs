@@ -6,6 +6,8 @@ use std::path::Path;
 
 use crc32fast::Hasher;
 
+use crate::input::{Archive, Compression};
+
 /// The length and the CRC-32 of some bytes.
 ///
 /// It has to notice edits, not forgeries, and to keep up with answers that are written at
@@ -22,10 +24,17 @@ impl Digest {
     }
 
     /// `path` must be a regular file, since a pipe or a device may never end.
+    ///
+    /// A name such as `1.ans.gz` is compressed as it is written, so its digest is that of its text.
     pub(super) fn of_file(path: &Path) -> io::Result<Self> {
         let mut reader = BufReader::with_capacity(64 << 10, File::open(path)?);
         let mut writer = DigestWriter::default();
-        io::copy(&mut reader, &mut writer)?;
+        if Compression::of_name(path).is_some() {
+            let (_, mut text) = Archive::open(&path.display().to_string(), reader);
+            io::copy(&mut text, &mut writer)?;
+        } else {
+            io::copy(&mut reader, &mut writer)?;
+        }
         Ok(writer.digest())
     }
 }
