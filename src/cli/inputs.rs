@@ -14,13 +14,27 @@ use crate::toolkit::system::walk::files_below;
 
 const JUDGE_EXTENSION: &str = "in";
 
+/// An input that an argument names, or that lies in a folder.
+pub(super) struct InputFile {
+    pub path: PathBuf,
+    /// It is absent if the file cannot be found, which opening it will report.
+    pub metadata: Option<fs::Metadata>,
+}
+
+impl InputFile {
+    fn at(path: PathBuf) -> Self {
+        Self { metadata: path.metadata().ok(), path }
+    }
+}
+
 /// `paths`, with each folder replaced by the `*.in` files below it, plain or compressed.
 pub(super) fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    expand_to(paths, &[JUDGE_EXTENSION])
+    let files = expand_to(paths, &[JUDGE_EXTENSION])?;
+    Ok(files.into_iter().map(|file| file.path).collect())
 }
 
 /// [`expand`], with a folder's files of the other formats too.
-pub(super) fn expand_any_format(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub(super) fn expand_any_format(paths: &[PathBuf]) -> Result<Vec<InputFile>> {
     expand_to(paths, &all_extensions())
 }
 
@@ -38,18 +52,18 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
         .is_some_and(|end| extensions.iter().any(|wanted| end.eq_ignore_ascii_case(wanted)))
 }
 
-fn expand_to(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBuf>> {
+fn expand_to(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<InputFile>> {
     let mut files = Vec::new();
     for path in paths {
         if !path.is_dir() {
-            files.push(path.clone());
+            files.push(InputFile::at(path.clone()));
             continue;
         }
         let earlier = files.len();
-        for file in tests_below(path, extensions)? {
+        for file in tests_below(path, extensions)?.into_iter().map(InputFile::at) {
             match reason_to_leave_out(&file) {
                 Some(reason) => {
-                    note(format_args!("warning: {} is left out: {reason}", file.display()))
+                    note(format_args!("warning: {} is left out: {reason}", file.path.display()))
                 }
                 None => files.push(file),
             }
@@ -64,16 +78,16 @@ fn expand_to(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Why `file`, which was found in a folder, is no input despite its name.
-fn reason_to_leave_out(file: &Path) -> Option<String> {
+/// Why a file that was found in a folder is no input despite its name.
+fn reason_to_leave_out(InputFile { path, metadata }: &InputFile) -> Option<String> {
     // Opening a named pipe would wait for a writer, and a device may never end.
-    if file.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+    if metadata.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         return Some("not a regular file".into());
     }
     // `gzip -k` and `zstd` leave both the plain file and the compressed one, which are one test.
-    Compression::of_name(file)?;
-    let twin = plain_or_compressed(plain_name(file));
-    (twin != file && twin.is_file()).then(|| format!("{} is read in its place", twin.display()))
+    Compression::of_name(path)?;
+    let twin = plain_or_compressed(plain_name(path));
+    (twin != *path && twin.is_file()).then(|| format!("{} is read in its place", twin.display()))
 }
 
 fn tests_below(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {

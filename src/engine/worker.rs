@@ -1,5 +1,7 @@
 //! One thread's solver, and how it goes through a job.
 
+use std::cell::RefCell;
+
 use super::Engine;
 use super::jobs::Slice;
 use super::on_maps::{Gathering, Tools, Unanswered};
@@ -11,6 +13,14 @@ use crate::solve::{Meter, Replies, Solver, Task};
 
 /// A worker gives back scratch above this size when a board ends, so that few hold that much at once.
 const KEPT_SCRATCH_BYTES: usize = 32 << 20;
+
+/// A thread keeps its buffers after a call only if no board had more cells than this.
+const SPARE_CELLS: usize = 1 << 13;
+
+thread_local! {
+    /// Holds the buffers of this thread's last call, since making them costs more than a small input does.
+    static SPARE: RefCell<Solver> = RefCell::default();
+}
 
 /// The number of a board that the solver cannot take, and the reason.
 type Refusal = (u64, Error);
@@ -28,11 +38,12 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(engine: &'a Engine, rules: Rules, maps: &'a PreparedMaps) -> Self {
+        let solver = Solver::of(engine.kernel).with_rules(rules);
         Self {
             engine,
             rules,
             maps,
-            solver: Solver::of(engine.kernel).with_rules(rules),
+            solver: SPARE.with_borrow_mut(|spare| solver.with_buffers_of(spare)),
             meter: Meter::new(engine.detail),
             gathering: Gathering::default(),
             most_cells: 0,
@@ -150,5 +161,14 @@ impl<'a> Worker<'a> {
         let answered = self.solver.answer(task, replies, &mut self.meter);
         answered.map_err(|error| (part.board, error))?;
         Ok(Span { parts: first..first + 1, pairs: part.offset..part.offset + part.pairs.len() })
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        // A panic may have left a search half done.
+        if self.most_cells <= SPARE_CELLS && !std::thread::panicking() {
+            SPARE.set(Solver::new().with_buffers_of(&mut self.solver));
+        }
     }
 }

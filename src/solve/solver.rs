@@ -35,7 +35,7 @@ pub struct Solver {
     /// The last identity that it gave to a board of its own.
     last_own_identity: u64,
     /// For the boards that come one after another, and the identity of the one that it is set for.
-    workspace: Box<Workspace>,
+    workspace: Option<Box<Workspace>>,
     loaded_identity: u64,
     kept_boards: Vec<KeptBoard>,
 }
@@ -70,6 +70,11 @@ impl Solver {
 
     pub(crate) fn of(kernel: Kernel) -> Self {
         Self { kernel, ..Self::default() }
+    }
+
+    /// The same solver, which takes over the buffers of `other`.
+    pub(crate) fn with_buffers_of(self, other: &mut Self) -> Self {
+        Self { workspace: other.workspace.take(), loaded_identity: 0, ..self }
     }
 
     /// The same solver, whose answers and paths follow `rules`.
@@ -225,7 +230,7 @@ impl Solver {
         let small = boards.take_while(|&(grid, pairs)| {
             is_allowed && planner::is_for_lockstep(grid, pairs as u64)
         });
-        let lockstep = &mut self.workspace.kernels.lockstep;
+        let lockstep = &mut self.workspace.get_or_insert_default().kernels.lockstep;
         let (board_count, pair_count) = lockstep.load(self.instructions, self.rules, small);
         if board_count > 0 {
             lockstep.search(&pairs[..pair_count], answers, points.as_deref_mut());
@@ -282,11 +287,12 @@ impl Solver {
     fn workspace_for(&mut self, shared: &Shared) -> &mut Workspace {
         let identity = shared.identity;
         if !shared.is_lasting() {
+            let workspace = self.workspace.get_or_insert_default();
             if self.loaded_identity != identity {
                 self.loaded_identity = identity;
-                self.workspace.forget_board();
+                workspace.forget_board();
             }
-            return &mut self.workspace;
+            return workspace;
         }
         let kept = &mut self.kept_boards;
         let place = kept.iter().position(|board| board.identity == identity).unwrap_or_else(|| {

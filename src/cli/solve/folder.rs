@@ -1,7 +1,6 @@
 //! `minlink solve --dir`: many inputs, each into a file of its own.
 
 use std::collections::HashSet;
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -12,7 +11,7 @@ use indicatif::ProgressBar;
 
 use super::answer::{Request, answer_through, report};
 use crate::cli::console::note;
-use crate::cli::inputs;
+use crate::cli::inputs::{self, InputFile};
 use crate::cli::progress::byte_bar;
 use crate::cli::reading::{protect_maps, refuse_replacing_maps};
 use crate::engine::Summary;
@@ -193,13 +192,15 @@ fn tasks(paths: &[PathBuf], format: Format) -> Result<Vec<Task>> {
     };
     let mut tasks = Vec::new();
     for path in paths {
-        for input in inputs::expand_any_format(std::slice::from_ref(path))? {
+        for InputFile { path: input, metadata } in
+            inputs::expand_any_format(std::slice::from_ref(path))?
+        {
             let name = match input.strip_prefix(path) {
                 Ok(below) if input != *path => below.as_os_str(),
                 _ => input.file_name().unwrap_or("input".as_ref()),
             };
             let output = plain_name(name.as_ref()).with_extension(extension);
-            let input_bytes = fs::metadata(&input).map_or(0, |metadata| metadata.len());
+            let input_bytes = metadata.map_or(0, |metadata| metadata.len());
             tasks.push(Task { input, input_bytes, output });
         }
     }

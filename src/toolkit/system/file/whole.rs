@@ -47,28 +47,18 @@ impl OutputFile {
 
     /// [`Self::create`] for a name that we chose, whose folders may be missing.
     pub fn create_with_folders(path: &Path) -> Result<Self> {
-        Self::create_chosen(path, Staging::hidden)
-    }
-
-    /// [`Self::create_with_folders`] for a file that is put in place by itself, soon after it is
-    /// closed. That is quicker, but holds a descriptor until then.
-    pub fn create_single(path: &Path) -> Result<Self> {
-        Self::create_chosen(path, Staging::nameless)
-    }
-
-    fn create_chosen(
-        path: &Path,
-        stage: fn(PathBuf) -> io::Result<(File, Staging)>,
-    ) -> Result<Self> {
-        // Where nothing has the name yet, there is no link to follow and no owner to keep. That
-        // saves most of the system calls, which counts for a folder of thousands of small files.
-        if fs::symlink_metadata(path).is_err()
-            && let Ok((file, staging)) = stage(path.into())
-        {
-            return Self::new(path, file, Some(staging));
-        }
         prepare_derived_path(path)?;
         Self::create(path)
+    }
+
+    /// [`Self::create_with_folders`] for a name that nothing has yet, so that there is no link to
+    /// follow and no owner to keep. It saves most of the system calls, which counts for a folder of
+    /// thousands of small files. It holds a descriptor until the file is in place.
+    pub fn create_new(path: &Path) -> Result<Self> {
+        match Staging::nameless(path.into()) {
+            Ok((file, staging)) => Self::new(path, file, Some(staging)),
+            Err(_) => Self::create_with_folders(path),
+        }
     }
 
     fn new(path: &Path, file: File, staging: Option<Staging>) -> Result<Self> {

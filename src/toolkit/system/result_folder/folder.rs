@@ -121,8 +121,8 @@ impl ResultFolder {
         Ok(())
     }
 
-    /// Whether anything has `name`. It is for a check before the first write, and so takes a folder
-    /// that we have just made to be empty.
+    /// Whether anything has `name`. It is for a check before that name is written, and so takes a
+    /// folder that we have just made to be empty.
     pub fn holds(&self, name: impl AsRef<Path>) -> bool {
         !self.is_new && fs::symlink_metadata(self.path(name)).is_ok()
     }
@@ -178,7 +178,13 @@ impl ResultFolder {
 
     /// Starts a file that is written piece by piece, and then given to [`Self::commit`].
     pub fn create(&self, name: impl AsRef<Path>) -> Result<ResultFile> {
-        Ok(ResultFile::new(name.as_ref(), OutputFile::create_single(&self.path(&name))?))
+        let path = self.path(&name);
+        let file = if self.holds(&name) {
+            OutputFile::create_with_folders(&path)?
+        } else {
+            OutputFile::create_new(&path)?
+        };
+        Ok(ResultFile::new(name.as_ref(), file))
     }
 
     /// Puts `file` in place, unless a foreign file has its name.
