@@ -6,7 +6,7 @@
 #
 # It needs `rustup target add aarch64-unknown-linux-gnu`, and Debian's gcc-aarch64-linux-gnu,
 # libc6-dev-arm64-cross and qemu-user. Tests that start minlink themselves also need the kernel to
-# hand Arm programs to QEMU, which Debian's qemu-user-binfmt sets up. Those of `--lib` do not.
+# hand Arm programs to QEMU, which Debian's qemu-user-binfmt sets up. Those of `--lib solve::` do not.
 set -euo pipefail
 
 target=aarch64-unknown-linux-gnu

@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use super::Engine;
 use crate::input::{Batch, Boards, Part, Span, Stitch};
-use crate::solve::Shared;
+use crate::solve::{Kernel, Shared};
 
 /// The most slices per thread that one batch's pairs on one board are cut into.
 const SLICES_PER_THREAD: usize = 16;
+/// `auto` answers a batch's worth of pairs on a board this small in a few milliseconds, by an index.
+/// Sharing that index among cores would cost more than it saves.
+const MOST_UNSHARED_CELLS: usize = 1 << 13;
 /// The search for a path, and the points and text of the longest.
 const PATH_BYTES_PER_CELL: usize = 48;
 
@@ -65,7 +68,10 @@ impl<'a, S: Stitch> Jobs<'a, S> {
     }
 
     fn is_sliced(&self, part: &Part) -> bool {
-        !part.opens || !part.closes || part.effort() > self.effort_limit()
+        let is_quick = self.engine.kernel == Kernel::Auto
+            && !self.searches_each_pair()
+            && part.grid.cells() <= MOST_UNSHARED_CELLS;
+        !part.opens || !part.closes || (!is_quick && part.effort() > self.effort_limit())
     }
 
     /// How many of the pairs of `part` go in each of its slices.

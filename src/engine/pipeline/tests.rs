@@ -90,7 +90,7 @@ fn a_source_that_waits_for_results_gets_them() {
         let (sender, receiver) = mpsc::channel();
         // Two items are read before any is begun.
         let items = (0..2).chain(receiver).take(50);
-        let sink = |item| if item == 0 { Ok(()) } else { sender.send(item + 1) };
+        let sink = |item| if (1..49).contains(&item) { sender.send(item + 1) } else { Ok(()) };
         assert_eq!(ordered_map(threads, items, || (), |(), item: u32| item, sink), Ok(()));
     }
 }

@@ -12,6 +12,8 @@ use crate::input::error::{InputError, MAX_LINE};
 
 /// Small enough that a chunk, its pairs and its answers stay in a core's cache.
 pub(crate) const CHUNK_BYTES: usize = 128 << 10;
+/// How many times its size a chunk may grow, in order to hold the whole of its last board.
+const GROWTH_FOR_BOARD: usize = 12;
 /// How many times its size a chunk may grow, in search of a pair to end on.
 const MAX_GROWTH: usize = 40;
 
@@ -48,9 +50,9 @@ impl Chunks {
 
     /// The length of the next chunk, and the guess for the one after it.
     fn find_cut(&mut self) -> Result<(usize, Option<State>), InputError> {
-        let mut wanted = self.size + self.size / 8 + 1;
         // Where the search for a line of four numbers has got to. It starts past the chunk's size.
-        let mut line_start = self.last_line_of_board(wanted)?;
+        let mut line_start = self.last_line_of_board()?;
+        let mut wanted = line_start.unwrap_or(self.size) + self.size / 8 + 1;
         loop {
             let ahead = self.source.peek(wanted)?;
             let from = self.size.min(ahead.len());
@@ -80,21 +82,27 @@ impl Chunks {
         }
     }
 
-    /// Where a `0 0 0 0` starts past the chunk's size, within `reach` bytes in all.
+    /// Where a `0 0 0 0` starts, not too far past the chunk's size.
     ///
-    /// That is the best place to cut, since a board that is not cut is solved faster. But looking
-    /// is serial work, so while it finds nothing it is done for only two cuts in sixteen.
-    fn last_line_of_board(&mut self, reach: usize) -> Result<Option<usize>, InputError> {
+    /// That is the best place to cut, since a board that is not cut stays in one core's cache. But
+    /// looking is serial work. So we look far only if the last cut was at such a place, and else
+    /// nearby, at one cut in eight.
+    fn last_line_of_board(&mut self) -> Result<Option<usize>, InputError> {
+        let near = self.size + self.size / 8 + 1;
+        let reaches: &[usize] = match self.cuts_since_end {
+            0 => &[near, GROWTH_FOR_BOARD * self.size],
+            cuts if cuts % 8 == 1 => &[near],
+            _ => &[],
+        };
         self.cuts_since_end += 1;
-        if !matches!(self.cuts_since_end % 16, 1 | 2) {
-            return Ok(None);
+        for &reach in reaches {
+            let ahead = self.source.peek(reach)?.get(self.size..).unwrap_or_default();
+            if let Some(line_end) = memmem::find(ahead, b"\n0 0 0 0") {
+                self.cuts_since_end = 0;
+                return Ok(Some(self.size + line_end + 1));
+            }
         }
-        let nearby = self.source.peek(reach)?.get(self.size..).unwrap_or_default();
-        let found = memmem::find(nearby, b"\n0 0 0 0").map(|line_end| self.size + line_end + 1);
-        if found.is_some() {
-            self.cuts_since_end = 0;
-        }
-        Ok(found)
+        Ok(None)
     }
 }
 
