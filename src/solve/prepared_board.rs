@@ -158,7 +158,7 @@ impl PreparedBoard {
             store: &self.shared.store,
             memory_limit: Kernel::Auto.index_bytes(grid.cells(), u64::MAX),
         };
-        let later_pairs = self.workspace.expect_as_many_again(pairs.len());
+        let later_pairs = self.shared.expect_as_many_again(pairs.len());
         self.workspace
             .answer(Kernel::Auto, board, pairs, later_pairs, replies, &mut Meter::default())
             .expect("auto takes any board");

@@ -15,6 +15,8 @@ pub(crate) struct Shared {
     pub(super) store: Store,
     /// Present if the board is lasting. Solvers watch it to learn when the board has gone.
     lifeline: Option<Arc<()>>,
+    /// The pairs that have been [counted](Self::expect_as_many_again), on all threads.
+    pairs_asked: AtomicU64,
 }
 
 impl Shared {
@@ -29,7 +31,7 @@ impl Shared {
     }
 
     /// For a board that may be asked again at any time, with other boards in between. Each solver
-    /// keeps it loaded, and expects as many pairs again as it has already answered on it.
+    /// keeps it loaded, and expects as many pairs again as the board has been asked.
     pub fn lasting() -> Arc<Self> {
         let lifeline = Some(Arc::new(()));
         Arc::new(Self { identity: next_identity(), lifeline, ..Self::default() })
@@ -37,6 +39,13 @@ impl Shared {
 
     pub fn is_lasting(&self) -> bool {
         self.lifeline.is_some()
+    }
+
+    /// Counts `pairs` as asked, and guesses how many will follow them on a board whose end is not
+    /// known: as many as came before them. The planner then builds an index once searching has
+    /// cost about its price, which at worst doubles the cost of the best choice in hindsight.
+    pub(super) fn expect_as_many_again(&self, pairs: usize) -> u64 {
+        self.pairs_asked.fetch_add(pairs as u64, Relaxed).max(1)
     }
 
     /// The memory that the board's indexes hold now.

@@ -279,7 +279,7 @@ impl Solver {
         let workspace = self.workspace_for(shared);
         let mut later_pairs = pairs_to_come.saturating_sub(pairs.len() as u64);
         if shared.is_lasting() {
-            later_pairs = later_pairs.max(workspace.expect_as_many_again(pairs.len()));
+            later_pairs = later_pairs.max(shared.expect_as_many_again(pairs.len()));
         }
         workspace.answer(kernel, board, pairs, later_pairs, replies, meter)
     }

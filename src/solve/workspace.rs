@@ -33,8 +33,6 @@ pub(super) struct Workspace {
     shortest_tracer: Option<Box<ShortestTracer>>,
     /// The planner's turn, if the last call ran out of pairs before the turn was over.
     open_turn: Option<Turn>,
-    /// How many pairs have been [counted](Self::expect_as_many_again).
-    pairs_asked: u64,
 }
 
 impl Workspace {
@@ -47,7 +45,7 @@ impl Workspace {
         if let Some(tracer) = &mut self.shortest_tracer {
             tracer.unload();
         }
-        self.forget_plans();
+        self.open_turn = None;
     }
 
     /// Follows a change of one cell of the board, without loading the board again.
@@ -59,21 +57,7 @@ impl Workspace {
         if let Some(tracer) = &mut self.shortest_tracer {
             tracer.set_piece(position, is_piece);
         }
-        self.forget_plans();
-    }
-
-    fn forget_plans(&mut self) {
         self.open_turn = None;
-        self.pairs_asked = 0;
-    }
-
-    /// Counts `pairs` as asked, and guesses how many will follow them on a board whose end is not
-    /// known: as many as came before them. The planner then builds an index once searching has
-    /// cost about its price, which at worst doubles the cost of the best choice in hindsight.
-    pub fn expect_as_many_again(&mut self, pairs: usize) -> u64 {
-        let earlier = self.pairs_asked;
-        self.pairs_asked += pairs as u64;
-        earlier.max(1)
     }
 
     /// Answers `pairs`, after which the board is thought to have `later_pairs` more.

@@ -99,6 +99,21 @@ fn single_pairs_earn_an_index_that_only_a_true_change_drops() {
 }
 
 #[test]
+fn pairs_count_towards_an_index_whichever_solver_answers_them() {
+    let random = &mut Random::seed_from_u64(5);
+    let board = magnified(&open_map(60, 60, 30, random), 3);
+    let free = Vec::from_iter(cells(&board).into_iter().filter(|&cell| !board.is_piece(cell)));
+    let shared = Shared::lasting();
+    for pair in pairs_among(&free, 5000, random) {
+        let task = Task { grid: board.grid(), pairs: &[pair], slice: Some((&shared, 1)) };
+        let mut solver = Solver::new().with_rules(Rules::INSIDE);
+        let mut answers = [Answer::Impossible];
+        solver.answer(task, Replies::answers(&mut answers), &mut Meter::default()).unwrap();
+    }
+    assert!(shared.index_bytes() > 0);
+}
+
+#[test]
 fn lasting_boards_take_turns_at_every_pair_on_several_solvers() {
     let random = &mut Random::seed_from_u64(3);
     // More boards than a solver keeps loaded.
