@@ -25,7 +25,7 @@ pub(super) use direct::{answer_direct_pairs, sides_in_sight};
 pub(super) use lockstep::Lockstep;
 pub(super) use meeting::{met, touching};
 pub(super) use memo::Memo;
-pub(super) use one_by_one::{OneByOne, Search, tile_count};
+pub(super) use one_by_one::{LEVEL_TILES, OneByOne, Search, tile_count};
 pub(super) use ray::Ray;
 #[cfg(any(test, feature = "cli"))]
 pub(crate) use ray::Reach;

@@ -53,7 +53,7 @@ pub(in crate::solve) trait Search: Default + Trail {
 }
 
 /// What a level of `tiles` costs however little it reaches, in tiles.
-pub(super) const LEVEL_TILES: f64 = 2.5;
+pub(in crate::solve) const LEVEL_TILES: f64 = 2.5;
 
 /// Roughly how many tiles of 16×16 cells one level reaches.
 fn frontier_tiles(grid: Grid, pending: &PendingPairs) -> f64 {

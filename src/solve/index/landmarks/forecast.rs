@@ -4,7 +4,7 @@ use super::levels::{ALLOCATING, NOTING};
 use super::query::LOOK_UP_TILES;
 use crate::board::Grid;
 use crate::solve::interface::{BoardContext, Cost, Operation, PendingPairs, Sample};
-use crate::solve::search::tile_count;
+use crate::solve::search::{LEVEL_TILES, tile_count};
 
 /// The share of the work of `tiles` that is usually left, if the ring is free and if it is blocked.
 const SEARCHED_WITH_RING: f64 = 0.15;
@@ -21,8 +21,19 @@ pub(super) fn per_pair(board: BoardContext, pending: &PendingPairs) -> Option<Co
     if is_too_shallow || is_walled_in(board.grid) {
         return None;
     }
-    let share = if board.rules.inside { SEARCHED_INSIDE } else { SEARCHED_WITH_RING };
-    Some(Operation::Tile.times(LOOK_UP_TILES) + share * plain_search)
+    let searched = if board.rules.inside {
+        SEARCHED_INSIDE * plain_search
+    } else {
+        (SEARCHED_WITH_RING * plain_search).min(search_off_the_ring(board.grid, &pending.sample))
+    };
+    Some(Operation::Tile.times(LOOK_UP_TILES) + searched)
+}
+
+/// The most that is left of a search once the ring is a look-up. A level then reaches about as far
+/// as the board is narrow, where on a long strip the ring's own rays were nearly all of the cost.
+fn search_off_the_ring(grid: Grid, sample: &Sample) -> Cost {
+    let tiles_across = grid.width().min(grid.height()) as f64 / 16.0 + 1.0;
+    Operation::Tile.times(sample.levels_for(1.0) * (LEVEL_TILES + tiles_across.powi(2)))
 }
 
 pub(super) fn per_flood(grid: Grid, sample: &Sample) -> Cost {

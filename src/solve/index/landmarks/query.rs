@@ -11,7 +11,7 @@ use crate::solve::search::{Fragment, Tiles, met, sides_in_sight, touching};
 /// More segments than any path has, and safe to add to itself.
 const NO_PATH: u32 = u32::MAX / 4;
 /// What reading the levels of both ends costs, in tiles.
-pub(super) const LOOK_UP_TILES: f64 = 150.0;
+pub(super) const LOOK_UP_TILES: f64 = 70.0;
 /// The first limit is so many segments above the lower bound, and a share of that bound more.
 const LEAST_SLACK: u32 = 4;
 const SLACK_SHARE: u32 = 16;
