@@ -104,10 +104,11 @@ fn pairs_count_towards_an_index_whichever_solver_answers_them() {
     let board = magnified(&open_map(60, 60, 30, random), 3);
     let free = Vec::from_iter(cells(&board).into_iter().filter(|&cell| !board.is_piece(cell)));
     let shared = Shared::lasting();
-    for pair in pairs_among(&free, 5000, random) {
-        let task = Task { grid: board.grid(), pairs: &[pair], slice: Some((&shared, 1)) };
+    // No batch is worth an index by itself.
+    for pairs in pairs_among(&free, 5000, random).chunks(50) {
+        let task = Task { grid: board.grid(), pairs, slice: Some((&shared, 50)) };
         let mut solver = Solver::new().with_rules(Rules::INSIDE);
-        let mut answers = [Answer::Impossible];
+        let mut answers = [Answer::Impossible; 50];
         solver.answer(task, Replies::answers(&mut answers), &mut Meter::default()).unwrap();
     }
     assert!(shared.index_bytes() > 0);
